@@ -1,0 +1,121 @@
+"""Replay's own space files, the two that are bundled, and the choice of a space for a study."""
+
+import hashlib
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from replay.errors import InputError
+from replay.formats import limits, vectors
+from replay.formats.output import replacing
+from replay.formats.text import read_text
+from replay.models import tokens
+from replay.models.space import NO_SPACE, Space, coverage
+from replay.progress import Progress, silent
+from replay.study.study import Study
+
+BUNDLED = ("en", "fr")
+FOLDER = Path(__file__).resolve().parents[1] / "data" / "spaces"
+VERSION = 1
+# Of a text's letters. Short words collide across languages, so counting words would not do.
+ENOUGH = 0.7
+
+
+def for_study(study: Study, progress: Progress = silent) -> Space:
+    """The space that the study's settings name. A file's path is taken from the study's folder."""
+    settings, folder = study.settings, study.folder or Path()
+    space = open_space(settings.space, study.tables.token_counts, folder, progress)
+    if settings.function_words:
+        return replace(space, function_words=_word_list(folder / settings.function_words))
+    return space
+
+
+def open_space(
+    name: str, counts: Mapping[str, int], folder: Path = Path(), progress: Progress = silent
+) -> Space:
+    """`counts` holds the tokens that are needed; of a large file, only those are kept."""
+    if name == "auto":
+        letters = {token: count * len(token) for token, count in counts.items()}
+        shares = {name: coverage(_bundled_index(name), letters) for name in BUNDLED}
+        name = max(shares, key=lambda name: shares[name])
+        if shares[name] < ENOUGH:
+            return NO_SPACE
+    if name in BUNDLED:
+        return bundled(name)
+    keys = {tokens.key(token) for token in counts}
+    return read(folder / name, keys.union(*map(tokens.parts, keys)), progress)
+
+
+def read(path: Path, needed: set[str] | None = None, progress: Progress = silent) -> Space:
+    limits.check_size(path, limits.VECTOR_BYTES)
+    with path.open("rb") as file:
+        own = file.read(4) == b"PK\x03\x04"
+    return _read_own(path) if own else vectors.read(path, needed, progress)
+
+
+@cache
+def bundled(name: str) -> Space:
+    space = _read_own(FOLDER / f"{name}.npz")
+    return replace(space, name=name, function_words=_word_list(FOLDER / f"{name}.txt"))
+
+
+@cache
+def _bundled_index(name: str) -> dict[str, int]:
+    with np.load(FOLDER / f"{name}.npz") as arrays:
+        return _index(arrays)
+
+
+def _index(arrays: Any) -> dict[str, int]:
+    return {word: row for row, word in enumerate(arrays["words"].tobytes().decode().split("\n"))}
+
+
+def _word_list(path: Path) -> frozenset[str]:
+    return frozenset(map(tokens.key, read_text(path).replace(",", " ").split()))
+
+
+def _read_own(path: Path) -> Space:
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+            unpacked = sum(entry.file_size for entry in arrays.zip.infolist())
+            limits.check_size(path, limits.VECTOR_BYTES, unpacked)
+            if arrays.get("version", 1) > VERSION:
+                raise InputError(f"{path}: a later Replay wrote this space. Upgrade Replay.")
+            index, table, scale = _index(arrays), arrays["q"], arrays["scale"]
+            if table.ndim != 2 or scale.shape != (len(table),) or len(index) != len(table):
+                raise ValueError("its arrays differ in length")
+    except InputError:
+        raise
+    except (KeyError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(
+            f"{path}: this is not a space that Replay wrote ({error}). Unpack it if it is an "
+            "archive, or save the vectors as word2vec text."
+        ) from None
+    with path.open("rb") as file:
+        return Space(path.name, hashlib.file_digest(file, "sha256").hexdigest(), index, table, scale)
+
+
+def write(space: Space, path: Path) -> None:
+    """As word2vec text if the name ends in .txt or .vec; otherwise in Replay's own form."""
+    words, rows = list(space.index), list(space.index.values())
+    table = space.table[rows].astype(np.float32) * space.scale[rows, None].astype(np.float32)
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        if path.suffix.lower() in (".txt", ".vec"):
+            file.write(f"{len(words)} {table.shape[1]}\n".encode())
+            pattern = "%s" + " %.6g" * table.shape[1] + "\n"
+            for word, row in zip(words, table, strict=True):
+                file.write((pattern % (word, *row.tolist())).encode())
+            return
+        scale = abs(table).max(axis=1) / 127
+        np.savez(
+            file,
+            version=VERSION,
+            words=np.frombuffer("\n".join(words).encode(), np.uint8),
+            q=np.round(table / np.where(scale > 0, scale, 1)[:, None]).astype(np.int8),
+            scale=scale,
+        )

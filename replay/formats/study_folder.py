@@ -1,0 +1,160 @@
+"""A study on disk: a folder with stimuli/ and sessions/, each holding tables."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from replay.errors import InputError
+from replay.formats import limits, study_file
+from replay.formats.consistency import Joined, check_screens, check_sessions
+from replay.formats.output import file_names, staged, write_csv
+from replay.formats.table import Table, read_table
+from replay.progress import Progress, part, silent
+from replay.study.ragged import Floats, Ints
+from replay.study.study import Study
+from replay.study.tables import (
+    BOX,
+    FIXATION_COLUMNS,
+    FIXATION_OPTIONS,
+    SCREEN_KEY,
+    WORD_COLUMNS,
+    WORD_OPTIONS,
+    Tables,
+)
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xls", ".xlsx")
+_PACKAGE = Path(__file__).resolve().parents[1]
+# The wheel carries the example inside the package; a checkout has it at the top.
+EXAMPLE = _PACKAGE / "example" if (_PACKAGE / "example").is_dir() else _PACKAGE.parent
+
+
+def load(folder: Path, progress: Progress = silent) -> Study:
+    if not (folder / "sessions").is_dir() or not (folder / "stimuli").is_dir():
+        raise InputError(
+            f"{folder}: this is not a study, which is a folder with stimuli/ and sessions/ in it. "
+            "To make one from a tracker's files, use `replay import`."
+        )
+    saved = study_file.read(folder)
+    words = _join(folder / "stimuli", _words, limits.WORDS, part(progress, 0, 0.4))
+    fixations = _join(folder / "sessions", _fixations, limits.FIXATIONS, part(progress, 0.4, 0.9))
+    if fixations.frame.empty:
+        raise InputError(f"{fixations.paths[0]}: there are no fixations. Add a row for each one.")
+    progress(0.9, "Checking the study")
+    # A screen that has no words is declared by a row with its name alone.
+    declared = words.frame["screen"].unique()
+    blank = words.frame["word"].isna()
+    tables = Tables(words.frame[~blank].reset_index(drop=True) if blank.any() else words.frame, fixations.frame)
+    check_screens(words)
+    check_sessions(fixations, tables, pd.Index(declared))
+    return Study(tables, saved.settings, saved.corrections, folder.resolve())
+
+
+def table_files(folder: Path) -> list[Path]:
+    """Without hidden files, office programs' lock files and notes."""
+    found = (p for p in folder.iterdir() if p.suffix.lower() in TABLE_SUFFIXES and p.is_file())
+    return sorted(p for p in found if not p.name.lower().startswith((".", "~", "readme", "licen")))
+
+
+def _join(folder: Path, read: Callable[[Path], tuple[pd.DataFrame, Ints]], limit: int, progress: Progress) -> Joined:
+    if not (paths := table_files(folder)):
+        raise InputError(f"{folder}: there is no table here. Add a .csv file, or use `replay import`.")
+    frames, lines = [], []
+    for number, path in enumerate(paths):
+        progress(number / len(paths), f"Reading {path.name}")
+        frame, line = read(path)
+        frames.append(frame)
+        lines.append(line)
+        limits.check_count(folder, sum(map(len, lines)), limit, "rows")
+    file = np.repeat(np.arange(len(paths), dtype=np.int32), [len(line) for line in lines])
+    return Joined(stack(frames), paths, file, np.concatenate(lines))
+
+
+def stack(frames: list[pd.DataFrame]) -> pd.DataFrame:
+    """A column that is text in one table and numbers in another becomes text."""
+    joined = pd.concat([frame for frame in frames if len(frame)] or frames[:1], ignore_index=True)
+    for name in joined.columns[joined.dtypes.map(lambda kind: kind == np.dtype(object))]:
+        cells = joined[name].map(lambda v: f"{v:.15g}" if isinstance(v, float) else v, "ignore")
+        joined[name] = cells.astype("str")
+    # Taking a trial's rows is slow from text that is held in many pieces.
+    for name in joined.columns[joined.dtypes == "str"]:
+        joined[name] = pd.Series(pa.table({name: joined[name]})[0].combine_chunks(), dtype="str")
+    return joined
+
+
+def measured(table: Table, column: str, limit: float = limits.COORDINATE) -> Floats:
+    values = table.numbers(column)
+    table.refuse(abs(values) > limit, column, "{} is too large. Check the column's unit.")
+    return values
+
+
+def _words(path: Path) -> tuple[pd.DataFrame, Ints]:
+    table = read_table(path, WORD_COLUMNS)
+    theirs = dict(zip(WORD_COLUMNS, table.require(WORD_COLUMNS), strict=True))
+    frame = pd.DataFrame({"screen": table.filled(theirs["screen"])})
+    for name in WORD_COLUMNS[1:]:
+        frame[name] = measured(table, theirs[name]) if name in BOX else table.text(theirs[name])
+    empty = frame[list(WORD_COLUMNS[1:])].isna()
+    declaration = empty.all(axis=1)
+    for name in WORD_COLUMNS[1:]:
+        wrong = (empty[name] & ~declaration).to_numpy()
+        table.refuse(wrong, theirs[name], "the cell is empty. Fill it, or delete the row.")
+    for low, high in (("left", "right"), ("top", "bottom")):
+        problem = f"{{}} is not beyond {low}. Boxes are in pixels from the top left."
+        table.refuse((frame[high] <= frame[low]).to_numpy(), theirs[high], problem)
+    for name in WORD_OPTIONS:
+        if column := table.find(name):
+            theirs[name], frame[name] = column, table.text(column, optional=name != "relevance")
+    for column in table.columns:
+        if column not in theirs.values():
+            frame[column] = table.text(column)
+    return frame, table.lines
+
+
+def _fixations(path: Path) -> tuple[pd.DataFrame, Ints]:
+    table = read_table(path, FIXATION_COLUMNS)
+    ours = dict(zip(table.require(FIXATION_COLUMNS), FIXATION_COLUMNS, strict=True))
+    ours |= {column: name for name in FIXATION_OPTIONS if (column := table.find(name))}
+    frame = {}
+    for column in table.columns:
+        name = ours.get(column, column)
+        if name in SCREEN_KEY:
+            frame[name] = table.filled(column)
+        elif name in ("x", "y", "duration", "start"):
+            values = measured(table, column, 1e15 if name == "start" else limits.COORDINATE)
+            if name == "duration":
+                table.refuse(values < 0, column, "{} is negative. Leave it empty if unknown.")
+            frame[name] = pd.Series(values)
+        else:
+            frame[name] = table.text(column, True) if name == "choice" else table.variable(column)
+    return pd.DataFrame(frame, copy=False), table.lines
+
+
+
+
+def save(tables: Tables, folder: Path, overwrite: bool) -> None:
+    """Writes a new study. Overwriting moves the old tables to replaced/, so nothing is lost."""
+    old = [p for n in ("stimuli", "sessions") if (folder / n).is_dir() for p in table_files(folder / n)]
+    if old and not overwrite:
+        raise InputError(
+            f"{folder}: there is already a study here. Choose another folder, or ask to overwrite "
+            "it (--overwrite)."
+        )
+    with staged(folder) as scratch:
+        write_tables(tables, scratch)
+        taken = [path.name for path in folder.glob("replaced*")]
+        aside = folder / file_names(["replaced"], taken)[0]
+        for path in old:
+            (aside / path.parent.name).mkdir(parents=True, exist_ok=True)
+            path.replace(aside / path.parent.name / path.name)
+
+
+def write_tables(tables: Tables, folder: Path, beside: Path | None = None) -> None:
+    """One table of words and one of fixations, named so as to replace none in `beside`."""
+    for kind, stem, table in (("stimuli", "words", tables.words), ("sessions", "fixations", tables.fixations)):
+        (folder / kind).mkdir(exist_ok=True)
+        taken = [path.stem for path in (beside / kind).iterdir()] if beside else []
+        if len(table) or not beside:
+            write_csv(table, folder / kind / f"{file_names([stem], taken)[0]}.csv")

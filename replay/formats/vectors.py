@@ -1,0 +1,137 @@
+"""Other programs' word vectors: word2vec text and binary, GloVe, fastText and CSV matrices."""
+
+import gzip
+import hashlib
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from replay.errors import InputError
+from replay.formats import limits
+from replay.formats.table import read_table
+from replay.models import tokens
+from replay.models.space import Space
+from replay.progress import Progress
+from replay.study.ragged import Floats
+
+_BLOCK = 2**22
+_COUNTS = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d+) +([1-9]\d{0,4}) *\r?\n")
+_SPACED = re.compile(rb"\s*\S+(?:[ \t]+[-+]?[\d.]+(?:[eE][-+]?\d+)?){2,}[ \t]*\r?(?:\n|$)")
+_NOT_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+# Given a word, the key under which to keep its vector, if it is wanted.
+Wanted = Callable[[str], str | None]
+Entry = tuple[str, Floats]
+
+
+def read(path: Path, needed: set[str] | None, progress: Progress) -> Space:
+    """Keeps the needed words, or all. Of two spellings the plain one wins, or else the first."""
+    digest = hashlib.sha256()
+    is_plain: dict[str, bool] = {}
+
+    def wanted(word: str) -> str | None:
+        key = word.lower() if word.isascii() and word.isalnum() else tokens.key(word)
+        if not key or (needed is not None and key not in needed):
+            return None
+        if key in is_plain and (is_plain[key] or key != word):
+            return None
+        is_plain[key] = key == word
+        return key
+
+    try:
+        kept = dict(_entries(path, _blocks(path, digest, progress), wanted))
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{path}: the archive is damaged ({error}). Fetch it again.") from None
+    if not kept:
+        raise InputError(f"{path}: it holds none of the words needed. Is it for this language?")
+    index = {key: row for row, key in enumerate(kept)}
+    table = np.array(list(kept.values()))
+    if not np.isfinite(table).all():
+        word = list(kept)[np.isfinite(table).all(axis=1).argmin()]
+        raise InputError(f"{path}: the vector of “{word}” has a missing number. Complete it.")
+    return Space(path.name, digest.hexdigest(), index, table, np.ones(len(table)))
+
+
+def _blocks(path: Path, digest: Any, progress: Progress) -> Iterator[bytes]:
+    with path.open("rb") as raw:
+        file: IO[bytes] | gzip.GzipFile = raw
+        if raw.peek(2)[:2] == b"\x1f\x8b":
+            file = gzip.GzipFile(fileobj=raw)
+        while block := file.read(_BLOCK):
+            progress(raw.tell() / path.stat().st_size, f"Reading {path.name}")
+            limits.check_size(path, limits.VECTOR_BYTES, file.tell())
+            digest.update(block)
+            yield block
+
+
+def _entries(path: Path, blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Entry]:
+    head = next(blocks, b"")
+    if head.startswith(b"\x80"):
+        raise InputError(f"{path}: this is a pickle, which can run code. Save it as word2vec text.")
+    if counts := _COUNTS.match(head):
+        body, size = head[counts.end() :], int(counts[2])
+        if _NOT_TEXT.search(body[:20_000]):
+            return _binary(path, chain([body], blocks), size, int(counts[1]), wanted)
+        return _text(path, chain([body], blocks), size, 2, wanted)
+    if first := _SPACED.match(head):
+        body = head.removeprefix(b"\xef\xbb\xbf")
+        return _text(path, chain([body], blocks), len(first[0].split()) - 1, 1, wanted)
+    for _ in blocks:  # for the checksum
+        pass
+    return _matrix(path, wanted)
+
+
+def _text(path: Path, blocks: Iterator[bytes], size: int, first: int, wanted: Wanted) -> Iterator[Entry]:
+    rest = b""
+    for block in chain(blocks, [b"\n"]):
+        *lines, rest = (rest + block).split(b"\n")
+        limits.check_count(path, len(rest), limits.LINE_BYTES, "bytes in a line")
+        for number, line in enumerate(lines, first):
+            start = line[:200].split(None, 2)
+            # GloVe has a few keys with spaces in them, which no token can match.
+            if len(start) < 2 or (not start[1][-1:].isdigit() and len(line.split()) > size + 1):
+                continue
+            if key := wanted(start[0].decode(errors="replace")):
+                try:
+                    yield key, np.array(line.split()[1:], float).reshape(size)
+                except ValueError:
+                    raise InputError(
+                        f"{path}, line {number}: expected a word and {size} numbers. Correct it."
+                    ) from None
+        first += len(lines)
+
+
+def _binary(path: Path, blocks: Iterator[bytes], size: int, count: int, wanted: Wanted) -> Iterator[Entry]:
+    rest, found = b"", 0
+    for block in blocks:
+        data, at = rest + block, 0
+        while 0 <= (gap := data.find(b" ", at)) < len(data) - 4 * size:
+            if key := wanted(data[at:gap].strip().decode(errors="replace")):
+                yield key, np.frombuffer(data, "<f4", size, gap + 1).copy()
+            at, found = gap + 1 + 4 * size, found + 1
+        rest = data[at:]
+        limits.check_count(path, len(rest), limits.LINE_BYTES, "bytes in a word")
+    if found < count:
+        raise InputError(f"{path}: it ends after {found:,} of {count:,} words. Fetch it again.")
+
+
+def _matrix(path: Path, wanted: Wanted) -> Iterator[Entry]:
+    """A word and its numbers on each row, as R and MATLAB write them, with or without a header."""
+    table = read_table(path, headed=False)
+    first, *others = table.columns
+    if len(others) < 2 or not len(table):
+        raise InputError(
+            f"{path}: these are not word vectors. Give word2vec, GloVe or fastText vectors, or a "
+            "table with a word and its numbers on each row."
+        )
+    top = [table.columns[column][0].as_py() or "" for column in table.columns]
+    if not top[0] or not top[-1] or any(re.search("[a-df-zA-DF-Z]", cell) for cell in top[1:]):
+        table = table.where(np.arange(len(table)) > 0)
+    matrix = np.column_stack([table.numbers(column) for column in others])
+    for word, row in zip(table.filled(first).tolist(), matrix, strict=True):
+        if key := wanted(word):
+            yield key, row

@@ -1,0 +1,84 @@
+"""What would spoil a study's results, though its tables are in order."""
+
+import numpy as np
+
+from replay.models import decisions
+from replay.models.analysis import Analysis
+from replay.models.space import coverage, unknown_words
+
+GOOD_COVERAGE = 0.9
+
+
+def problems(analysis: Analysis) -> list[str]:
+    checks = (_stale_corrections, _no_words, _off_the_text, _durations, _vocabulary, _unknown_goals)
+    return [problem for check in checks if (problem := check(analysis))]
+
+
+def some(names: list[str], most: int = 5) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(f"“{name}”" for name in names[:most]) + more
+
+
+def _stale_corrections(analysis: Analysis) -> str:
+    study = analysis.study
+    applied = set(study.corrections.applying(study.tables).values())
+    stale = [" / ".join(edit.key[:3]) for edit in study.corrections.screens if edit not in applied]
+    return some(stale) and (
+        f"The source files have changed under the corrections of {some(stale)}. Those corrections "
+        "are kept in replay.json, but not applied."
+    )
+
+
+def _no_words(analysis: Analysis) -> str:
+    tables = analysis.study.tables
+    bare = tables.showings.table["screen"][tables.showings.screen == len(tables.screens.names)]
+    names = some(bare.unique().tolist())
+    return names and f"Screens {names} have no words, and replay as bare scanpaths."
+
+
+def _off_the_text(analysis: Analysis) -> str:
+    tables, gaze = analysis.study.tables, analysis.trace.gaze
+    showings = tables.showings
+    with_words = (showings.screen < len(tables.screens.names))[showings.of_fixation]
+    counted = with_words & ~gaze.excluded
+    off = (gaze.line < 0)[counted]
+    participant = showings.table["participant"].take(showings.of_fixation[counted])
+    shares = participant.to_frame().assign(off=off).groupby("participant")["off"].mean()
+    names = some([str(name) for name in shares.index[shares > 0.5]])
+    return names and (
+        f"Most fixations of participants {names} are off the text ({off.mean():.0%} over the "
+        "study). Check that x and y are pixels from the top left, and the screen size."
+    )
+
+
+def _durations(analysis: Analysis) -> str:
+    duration = analysis.trace.gaze.duration
+    known = duration[duration > 0]
+    if len(known) and not 10 < (typical := np.median(known)) < 10_000:
+        return f"The median fixation lasts {typical:g} ms. Check that durations are milliseconds."
+    return ""
+
+
+def _vocabulary(analysis: Analysis) -> str:
+    tables, space = analysis.study.tables, analysis.space
+    if not tables.showings.goals[1]:
+        return ""
+    if not space.index:
+        return (
+            "Neither bundled space (English, French) covers this study's words, so there is no "
+            "Gap. Choose a file of word vectors as the space, or train one with `replay space train`."
+        )
+    if (share := coverage(space.index, tables.token_counts)) < GOOD_COVERAGE:
+        unknown = unknown_words(space.index, tables.token_counts)
+        words = some(sorted(unknown, key=lambda word: -unknown[word]))
+        return f"The space “{space.name}” knows only {share:.0%} of the words; it lacks {words}."
+    return ""
+
+
+def _unknown_goals(analysis: Analysis) -> str:
+    goals = analysis.study.tables.showings.goals[1]
+    known = decisions.known(analysis.space, goals)
+    names = some([goal for goal, ok in zip(goals, known, strict=True) if not ok], 20)
+    if not names or not analysis.space.index:
+        return ""
+    return f"The space knows no word of the goals {names}, so their trials have no Gap."

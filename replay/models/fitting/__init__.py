@@ -1,0 +1,1 @@
+"""Fitting stopping rules to the stops that readers made."""

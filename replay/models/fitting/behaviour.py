@@ -1,0 +1,72 @@
+"""How readers behaved: by condition, as in the paper's §3.2, and in their choices."""
+
+import numpy as np
+import pandas as pd
+
+from replay.models import gap, saccades
+from replay.models.analysis import Analysis
+from replay.models.fitting.sample import first_visits
+from replay.study import ragged
+
+BEHAVIOURS = {
+    "fixations": "Fixations a visit",
+    "duration": "Fixation duration (ms)",
+    "saccade": "Saccade length (characters)",
+    "regressions": "Regression rate",
+}
+
+
+def conditions(analysis: Analysis) -> pd.DataFrame:
+    """Over first visits: the mean of participants' means, and its standard error."""
+    visits, showings = analysis.trace.visits, analysis.study.tables.showings
+    length, back = saccades.within_visits(analysis.trace)
+    duration = analysis.trace.gaze.duration[visits.fixations]
+    each = pd.DataFrame({"duration": duration, "saccade": length, "regressions": back + 0 * length})
+    table = each.groupby(visits.of_fixation).mean().assign(
+        fixations=np.diff(visits.offsets),
+        condition=pd.Categorical.from_codes(analysis.decisions.condition, pd.Index(gap.CONDITIONS)),
+        participant=showings.table["participant"].array.take(visits.showing),
+    ).take(first_visits(analysis, "all"))
+    means = table.groupby(["condition", "participant"]).mean().groupby("condition")[list(BEHAVIOURS)]
+    found = pd.concat([means.mean(), means.sem().add_suffix("_se")], axis=1)
+    return found.assign(visits=table.groupby("condition").size()).reset_index().astype({"condition": "str"})
+
+
+def choices(analysis: Analysis) -> pd.DataFrame:
+    """For each screen's last visit, where the reader chose that paragraph or the prior one."""
+    tables, visits, made = analysis.study.tables, analysis.trace.visits, analysis.decisions
+    last = np.intersect1d(ragged.offsets_of(ragged.changes(visits.showing))[1:] - 1, analysis.counted_visits)
+    last = last[visits.prior[last] >= 0]
+    showings = tables.showings
+
+    def answer(column: str) -> "pd.Series[str]":
+        given = tables.fixations.get(column, pd.Series(np.nan, tables.fixations.index))
+        by_showing = given.take(showings.rows).groupby(showings.of_fixation).last()
+        return by_showing.take(visits.showing[last]).reset_index(drop=True)
+
+    names, choice = analysis.trace.layout.blocks.name, answer("choice").astype("str")
+    current, prior = (choice == names.take(visits.block[v]) for v in (last, visits.prior[last]))
+    difference = made.sim[visits.last[last]] - made.prior_sim[last]
+    table = pd.DataFrame(
+        {
+            "visit": last,
+            "difference": difference,
+            "chose_current": current,
+            "predicted": current == (difference > 0),
+            "confidence": pd.to_numeric(answer("confidence"), errors="coerce"),
+        }
+    )
+    return table[(current != prior) & ~np.isnan(difference)].reset_index(drop=True)
+
+
+def choice_summary(table: pd.DataFrame) -> dict[str, float] | None:
+    if table.empty:
+        return None
+    rated = table.dropna().assign(difference=lambda t: t["difference"].abs())
+    ranks = rated[["difference", "confidence"]].rank()
+    varied = len(rated) > 2 and (ranks.nunique() > 1).all()
+    return {
+        "screens": len(table),
+        "predicted": float(table["predicted"].mean()),
+        "gap_confidence_spearman": ranks["difference"].corr(ranks["confidence"]) if varied else np.nan,
+    }

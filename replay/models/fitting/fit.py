@@ -1,0 +1,120 @@
+"""A study's fit: the rivals compared, with everything a paper reports about them."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from replay.errors import InputError
+from replay.models import gap
+from replay.models.analysis import Analysis
+from replay.models.fitting import behaviour, comparison, frontier
+from replay.models.fitting.comparison import FEWEST_VISITS, Comparison
+from replay.models.fitting.options import FitOptions
+from replay.models.fitting.rivals import MODELS
+from replay.models.fitting.sample import Sample, sample_of
+from replay.progress import Progress, part, silent
+
+WINDOWS = ((2, 5), (3, 7), (4, 8), (4, 11), (4, 15))
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    analysis: Analysis
+    options: FitOptions
+    sample: Sample
+    comparison: Comparison
+    sensitivity: pd.DataFrame | None
+
+    @cached_property
+    def frontier(self) -> frontier.Frontier | None:
+        """As learnt from the training visits."""
+        try:
+            return frontier.learn(self.sample.take(self.comparison.train))
+        except frontier.NoFrontier:
+            return None
+
+    @cached_property
+    def conditions(self) -> pd.DataFrame:
+        return behaviour.conditions(self.analysis)
+
+    @cached_property
+    def choices(self) -> pd.DataFrame:
+        return behaviour.choices(self.analysis)
+
+    @cached_property
+    def models(self) -> dict[str, dict[str, Any]]:
+        scores = {name: dict(score) for name, score in self.comparison.scores.items()}
+        try:
+            learnt = frontier.learn(self.sample.take(self.comparison.train))
+            learnt.line()
+            scores["frontier"]["parameters"] = learnt.parameters
+        except frontier.NoFrontier as why:
+            blank = ("error", "se", "slope", "intercept", "parameters", "all_visits", "cross_validated")
+            scores["frontier"] = dict.fromkeys(blank) | {"explanation": str(why)}
+        scores["kantor"]["explanation"] = "Data identify only the quitting line, never a and b apart."
+        return scores
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        sample, trained = self.sample, len(self.comparison.train)
+        return {
+            "participants": len(np.unique(sample.participant)),
+            "visits": len(sample),
+            "fixations": len(sample.rank),
+            "training_visits": trained,
+            "test_visits": len(sample) - trained,
+            "reached_end": int((~sample.abandoned).sum()),
+            "gaps_over_1": int((sample.gap > 1).sum()),
+        }
+
+    @property
+    def participants(self) -> pd.DataFrame:
+        """The direct line of each participant who has enough visits."""
+        names = self.analysis.study.tables.showings.table["participant"].unique()
+        lines = self.comparison.by_participant
+        rows = [(names[n], rule["slope"], rule["intercept"]) for n, rule in lines.items()]
+        return pd.DataFrame(rows, columns=["participant", "slope", "intercept"])
+
+    def settings_for(self, model: str) -> dict[str, Any]:
+        """The settings that make the replay follow a model, as fitted to all the visits."""
+        rule = self.models[model]["all_visits"]
+        if model != "kantor":
+            return {"slope": float(f"{rule['slope']:.6g}"), "intercept": float(f"{rule['intercept']:.6g}")}
+        per_success, tolerated = (Fraction(f"{rule[k]:.4f}") for k in ("failures_per_success", "failures_tolerated"))
+        b = self.analysis.study.settings.b
+        return {"pi": 1 / (1 + per_success), "a": (tolerated + b) / per_success}
+
+
+def fit(analysis: Analysis, options: FitOptions, progress: Progress = silent) -> Fit:
+    sample = sample_of(analysis, options.condition)
+    if len(sample) < FEWEST_VISITS:
+        others = ", ".join(f"{c} {len(sample_of(analysis, c))}" for c in (*gap.CONDITIONS, "all"))
+        raise InputError(
+            f"Too few visits to fit: {len(sample)} first visits with a Gap in the condition "
+            f"“{options.condition}”, where {FEWEST_VISITS} are needed. Choose another condition "
+            f"({others}), or add participants."
+        )
+    share = 0.6 if options.sensitivity else 1
+    compared = comparison.compare(sample, MODELS, options.seed, options.draws, part(progress, 0, share))
+    table = _sensitivity(analysis, options, part(progress, share, 1)) if options.sensitivity else None
+    return Fit(analysis, options, sample, compared, table)
+
+
+def _sensitivity(analysis: Analysis, options: FitOptions, progress: Progress) -> pd.DataFrame:
+    rows: list[dict[str, Any]] = []
+    for left, right in WINDOWS:
+        for rank in ("fixations", "words"):
+            report = part(progress, len(rows) / (2 * len(WINDOWS)), len(rows) / (2 * len(WINDOWS)))
+            changes = {"window_left": left, "window_right": right, "rank": rank}
+            study = analysis.study.with_settings(**changes)
+            analysis = Analysis.of(study, analysis.space, analysis, report)
+            sample = sample_of(analysis, options.condition)
+            rows.append(changes | {"visits": len(sample)})
+            if len(sample) >= FEWEST_VISITS:
+                scores = comparison.held_out(sample, MODELS, options.seed, report)[1]
+                rows[-1] |= {f"{m}_{k}": v for m in MODELS for k, v in scores[m].items()}
+    return pd.DataFrame(rows)

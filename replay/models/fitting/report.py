@@ -1,0 +1,117 @@
+"""A fit in words and tables, ready for a paper."""
+
+import math
+from typing import Any
+
+import pandas as pd
+
+from replay.models.fitting import behaviour
+from replay.models.fitting.comparison import FEWEST_VISITS, Comparison
+from replay.models.fitting.fit import Fit
+from replay.version import __version__
+
+_SUPPORTED = {
+    "direct": "A line in Gap and Rank predicts the stops best.",
+    "kantor": "Kantor's rule predicts the stops best.",
+    "rank_only": "No model is credited over a fixed rank.",
+}
+
+
+def verdict(compared: Comparison) -> str:
+    sentences = [_SUPPORTED[compared.supported]]
+    for model, name in (("direct", "Gap"), ("kantor", "Kantor's rule")):
+        if found := compared.scores.get(model, {}).get("cross_validated"):
+            low, high = found["difference_interval"]
+            credit = "is credited" if compared.credits(model) else "is not credited"
+            sentences.append(
+                f"{name} {credit}: its error less a fixed rank's is {found['difference']:.2f} "
+                f"(95% interval {low:.2f} to {high:.2f}){_reservation(compared, model)}."
+            )
+    return " ".join(sentences)
+
+
+def _reservation(compared: Comparison, model: str) -> str:
+    if compared.credits(model) or not compared.beats_rank(model):
+        return ""
+    if math.isnan(compared.scores[model]["foresight"]["excess"]):
+        return f", but under {FEWEST_VISITS} visits were abandoned before the end"
+    return ", but at a given rank it does not tell those who stop from those who go on"
+
+
+def rule_text(rule: dict[str, Any] | None) -> str:
+    if not rule:
+        return "no fit"
+    if "slope" in rule:
+        return f"Gap > {rule['slope']:.3f}·Rank + {rule['intercept']:.3f}".replace("-", "−")
+    if "failures_tolerated" in rule:
+        return f"F > {rule['failures_per_success']:.2f}·S + {rule['failures_tolerated']:.2f}"
+    return f"Rank = {rule['rank']:.0f}" if "rank" in rule else f"p = {rule['p']:.3f}"
+
+
+def table(scores: dict[str, dict[str, Any]]) -> pd.DataFrame:
+    """One row a model, as text."""
+
+    def spread(found: dict[str, Any] | None, value: str, interval: str) -> str:
+        return "{:.2f} ({:.2f} to {:.2f})".format(found[value], *found[interval]) if found else "–"
+
+    rows = [
+        {
+            "Model": name,
+            "Held-out error (SE)": f"{s['error']:.2f} ({s['se']:.2f})" if s["error"] is not None else "–",
+            "Cross-validated (95%)": spread(s["cross_validated"], "error", "interval"),
+            "Less rank_only (95%)": spread(s["cross_validated"], "difference", "difference_interval"),
+            "Rule, from all visits": rule_text(s["all_visits"]),
+        }
+        for name, s in scores.items()
+    ]
+    return pd.DataFrame(rows)
+
+
+def methods(fit: Fit) -> str:
+    study, counts, compared = fit.analysis.study, fit.counts, fit.comparison
+    settings, condition = study.settings, fit.options.condition
+    lines = "after drift correction" if settings.lines == "auto" else "by proximity"
+    which = "in all conditions" if condition == "all" else f"in the {condition} condition"
+    folds = "participant" if counts["participants"] > 1 else "blocks of visits"
+    short = f"Fixations under {settings.shortest:g} ms were " + {
+        "keep": "kept",
+        "drop": "dropped",
+        "merge": f"merged with a neighbour within {settings.merge_within:g} px, or else dropped",
+    }[settings.short_fixations]
+    notice = f"{study.notice}: these are not observations. " if study.notice else ""
+    return (
+        f"{notice}Stops were modelled with Replay {__version__}, after López-Orozco, Guérin-Dugué "
+        f"and Lemaire (2012) and Kantor (1987). Fixations were assigned to lines {lines}, and "
+        f"{len(study.corrections.applying(study.tables))} screens were corrected or excluded by "
+        f"hand; {len(study.corrections.excluded_participants)} participants were excluded. {short}. "
+        f"A word was processed when its first third or last two thirds lay within "
+        f"{settings.window_left:g} characters behind and {settings.window_right:g} ahead of a "
+        f"fixation. Similarity to the goal was the cosine of summed word vectors in the space "
+        f"“{fit.analysis.space.name}”; prior paragraphs were strong above {settings.strong:g} and "
+        f"weak below {settings.weak:g}. Rank counted {settings.rank}. We analysed "
+        f"{counts['visits']:,} first visits {which} by {counts['participants']} participants; "
+        f"{counts['reached_end']:,} of them reached the end of the text, and were kept. "
+        f"{counts['gaps_over_1']:,} Gaps above 1 were counted in the last bin. Models were trained "
+        f"on {counts['training_visits']:,} visits and scored on the other "
+        f"{counts['test_visits']:,} by the mean absolute error of the stop. They were also "
+        f"cross-validated by {folds} in {compared.folds} folds, with 95% percentile intervals from "
+        f"{fit.options.draws:,} bootstrap draws of {compared.resampled} (seed {fit.options.seed}). "
+        f"For Kantor's searcher, a content word was a success from a cosine of "
+        f"{settings.success:g}. {verdict(compared)}"
+    )
+
+
+def summary(fit: Fit) -> dict[str, Any]:
+    """The contents of fit.json."""
+    return {
+        "models": fit.models,
+        "supported": fit.comparison.supported,
+        "gap_credited": fit.comparison.credits("direct"),
+        "verdict": verdict(fit.comparison),
+        "counts": fit.counts,
+        "options": fit.options,
+        "resampled": fit.comparison.resampled,
+        "conditions": fit.conditions.to_dict("records"),
+        "choices": behaviour.choice_summary(fit.choices),
+        "participants": fit.participants.to_dict("records"),
+    }

@@ -1,0 +1,101 @@
+"""Fixations as the models take them: corrected, cleaned, and each on a line or on none."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from replay.models import drift
+from replay.models.layout import Layout
+from replay.models.lines import nearest_block, nearest_line
+from replay.progress import Progress
+from replay.study.corrections import ScreenEdit
+from replay.study.ragged import Bools, Floats, Ints
+from replay.study.settings import Settings
+from replay.study.study import Study
+
+
+@dataclass(frozen=True)
+class Gaze:
+    x: Floats
+    y: Floats  # with the drift taken out
+    duration: Floats
+    excluded: Bools  # by hand or as too short: these count for nothing
+    line: Ints  # -1 off the text
+    confidence: Floats  # in the line, where drift was corrected
+    left_out: Bools  # by showing: excluded from the results, but still part of the history
+
+
+def place(study: Study, layout: Layout, progress: Progress) -> Gaze:
+    tables, settings, showings = study.tables, study.settings, study.tables.showings
+    x, y, duration = (tables.column(name) for name in ("x", "y", "duration"))
+    excluded, by_hand = np.zeros(len(x), bool), np.zeros(len(x), bool)
+    sent = np.full(len(x), -1)
+    participants = showings.table["participant"]
+    left_out = participants.isin(study.corrections.excluded_participants).to_numpy(copy=True)
+    for showing, edit in study.corrections.applying(tables).items():
+        span = showings.span(showing)
+        left_out[showing] |= edit.excluded
+        lines = _line_numbers(layout, showings.screen[showing])
+        _apply(edit, lines, x[span], y[span], excluded[span], by_hand[span], sent[span])
+    showing_of = showings.of_fixation
+    if settings.short_fixations != "keep":
+        _clean(x, y, duration, excluded, showing_of, settings)
+
+    screen = showings.screen[showing_of]
+    block = np.where(excluded, -1, nearest_block(layout, screen, x, y, settings))
+    line, confidence = nearest_line(layout, block, y), np.full(len(x), np.nan)
+    if settings.lines == "auto":
+        free = np.flatnonzero((block >= 0) & ~by_hand)
+        line[free], y[free], confidence[free] = drift.correct(
+            layout, showing_of[free], block[free], x[free], y[free], progress
+        )
+    forced = (sent >= 0) & ~excluded & ~np.isnan(x)
+    line[forced], y[forced] = sent[forced], layout.lines.y[sent[forced]]
+    return Gaze(x, y, duration, excluded, line, confidence, left_out)
+
+
+def _line_numbers(layout: Layout, screen: int) -> dict[tuple[str, int], int]:
+    blocks = layout.blocks
+    return {
+        (blocks.name[block], number): line
+        for block in range(*layout.screen_blocks[screen : screen + 2])
+        for number, line in enumerate(range(*blocks.lines[block : block + 2]), 1)
+    }
+
+
+def _apply(
+    edit: ScreenEdit,
+    lines: dict[tuple[str, int], int],
+    x: Floats,
+    y: Floats,
+    excluded: Bools,
+    by_hand: Bools,
+    sent: Ints,
+) -> None:
+    x += edit.shift[0]
+    y += edit.shift[1]
+    for one in edit.fixations:
+        if (n := one.fixation - 1) >= len(x):
+            continue
+        excluded[n] = one.excluded
+        if one.position:
+            x[n], y[n] = one.position
+            by_hand[n] = True
+        if one.line:
+            sent[n] = lines.get(one.line, -1)
+
+
+def _clean(
+    x: Floats, y: Floats, duration: Floats, excluded: Bools, showing: Ints, settings: Settings
+) -> None:
+    """Short fixations are excluded; merging first adds each one's time to a close neighbour."""
+    short = np.flatnonzero((duration < settings.shortest) & ~excluded)
+    excluded[short] = True
+    if settings.short_fixations == "merge":
+        neighbour = np.clip(short + np.array([[-1], [1]]), 0, len(x) - 1)
+        away = np.hypot(x[neighbour] - x[short], y[neighbour] - y[short])
+        close = (away <= settings.merge_within) & (showing[neighbour] == showing[short])
+        away = np.where(close & ~excluded[neighbour], away, np.inf)
+        merged = np.isfinite(away.min(axis=0))
+        into = np.choose(away.argmin(axis=0), neighbour)
+        np.add.at(duration, into[merged], duration[short[merged]])

@@ -1,0 +1,45 @@
+"""The nearest paragraph within reach of a point, and that paragraph's nearest line."""
+
+import numpy as np
+
+from replay.models.layout import Layout
+from replay.study import ragged
+from replay.study.ragged import Floats, Ints
+from replay.study.settings import Settings
+
+EDGE = 1e-6  # pixels: a point on an edge is inside, whatever the rounding
+
+
+def nearest_block(layout: Layout, screen: Ints, x: Floats, y: Floats, settings: Settings) -> Ints:
+    """-1 where no paragraph is within reach."""
+    blocks = layout.blocks
+    best, distance = np.full(len(x), -1), np.full(len(x), np.inf)
+    for rows, block in ragged.members(layout.screen_blocks, screen):
+        beside = outside(x[rows], blocks.left[block], blocks.right[block])
+        beyond = outside(y[rows], blocks.top[block], blocks.bottom[block])
+        pitch = blocks.pitch[block]
+        away = beside**2 + beyond**2
+        better = (
+            (beside <= settings.reach_sideways * pitch + EDGE)
+            & (beyond <= settings.reach_vertical * pitch + EDGE)
+            & (away < distance[rows] - EDGE)
+        )
+        best[rows[better]], distance[rows[better]] = block[better], away[better]
+    return best
+
+
+def nearest_line(layout: Layout, block: Ints, y: Floats) -> Ints:
+    """-1 where the block is. Halfway between two lines is the upper one."""
+    lines, offsets = layout.lines, layout.blocks.lines
+    rows = np.flatnonzero(block >= 0)
+    inside, height = block[rows], y[rows]
+    below = ragged.search(lines.block, lines.y, inside, height)
+    above = np.maximum(below - 1, offsets[inside])
+    below = np.minimum(below, offsets[inside + 1] - 1)
+    line = np.where(height - lines.y[above] <= lines.y[below] - height + EDGE, above, below)
+    return ragged.scatter(line, rows, len(block), -1)
+
+
+def outside(value: Floats, low: Floats, high: Floats) -> Floats:
+    """How far a value lies outside a range."""
+    return np.asarray(np.maximum(np.maximum(low - value, value - high), 0))

@@ -1,0 +1,97 @@
+"""What a researcher changed or noted by hand. The source files are never touched."""
+
+import hashlib
+from typing import Annotated, Any
+
+import numpy as np
+from msgspec import Meta, Struct, structs
+
+from replay.study.tables import BOX, Tables
+
+Pixels = Annotated[float, Meta(ge=-1e6, le=1e6)]
+Number = Annotated[int, Meta(ge=1)]
+
+
+class FixationEdit(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    fixation: Number  # within the screen
+    position: tuple[Pixels, Pixels] | None = None
+    line: tuple[str, Number] | None = None  # a paragraph, and a line of it
+    excluded: bool = False
+
+
+class ScreenEdit(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    participant: str
+    trial: str
+    screen: str
+    showing: Number
+    checksum: str  # of the data that were corrected
+    shift: tuple[Pixels, Pixels] = (0.0, 0.0)
+    excluded: bool = False
+    fixations: tuple[FixationEdit, ...] = ()
+
+    @property
+    def key(self) -> tuple[str, str, str, int]:
+        return self.participant, self.trial, self.screen, self.showing
+
+    def with_fixations(self, numbers: list[int], **changes: Any) -> "ScreenEdit":
+        edits = {edit.fixation: edit for edit in self.fixations}
+        for number in numbers:
+            edits[number] = structs.replace(edits.get(number, FixationEdit(number)), **changes)
+        kept = tuple(edits[n] for n in sorted(edits) if edits[n] != FixationEdit(n))
+        return structs.replace(self, fixations=kept)
+
+
+class TrialNote(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    participant: str
+    trial: str
+    starred: bool = False
+    note: str = ""
+
+
+class Corrections(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    screens: tuple[ScreenEdit, ...] = ()
+    notes: tuple[TrialNote, ...] = ()
+    excluded_participants: tuple[str, ...] = ()
+
+    def applying(self, tables: Tables) -> dict[int, ScreenEdit]:
+        """The edits by showing, without those whose data have changed since."""
+        found = ((tables.showings.by_key.get(edit.key), edit) for edit in self.screens)
+        return {n: e for n, e in found if n is not None and e.checksum == checksum(tables, n)}
+
+    def edit_of(self, tables: Tables, showing: int) -> ScreenEdit:
+        blank = ScreenEdit(*tables.showings.keys[showing], checksum(tables, showing))
+        return next((edit for edit in self.screens if _same_data(edit, blank)), blank)
+
+    def with_edit(self, edit: ScreenEdit) -> "Corrections":
+        others = tuple(other for other in self.screens if not _same_data(other, edit))
+        blank = edit == ScreenEdit(*edit.key, edit.checksum)
+        return structs.replace(self, screens=others if blank else (*others, edit))
+
+    def note_of(self, participant: str, trial: str) -> TrialNote:
+        found = (n for n in self.notes if (n.participant, n.trial) == (participant, trial))
+        return next(found, TrialNote(participant, trial))
+
+    def with_note(self, note: TrialNote) -> "Corrections":
+        old = self.note_of(note.participant, note.trial)
+        others = tuple(other for other in self.notes if other != old)
+        return structs.replace(self, notes=(*others, note) if note.starred or note.note else others)
+
+    def with_participant(self, participant: str, excluded: bool) -> "Corrections":
+        others = set(self.excluded_participants) - {participant}
+        names = others | {participant} if excluded else others
+        return structs.replace(self, excluded_participants=tuple(sorted(names)))
+
+
+def _same_data(one: ScreenEdit, other: ScreenEdit) -> bool:
+    return (one.key, one.checksum) == (other.key, other.checksum)
+
+
+def checksum(tables: Tables, showing: int) -> str:
+    """Identifies a showing's fixations and word boxes by value, however the file spells them."""
+    screen = tables.showings.screen[showing]
+    words = tables.screens.rows[slice(*tables.screens.offsets[screen : screen + 2])]
+    span = tables.showings.span(showing)
+    columns = [tables.column(name, span) for name in ("x", "y", "duration")]
+    columns += [tables.words[name].to_numpy(float)[words] for name in BOX]
+    values = np.nan_to_num(np.concatenate(columns), nan=-1e9)
+    return hashlib.sha256(np.round(values * 1000).astype("<i8").tobytes()).hexdigest()[:16]

@@ -1,0 +1,62 @@
+"""A study: the tables, and what the researcher chose and corrected."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from replay.errors import InputError
+from replay.study.corrections import Corrections
+from replay.study.ragged import Ints
+from replay.study.settings import Settings
+from replay.study.tables import MODEL_WRITTEN, SIMULATED, Tables
+
+
+@dataclass(frozen=True)
+class Study:
+    tables: Tables
+    settings: Settings = field(default_factory=Settings)
+    corrections: Corrections = field(default_factory=Corrections)
+    folder: Path | None = None
+
+    @property
+    def words(self) -> pd.DataFrame:
+        """The stimuli: one row for each word on a screen."""
+        return self.tables.words.copy(deep=False)
+
+    @property
+    def fixations(self) -> pd.DataFrame:
+        """The sessions: one row for each fixation."""
+        return self.tables.fixations.copy(deep=False)
+
+    @property
+    def notice(self) -> str:
+        """What every picture must say of data that are not real."""
+        parts = ["simulated readers"] if SIMULATED in self.tables.fixations else []
+        parts += ["model-written text"] if MODEL_WRITTEN in self.tables.words else []
+        return ", ".join(parts).capitalize()
+
+    def with_settings(self, **changes: Any) -> "Study":
+        return replace(self, settings=self.settings.changed(**changes)) if changes else self
+
+    def trials_of(self, showings: Ints) -> "Study":
+        """The whole trials that hold these showings: history runs along a trial."""
+        trial = self.tables.showings.trial
+        wanted = np.flatnonzero(np.isin(trial, trial[showings]))
+        return replace(self, tables=self.tables.only(wanted))
+
+    def select(self, **wanted: object) -> Ints:
+        """The showings with this participant, trial and screen; None matches all."""
+        table = self.tables.showings.table
+        for column, value in wanted.items():
+            if value is None:
+                continue
+            found = table[table[column].astype("str") == str(value)]
+            if found.empty:
+                known = [str(name) for name in table[column].unique()]
+                some = ", ".join(known[:8]) + (", …" if len(known) > 8 else "")
+                raise InputError(f"There is no {column} “{value}” here. Choose one of: {some}")
+            table = found
+        return table.index.to_numpy()

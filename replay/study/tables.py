@@ -1,0 +1,144 @@
+"""A study's two tables, with the indexes that make a trial or a screen a slice."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from replay.study import ragged
+from replay.study.ragged import Floats, Ints
+
+BOX = ("left", "top", "right", "bottom")
+WORD_COLUMNS = ("screen", "paragraph", "word", *BOX)
+WORD_OPTIONS = ("goal", "relevance", "image")
+SCREEN_KEY = ("participant", "trial", "screen")
+FIXATION_COLUMNS = (*SCREEN_KEY, "x", "y", "duration")
+FIXATION_OPTIONS = ("start", "choice", "confidence")
+SIMULATED = "simulated"
+MODEL_WRITTEN = "model_written"
+
+
+@dataclass(frozen=True)
+class Screens:
+    """The screens of the stimuli, and last an empty one for sessions that have no words."""
+
+    names: "pd.Index[str]"
+    rows: Ints  # of the word table, screen by screen
+    offsets: Ints
+    goal: Any  # text, or missing
+    image: Any
+
+
+@dataclass(frozen=True)
+class Showings:
+    """A showing is one screen shown once: a run of a trial's fixations on that screen.
+
+    The models hold fixations in the order of `rows`, which keeps each trial together.
+    """
+
+    rows: Ints  # of the fixation table
+    offsets: Ints
+    trial: Ints
+    screen: Ints
+    table: pd.DataFrame  # participant, trial, screen, showing (2 when shown again), goal
+
+    def __len__(self) -> int:
+        return len(self.trial)
+
+    @cached_property
+    def of_fixation(self) -> Ints:
+        return ragged.owners(self.offsets)
+
+    @cached_property
+    def trial_offsets(self) -> Ints:
+        return ragged.offsets_of(ragged.changes(self.trial))
+
+    @cached_property
+    def keys(self) -> list[tuple[str, str, str, int]]:
+        columns = (self.table[name].tolist() for name in (*SCREEN_KEY, "showing"))
+        return list(zip(*columns, strict=True))
+
+    @cached_property
+    def by_key(self) -> dict[tuple[str, str, str, int], int]:
+        return {key: number for number, key in enumerate(self.keys)}
+
+    @cached_property
+    def goals(self) -> tuple[Ints, list[str]]:
+        """Each showing's goal as a number (-1 for none), and the goals' texts."""
+        number, texts = pd.factorize(self.table["goal"])
+        return number, texts.tolist()
+
+    def span(self, showing: int) -> slice:
+        return slice(int(self.offsets[showing]), int(self.offsets[showing + 1]))
+
+    def in_trial(self, showing: int) -> range:
+        """The showings of the trial that holds this one."""
+        trial = self.trial[showing]
+        return range(self.trial_offsets[trial], self.trial_offsets[trial + 1])
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """Never changed once made."""
+
+    words: pd.DataFrame
+    fixations: pd.DataFrame
+
+    @cached_property
+    def screens(self) -> Screens:
+        screen, names = pd.factorize(self.words["screen"])
+        rows = np.argsort(screen, kind="stable")
+        offsets = ragged.bounds(screen[rows], len(names) + 1)
+
+        def first_given(column: str) -> Any:
+            values = self.words.get(column, pd.Series(dtype="str"))
+            given = values.notna().to_numpy()[rows] if len(values) else np.zeros(len(rows), bool)
+            found = ragged.pick(rows, ragged.first_true(given, offsets), -1)
+            return values.array.take(found, allow_fill=True)
+
+        return Screens(names, rows, offsets, first_given("goal"), first_given("image"))
+
+    @cached_property
+    def showings(self) -> Showings:
+        trial = ragged.codes(self.fixations["participant"], self.fixations["trial"])
+        rows = np.argsort(trial, kind="stable")
+        shown = ragged.codes(self.fixations["screen"])
+        offsets = ragged.offsets_of(ragged.changes(trial[rows], shown[rows]))
+        first = rows[offsets[:-1]]
+        table = self.fixations[list(SCREEN_KEY)].take(first).reset_index(drop=True)
+        screen = self.screens.names.get_indexer(pd.Index(table["screen"]))
+        screen[screen < 0] = len(self.screens.names)
+        trial = trial[first]
+        table["showing"] = ragged.occurrence(ragged.codes(trial, shown[first]))
+        # A trial pursues one goal, also on screens that do not repeat it.
+        goal = pd.Series(self.screens.goal.take(screen))
+        table["goal"] = goal.fillna(goal.groupby(trial).transform("first"))
+        return Showings(rows, offsets, trial, screen, table)
+
+    @cached_property
+    def token_counts(self) -> Counter[str]:
+        """How often each token stands in the stimuli and in their goals."""
+        counts = Counter({str(word): n for word, n in self.words["word"].value_counts().items()})
+        counts.update(" ".join(self.screens.goal.dropna().unique()).split())
+        # A word box can hold a phrase.
+        for phrase in [token for token in counts if len(token.split()) > 1]:
+            counts.update(dict.fromkeys(phrase.split(), counts.pop(phrase)))
+        return counts
+
+    def column(self, name: str, rows: slice = slice(None)) -> Floats:
+        """A numeric column of the fixations, in the models' order."""
+        return self.fixations[name].to_numpy(float)[self.showings.rows[rows]]
+
+    def only(self, showings: Ints) -> "Tables":
+        """These showings, and the words of their screens."""
+        shown, screens = self.showings, self.screens
+        _, fixations = ragged.expand(shown.offsets[showings], shown.offsets[showings + 1])
+        used = np.unique(shown.screen[showings])
+        _, words = ragged.expand(screens.offsets[used], screens.offsets[used + 1])
+        return Tables(
+            self.words.take(screens.rows[words]).reset_index(drop=True),
+            self.fixations.take(shown.rows[fixations]).reset_index(drop=True),
+        )

@@ -1,0 +1,1 @@
+"""Pictures of an analysis, for the screen, for figures and for video."""

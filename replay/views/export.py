@@ -1,0 +1,166 @@
+"""Figures as files: vectors with real text, or pixels at a stated resolution."""
+
+import io
+import os
+import re
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+from xml.sax.saxutils import escape
+
+import msgspec
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from replay.errors import InputError
+from replay.formats.output import file_names, staged, write_csv
+from replay.progress import Progress, silent
+from replay.version import __version__
+from replay.views import fonts
+from replay.views.figures import Figures
+from replay.views.ink import printable
+from replay.views.options import FORMATS
+from replay.views.sheet import UNITS_PER_MM, Sheet
+
+_SOFTWARE = f"Replay {__version__}"
+_PDF_RESOLUTION = 96
+
+
+def format_of(name: str) -> str:
+    if (kind := name.rpartition(".")[2].lower()) not in FORMATS:
+        raise InputError(f"{name}: a figure is png, svg, pdf or tiff. End its name with one of them.")
+    return kind
+
+
+def save(sheet: Sheet, path: Path, metadata: dict[str, Any], numbers: bool = False) -> None:
+    """With `numbers`, what each panel plots is saved beside the figure."""
+    kind = format_of(str(path))
+    with staged(path.parent) as scratch:
+        write(sheet, scratch / path.name, kind, metadata, numbers)
+
+
+def write(sheet: Sheet, path: Path, kind: str, metadata: dict[str, Any], numbers: bool = False) -> None:
+    path.write_bytes(encode(sheet, kind, metadata))
+    for n, chart in enumerate(sheet.charts if numbers else ()):
+        write_csv(chart.numbers(), path.with_name(f"{path.stem}-{chr(ord('a') + n) if n < 26 else n}.csv"))
+
+
+def save_batch(
+    figures: Figures, showings: Sequence[int], folder: Path, kind: str, numbers: bool = False, progress: Progress = silent
+) -> list[Path]:
+    keys, kind = figures.analysis.study.tables.showings.keys, format_of(kind)
+    names = [f"{name}.{kind}" for name in file_names("_".join(keys[n][:3]) for n in showings)]
+    # Threads gain only where compression, which leaves the interpreter free, takes the time.
+    threads = 1 if kind in ("svg", "pdf") else os.cpu_count()
+    with staged(folder) as scratch, ThreadPoolExecutor(threads) as pool:
+
+        def one(showing: int, name: str) -> None:
+            write(figures.sheet(showing), scratch / name, kind, figures.metadata(showing, name), numbers)
+
+        try:
+            for done, _ in enumerate(pool.map(one, showings, names)):
+                progress(done / len(names), "Drawing figures")
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return [folder / name for name in names]
+
+
+def save_booklet(figures: Figures, showings: Sequence[int], path: Path, progress: Progress = silent) -> None:
+    def sheets() -> Iterable[Sheet]:
+        for done, showing in enumerate(showings):
+            progress(done / len(showings), "Drawing pages")
+            yield figures.sheet(showing)
+
+    metadata = figures.metadata(showings[0], path.name) | {"pages": [figures.selection(n) for n in showings]}
+    with staged(path.parent) as scratch:
+        (scratch / path.name).write_bytes(_pdf(sheets(), describe(metadata)))
+
+
+def describe(metadata: dict[str, Any]) -> str:
+    """JSON in ASCII, which every format's metadata can hold."""
+    text = msgspec.json.encode(metadata, enc_hook=str).decode()
+    return re.sub("[^ -~]", lambda c: "".join(f"\\u{h}" for h in c[0].encode("utf-16-be").hex(" ", 2).split()), text)
+
+
+def encode(sheet: Sheet, kind: str, metadata: dict[str, Any]) -> bytes:
+    if kind == "pdf":
+        return _pdf([sheet], describe(metadata))
+    return _svg(sheet, describe(metadata)) if kind == "svg" else _pixels(sheet, kind, describe(metadata))
+
+
+def to_pillow(image: QImage) -> Any:
+    from PIL import Image
+
+    return Image.frombuffer("RGB", (image.width(), image.height()), image.constBits(), "raw", "BGRX", image.bytesPerLine(), 1)  # type: ignore[arg-type]
+
+
+def _pixels(sheet: Sheet, kind: str, description: str) -> bytes:
+    from PIL import PngImagePlugin
+
+    image, file, dpi = to_pillow(sheet.at_dpi()), io.BytesIO(), (sheet.options.dpi,) * 2
+    image = image.convert("L") if sheet.theme.grey else image
+    if kind == "png":
+        texts = PngImagePlugin.PngInfo()
+        texts.add_text("Software", _SOFTWARE)
+        texts.add_text("Description", description)
+        image.save(file, "png", dpi=dpi, pnginfo=texts, compress_level=2)
+    else:
+        image.save(file, "tiff", dpi=dpi, description=description, software=_SOFTWARE, compression="tiff_lzw")
+    return file.getvalue()
+
+
+def _svg(sheet: Sheet, description: str) -> bytes:
+    buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setResolution(96)
+    generator.setSize(QSize(round(sheet.width), sheet.height))
+    generator.setViewBox(QRectF(0, 0, sheet.width, sheet.height))
+    with QPainter(generator) as painter:
+        sheet.paint(painter)
+    text = bytes(buffer.data().data()).decode()
+    # Qt rounds the size to whole pixels, and names no font to stand in for ours.
+    size = f'width="{sheet.options.width_mm:g}mm" height="{sheet.height / UNITS_PER_MM:.3f}mm"'
+    text = re.sub(r'width="[^"]*" height="[^"]*"', size, text, count=1)
+    head = f"<title>{escape(printable(sheet.charts[0].title))}</title>\n<desc>{escape(description)}</desc>\n"
+    text = re.sub(r"(?s)(<title>.*?</title>\s*)?(<desc>.*?</desc>\s*)?(?=<defs)", lambda _: head, text, count=1)
+    for family, others in fonts.STAND_INS.items():
+        text = text.replace(f'font-family="{family}"', f"font-family=\"'{family}', {others}\"")
+    return text.encode()
+
+
+def _pdf(sheets: Iterable[Sheet], description: str) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer, painter = QPdfWriter(buffer), QPainter()
+    writer.setResolution(_PDF_RESOLUTION)
+    writer.setCreator(_SOFTWARE)
+    writer.setDocumentXmpMetadata(_XMP.format(escape(description)).encode())
+    try:
+        for sheet in sheets:
+            # A PDF page is a whole number of points, which the drawing is scaled to fill.
+            points = QSizeF(round(sheet.width * 0.75), round(sheet.height * 0.75 + 0.5))
+            writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+            writer.setPageMargins(QMarginsF())
+            if painter.isActive():
+                writer.newPage()
+            else:
+                writer.setTitle(sheet.charts[0].title)
+                painter.begin(writer)
+            painter.resetTransform()
+            painter.scale(*[points.width() / 0.75 / sheet.width] * 2)
+            sheet.paint(painter)
+    finally:
+        if painter.isActive():
+            painter.end()
+    return bytes(buffer.data().data())
+
+
+_XMP = """<?xpacket begin="" id="W5M0MpCehiHzreSzNTczkc9d"?>
+<x:xmpmeta xmlns:x="adobe:ns:meta/">
+<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+<rdf:Description rdf:about="" xmlns:dc="http://purl.org/dc/elements/1.1/">
+<dc:description><rdf:Alt><rdf:li xml:lang="x-default">{}</rdf:li></rdf:Alt></dc:description>
+</rdf:Description></rdf:RDF></x:xmpmeta>
+<?xpacket end="w"?>"""

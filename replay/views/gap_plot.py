@@ -1,0 +1,140 @@
+"""Gap by Rank for one visit, against the line Gap₀; or the two similarities behind it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QPointF
+
+from replay.models.moment import Moment
+from replay.study.ragged import Floats
+from replay.study.settings import Settings
+from replay.views import wording
+from replay.views.chart import Axis, Chart, Key, say
+from replay.views.ink import Frame, Ink, Shape, Style, number
+from replay.views.theme import Theme
+
+
+def rank_axis(settings: Settings, highest: float) -> Axis:
+    return Axis(f"Rank ({settings.rank})", 0, highest, whole=True)
+
+
+def threshold(theme: Theme) -> Style:
+    return Style(theme.model, 1.4)
+
+
+class GapPlot(Chart):
+    weight = 1.45
+
+    def __init__(self, moment: Moment, similarities: bool = False, rival: Moment | None = None) -> None:
+        """`rival` is the same moment in another space, whose curve is overlaid."""
+        self.moment, self.similarities, self.rival = moment, similarities, rival
+        self.settings, made = moment.shown.settings, moment.shown.made
+        self.why_not = wording.no_gap(moment)
+        self.title, self.notes = "Gap", (wording.line(self.settings),)
+        self.span, self.stops, self.prior = slice(0, 0), [np.nan] * 3, np.nan
+        if not self.why_not and (visit := moment.visit) is not None:
+            self.title, self.notes = wording.verdict(moment), (wording.scope(moment),)
+            self.span, self.prior = moment.shown.visit_span(visit), made.prior_sim[visit]
+            self.stops = [made.reader_stop[visit], made.gap_stop[visit], made.kantor_stop[visit]]
+        self.rank, self.values = made.rank[self.span], self._curve(moment)
+        self.passed = 0 if moment.at is None else moment.at + 1 - self.span.start
+        longest = np.nanmax([20, self.stops[0], min(self.stops[1], 3 * self.stops[0] + 60)])
+        self.x = rank_axis(self.settings, longest * 1.05 + 1)
+        plotted = np.r_[0, 1, self.values, self._curve(rival), self.prior * similarities]
+        low = np.nanmin(plotted) - 0.1 * similarities
+        self.y = Axis("sim with the goal" if similarities else "Gap", low, np.nanmax(plotted) + 0.04)
+
+    def _curve(self, moment: Moment | None) -> Floats:
+        if moment is None or moment.visit is None or self.why_not:
+            return np.zeros(0)
+        made = moment.shown.made
+        return (made.sim if self.similarities else made.gap)[moment.shown.visit_span(moment.visit)]
+
+    def _stop_marks(self, theme: Theme) -> Sequence[tuple[str, Style, Shape]]:
+        return (
+            ("Reader stops", Style(theme.reader, 1.4), "square"),
+            ("Model", Style(theme.paper, 0.8, fill=theme.model), "diamond"),
+            ("Kantor", Style(theme.paper, 0.8, fill=theme.kantor), "triangle"),
+        )
+
+    def legend(self, theme: Theme) -> list[Key]:
+        keys = [Key("Prior ± Gap₀" if self.similarities else wording.line(self.settings), threshold(theme))]
+        if self.similarities:
+            keys += [Key("Current", Style(theme.reader, 1.5)), Key("Prior", Style(theme.muted, 1.4, (5, 3)))]
+        if self.rival:
+            keys += [
+                Key(self.moment.shown.analysis.space.name, Style(theme.reader, 1.5)),
+                Key(self.rival.shown.analysis.space.name, Style(theme.regression, 1.4, (2, 2))),
+            ]
+        for (name, style, shape), stop in zip(self._stop_marks(theme), self.stops, strict=True):
+            keys += [] if self.why_not else [Key(f"{name}: {number(stop, 0) if stop == stop else 'no stop'}", style, shape)]
+        return keys
+
+    def draw(self, ink: Ink) -> None:
+        theme, slope, intercept = ink.theme, self.settings.slope, self.settings.intercept
+        if self.why_not:
+            say(ink, self.why_not)
+            return
+        if self.similarities:
+            self._bands(ink)
+        else:
+            ink.straight(slope, intercept, threshold(theme), shade=1)
+            right, top = ink.frame.rect.right(), ink.frame.rect.top()
+            if slope * ink.frame.x[1] + intercept < 0.7 * ink.frame.y[1]:
+                ink.text(right - 5, top + theme.size, "stop", theme.model, 1)
+        if self.rival:
+            ink.line(self.rank, self._curve(self.rival), Style(theme.regression, 1.4, (2, 2)))
+        rank, values, passed = self.rank, self.values, self.passed
+        radius = min(0.25 * theme.size, 0.4 * ink.frame.scale)
+        for span, tone, width in ((slice(max(passed - 1, 0), None), theme.faint, 1), (slice(passed), theme.reader, 1.5)):
+            # Thousands of wide segments would slow a replay, and merge anyway.
+            ink.line(rank[span], values[span], Style(tone, width if radius > 0.6 else 1))
+            if radius > 1:
+                ink.dots(rank[span], values[span], radius, Style(fill=tone))
+        self._stops(ink)
+        if passed and not self.moment.whole:
+            now = Style(theme.paper, 1.2, fill=theme.reader)
+            ink.dots(rank[passed - 1], values[passed - 1], 0.4 * theme.size, now)
+
+    def _bands(self, ink: Ink) -> None:
+        """The model stops once the current sim leaves the funnel around the prior's."""
+        left, right = ink.frame.x
+        slope, intercept = self.settings.slope, self.settings.intercept
+        x = np.linspace(left, right, 200)
+        allowed = np.maximum(slope * x + intercept, 0)
+        for side, edge in zip((-1, 1), ink.frame.y, strict=True):
+            y = self.prior + side * allowed
+            wash = Style(fill=ink.theme.model, opacity=0.09)
+            ink.area([*x, right, left], [*y.clip(*ink.frame.y), edge, edge], wash)
+            seen = (allowed > 0) & (y == y.clip(*ink.frame.y))
+            ink.line(x[seen], y[seen], threshold(ink.theme))
+        ink.level(self.prior, Style(ink.theme.muted, 1.4, (5, 3)))
+
+    def _stops(self, ink: Ink) -> None:
+        theme, last = ink.theme, len(self.rank) - 1
+        if self.stops[1] > self.stops[0]:
+            ink.line(self.stops[:2], self.values[[last, last]], Style(theme.model, 1.3, (3, 2.5)))
+        for (_, style, shape), stop in zip(self._stop_marks(theme), self.stops, strict=True):
+            height = np.nan_to_num(self.values[min(int(np.searchsorted(self.rank, stop)), last)])
+            tone = style.fill or style.line
+            ink.segments(stop, ink.frame.y[0], stop, height, Style(tone, 0.9, (1.5, 2)))
+            # The reader's square is the largest, so that stops at one rank all show.
+            ink.dots(stop, height, theme.size * (0.62 if shape == "square" else 0.4), style, shape)
+
+    def pick(self, frame: Frame, point: QPointF) -> int | None:
+        """The fixation of the nearest point."""
+        shown = self.moment.shown
+        found = frame.nearest(point, self.rank, np.nan_to_num(self.values), 25)
+        return None if found is None else int(shown.places[self.span.start - shown.on_text.start + found])
+
+    def explain(self, frame: Frame, point: QPointF) -> str:
+        fixation = self.pick(frame, point)
+        return "" if fixation is None else wording.verdict(Moment(self.moment.shown, fixation))
+
+    def numbers(self) -> pd.DataFrame:
+        made = self.moment.shown.made
+        table = pd.DataFrame({name: getattr(made, name)[self.span] for name in ("rank", "sim", "gap", "gap0")})
+        stops = dict(zip(("reader_stop", "gap_stop", "kantor_stop"), self.stops, strict=True))
+        rival = {"other_space": self._curve(self.rival)} if self.rival else {}
+        return table.assign(prior_sim=self.prior, **stops, **rival)

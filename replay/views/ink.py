@@ -1,0 +1,197 @@
+"""Marks, placed in a chart's units and sized in pixels of 1/96 inch."""
+
+import re
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from itertools import starmap
+from typing import Any, Literal
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPen, QPolygonF
+
+from replay.study.ragged import Floats
+from replay.views import fonts
+from replay.views.theme import Theme, colour
+
+Shape = Literal["circle", "diamond", "triangle", "square"]
+Layers = dict[str, tuple[Hashable, QImage]]
+_CORNERS = {
+    "diamond": ((0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)),
+    "triangle": ((0, -1.3), (1.2, 0.9), (-1.2, 0.9)),
+    "square": ((-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)),
+}
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+_FAR = 1e5  # pixels: Qt's rasteriser overflows well beyond this
+
+
+@dataclass(frozen=True)
+class Style:
+    line: str | None = None
+    width: float = 1.0
+    dash: tuple[float, ...] = ()
+    fill: str | None = None
+    opacity: float = 1.0  # of the fill
+    line_opacity: float = 1.0
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The plotting area, and the values at its left, right, bottom and top."""
+
+    rect: QRectF
+    x: tuple[float, float]
+    y: tuple[float, float]
+
+    @property
+    def scale(self) -> float:
+        return self.rect.width() / (self.x[1] - self.x[0])
+
+    def pixels(self, x: Any, y: Any) -> tuple[Floats, Floats]:
+        down = self.rect.height() / (self.y[0] - self.y[1])
+        across = self.rect.left() + (np.atleast_1d(x) - self.x[0]) * self.scale
+        return across, self.rect.top() + (np.atleast_1d(y) - self.y[1]) * down
+
+    def values(self, point: QPointF) -> tuple[float, float]:
+        down = (point.y() - self.rect.top()) / self.rect.height()
+        x = self.x[0] + (point.x() - self.rect.left()) / self.scale
+        return x, self.y[1] + down * (self.y[0] - self.y[1])
+
+    def nearest(self, point: QPointF, x: Any, y: Any, within: float = 12) -> int | None:
+        across, down = self.pixels(x, y)
+        away = np.nan_to_num(np.hypot(across - point.x(), down - point.y()), nan=np.inf)
+        return int(away.argmin()) if len(away) and away.min() <= within else None
+
+
+PIXELS = Frame(QRectF(0, 0, 1, 1), (0, 1), (1, 0))
+
+
+class Ink:
+    def __init__(self, painter: QPainter, frame: Frame, theme: Theme, layers: Layers | None = None) -> None:
+        self.painter, self.frame, self.theme, self.layers = painter, frame, theme, layers
+        self._labels: list[QRectF] = []
+
+    def in_pixels(self) -> "Ink":
+        return Ink(self.painter, PIXELS, self.theme)
+
+    def _use(self, style: Style) -> None:
+        pen = QPen(Qt.PenStyle.NoPen)
+        if style.line:
+            pen = QPen(colour(style.line, style.line_opacity), style.width)
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+            if style.dash:
+                pen.setDashPattern([length / style.width for length in style.dash])
+        self.painter.setPen(pen)
+        self.painter.setBrush(colour(style.fill, style.opacity) if style.fill else Qt.BrushStyle.NoBrush)
+
+    @staticmethod
+    def _rows(*columns: Any) -> list[list[float]]:
+        """Rows with a missing value are left out."""
+        table = np.column_stack(np.broadcast_arrays(*columns))
+        rows: list[list[float]] = table[(abs(table) < _FAR).all(axis=1)].tolist()
+        return rows
+
+    def segments(self, x0: Any, y0: Any, x1: Any, y1: Any, style: Style) -> None:
+        if rows := self._rows(*self.frame.pixels(x0, y0), *self.frame.pixels(x1, y1)):
+            self._use(style)
+            self.painter.drawLines(list(starmap(QLineF, rows)))
+
+    def line(self, x: Any, y: Any, style: Style) -> None:
+        if len(rows := self._rows(*self.frame.pixels(x, y))) > 1:
+            self._use(style)
+            self.painter.drawPolyline(QPolygonF(list(starmap(QPointF, rows))))
+
+    def upright(self, x: Any, style: Style) -> None:
+        self.segments(x, self.frame.y[0], x, self.frame.y[1], style)
+
+    def level(self, y: Any, style: Style) -> None:
+        self.segments(self.frame.x[0], y, self.frame.x[1], y, style)
+
+    def straight(self, slope: float, intercept: float, style: Style, shade: int = 0) -> None:
+        """A line across the frame, shading the side above it (1) or below it (-1)."""
+        (left, right), (low, high) = self.frame.x, self.frame.y
+        crossings = [(edge - intercept) / slope for edge in (low, high)] if slope else []
+        x = np.sort(np.clip([left, right, *crossings], left, right))
+        y = slope * x + intercept
+        if shade:
+            edge = high if shade > 0 else low
+            wash = Style(fill=style.line, opacity=0.09)
+            self.area([*x, right, left], [*np.clip(y, low, high), edge, edge], wash)
+        inside = abs(y - np.clip(y, low, high)) < 1e-9 * (1 + abs(intercept))
+        self.line(x[inside], y[inside], style)
+
+    def area(self, x: Any, y: Any, style: Style) -> None:
+        if rows := self._rows(*self.frame.pixels(x, y)):
+            self._use(style)
+            self.painter.drawPolygon(QPolygonF(list(starmap(QPointF, rows))))
+
+    def boxes(self, x0: Any, y0: Any, x1: Any, y1: Any, style: Style) -> None:
+        (a, b), (c, d) = self.frame.pixels(x0, y0), self.frame.pixels(x1, y1)
+        if rows := self._rows(np.minimum(a, c), np.minimum(b, d), abs(c - a), abs(d - b)):
+            self._use(style)
+            self.painter.drawRects(list(starmap(QRectF, rows)))
+
+    def dots(self, x: Any, y: Any, radius: Any, style: Style, shape: Shape = "circle") -> None:
+        if not (rows := self._rows(*self.frame.pixels(x, y), radius)):
+            return
+        self._use(style)
+        for across, down, r in rows:
+            if shape == "circle":
+                self.painter.drawEllipse(QRectF(across - r, down - r, 2 * r, 2 * r))
+            else:
+                corners = [QPointF(across + a * r, down + b * r) for a, b in _CORNERS[shape]]
+                self.painter.drawPolygon(QPolygonF(corners))
+
+    def width(self, text: str, bold: bool = False) -> float:
+        return fonts.width(text, self.theme.font, self.theme.size, bold)
+
+    def text(self, x: float, y: float, text: str, tone: str, align: float = 0, bold: bool = False) -> None:
+        """At a position in pixels: `y` is the middle, and `align` is 0 for left to 1 for right."""
+        self.painter.setFont(fonts.font(self.theme.font, self.theme.size, bold))
+        self.painter.setPen(colour(tone))
+        start = QPointF(x - align * self.width(text, bold), y + 0.35 * self.theme.size)
+        self.painter.drawText(start, printable(text))
+
+    def label(self, x: float, y: float, text: str, tone: str, away: float = 4, bold: bool = False) -> None:
+        """Beside a point, inside the frame and clear of other labels; left out if there is no room."""
+        across, down = (float(value[0]) for value in self.frame.pixels(x, y))
+        wide, high = self.width(text, bold) + 2, self.theme.size
+        beside, over = wide / 2 + away, high / 2 + away
+        for dx, dy in ((0, -over), (0, over), (beside, -over), (-beside, -over), (beside, over), (-beside, over)):
+            rect = QRectF(across + dx - wide / 2, down + dy - high / 2, wide, high)
+            if self.frame.rect.contains(rect) and not any(map(rect.intersects, self._labels)):
+                self.reserve(rect)
+                self.text(across + dx, down + dy, text, tone, 0.5, bold)
+                return
+
+    def reserve(self, rect: QRectF) -> None:
+        self._labels.append(rect)
+
+    def layer(self, name: str, key: Hashable, draw: Callable[["Ink"], None]) -> None:
+        """On the screen and in video, what `draw` paints is kept until `key` or the view changes."""
+        if self.layers is None:
+            draw(self)
+            return
+        ratio = self.painter.deviceTransform().m11()
+        area = self.painter.deviceTransform().mapRect(self.frame.rect).toAlignedRect()
+        key = (key, self.frame.rect.getRect(), self.frame.x, self.frame.y, self.theme, ratio)
+        if name not in self.layers or self.layers[name][0] != key:
+            image = QImage(area.size(), QImage.Format.Format_ARGB32_Premultiplied)
+            image.fill(0)
+            with QPainter(image) as painter:
+                painter.setRenderHints(self.painter.renderHints())
+                painter.translate(-area.topLeft())
+                painter.setTransform(self.painter.deviceTransform(), combine=True)
+                draw(Ink(painter, self.frame, self.theme))
+            self.layers[name] = key, image
+        target = self.painter.deviceTransform().inverted()[0].mapRect(QRectF(area))
+        self.painter.drawImage(target, self.layers[name][1])
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def number(value: float, decimals: int = 2) -> str:
+    """With a true minus sign, and a dash for a missing value."""
+    return "–" if np.isnan(value) else f"{value:z.{decimals}f}".replace("-", "−")

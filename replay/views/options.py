@@ -1,0 +1,77 @@
+"""What a figure or a video shows, and how. Plain data, without Qt."""
+
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta
+
+from replay.study.options import Options, about
+
+Panel = Literal[
+    "page", "gap", "similarities", "kantor", "boundaries", "heat", "heat-all", "readers",
+    "counts", "parameters", "posterior", "errors", "stops", "lines", "conditions", "choices",
+    "sensitivity",
+]  # fmt: skip
+Layer = Literal[
+    "picture", "boxes", "tints", "window", "fixations", "saccades", "coming", "recorded",
+    "numbers", "captions",
+]  # fmt: skip
+Measure = Literal[
+    "total_time", "fixation_count", "first_fixation", "first_run", "gaze_duration", "go_past",
+    "skipped", "regressions_in", "regressions_out", "processed_rank",
+]  # fmt: skip
+FIT_PANELS = get_args(Panel)[8:]
+USUAL_LAYERS = tuple(layer for layer in get_args(Layer) if layer not in ("boxes", "numbers"))
+ONE_COLUMN, TWO_COLUMNS = 84.0, 174.0
+FORMATS = ("png", "svg", "pdf", "tiff", "tif")
+Count = Annotated[int, Meta(ge=0)]
+
+
+class Selection(Options, frozen=True):
+    """Empty means the first that matches, or in a batch, all."""
+
+    participant: Annotated[str, about("Participant", "the participant")] = ""
+    trial: Annotated[str, about("Trial", "the trial")] = ""
+    screen: Annotated[str, about("Screen", "the screen")] = ""
+    showing: Annotated[Count, about("Showing", "2 for a screen's second showing in a trial")] = 0
+
+
+class FigureOptions(Options, frozen=True):
+    panels: Annotated[tuple[Panel, ...], about("Panels", "the panels, in order")] = ("page", "gap", "kantor")
+    fixation: Annotated[Count, about("At fixation", "the moment to show; 0 is the whole screen")] = 0
+    from_fixation: Annotated[Count, about("From fixation", "leave out the fixations before this")] = 0
+    width_mm: Annotated[
+        float, Meta(ge=50, le=600), about("Width (mm)", "84 is one column, and 174 is two")
+    ] = TWO_COLUMNS
+    dpi: Annotated[int, Meta(ge=50, le=1200), about("Resolution (dpi)", "of PNG and TIFF")] = 300
+    crop: Annotated[
+        Literal["text", "paragraph", "screen"], about("Crop to", "how much of the screen to show")
+    ] = "text"
+    beside: Annotated[bool, about("Page beside the plots", "put the page in a row with the plots")] = False
+    layers: Annotated[tuple[Layer, ...], about("Layers", "what the page shows")] = USUAL_LAYERS
+    numbers: Annotated[bool, about("Fixation numbers", "number the fixations")] = False
+    legends: Annotated[bool, about("Legends", "leave out the legends")] = True
+    letters: Annotated[bool, about("Panel letters", "leave out the letters a, b, c")] = True
+    grey: Annotated[bool, about("Grey", "shades of grey, for print")] = False
+    font: Annotated[str, about("Font", "an installed font family, instead of the bundled one")] = ""
+    level: Annotated[
+        Literal["words", "paragraphs"], about("Searcher's level", "what the searcher's events are")
+    ] = "words"
+    measure: Annotated[Measure, about("Heat map of", "the heat maps' measure")] = "total_time"
+    readers: Annotated[tuple[str, ...], about("Readers", "the participants in the readers panel")] = ()
+    other_space: Annotated[str, about("Other space", "a second space, whose Gap is overlaid")] = ""
+
+
+class VideoOptions(Options, frozen=True):
+    speed: Annotated[float, Meta(ge=0.01, le=100), about("Speed", "1 is real time")] = 1.0
+    fps: Annotated[int, Meta(ge=1, le=120), about("Frames a second", "at most 50 for GIF")] = 25
+    width_px: Annotated[int, Meta(ge=320, le=3840), about("Width (px)", "the video's width")] = 1280
+
+
+PAPER_FIGURES: dict[str, dict[str, object]] = {
+    "lopez-2": {"panels": ("page",), "layers": ("picture", "fixations", "saccades"), "fixation": 0},
+    "lopez-3": {"panels": ("page", "gap"), "beside": True, "crop": "paragraph", "numbers": True, "fixation": 0},
+    "lopez-4": {"panels": ("counts",)},
+    "lopez-5": {"panels": ("parameters",)},
+    "lopez-6": {"panels": ("posterior",)},
+    "kantor-1": {"panels": ("boundaries",), "fixation": 0},
+}

@@ -1,0 +1,232 @@
+"""The page at one moment: the scanpath, the perceptual window and the words processed so far."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QPointF, QRectF
+
+from replay.models import window
+from replay.models.moment import UNKNOWN_DURATION, Moment
+from replay.study.ragged import Floats, Ints
+from replay.views import wording
+from replay.views.chart import Key, wrap
+from replay.views.ink import Frame, Ink, Style, number
+from replay.views.options import USUAL_LAYERS
+from replay.views.stimulus import PageChart, stimulus_of
+from replay.views.theme import Theme
+
+LAYERS = {
+    "picture": "The screen's picture",
+    "boxes": "Word boxes",
+    "tints": "Processed words",
+    "window": "Perceptual window",
+    "fixations": "Fixations",
+    "saccades": "Saccades",
+    "coming": "Coming fixations",
+    "recorded": "Recorded positions",
+    "numbers": "Fixation numbers",
+    "captions": "Paragraph captions",
+}
+DOUBTFUL = 0.9  # confidence in the line
+_FULL_TINT = 0.5  # cosine
+_BATCH = 48  # fixations: the past is repainted only this often
+
+
+@dataclass(frozen=True)
+class Marks:
+    past: Style
+    current: Style
+    coming: Style
+    saccade: Style
+    regression: Style
+    window: Style
+    recorded: Style
+
+    @staticmethod
+    def of(theme: Theme) -> "Marks":
+        # Qt strokes lines of one pixel many times faster than wider ones.
+        thin = 1.0 if theme.live else 0.7
+        return Marks(
+            past=Style(theme.reader, thin, fill=theme.reader, opacity=0.16, line_opacity=0.7),
+            current=Style(theme.reader, 2 * thin, fill=theme.reader, opacity=0.38),
+            coming=Style(theme.faint, thin, line_opacity=0.6),
+            saccade=Style(theme.reader, thin, line_opacity=0.42),
+            regression=Style(theme.regression, 1.0),
+            window=Style(theme.ink, 1.3 * thin, fill=theme.reader, opacity=0.07),
+            recorded=Style(theme.muted, thin, line_opacity=0.6),
+        )
+
+
+class Page(PageChart):
+    weight = 1.5
+
+    def __init__(
+        self,
+        moment: Moment,
+        layers: Collection[str] = USUAL_LAYERS,
+        crop: str = "text",
+        selection: Collection[int] | None = None,
+    ) -> None:
+        """With a `selection`, even an empty one, the page is marked up for correcting."""
+        self.moment, self.shown, self.selection = moment, moment.shown, selection
+        self.stimulus = stimulus_of(moment.shown)
+        self.layers = frozenset(layers) - (set() if self.stimulus.picture else {"picture"})
+        self.block = None if moment.visit is None else int(self.shown.trace.visits.block[moment.visit])
+        self.crop, self.bounds = crop, self.stimulus.bounds(crop, self.block)
+        self.title, self.notes = wording.goal(self.shown), (wording.place(moment),)
+        self.headroom = 1.4 * ("captions" in self.layers and bool(self.shown.goal))
+        shown = self.shown
+        self.moved = np.hypot(shown.x - shown.recorded[0], shown.y - shown.recorded[1]) > 1.2 * self.stimulus.unit
+
+    def legend(self, theme: Theme) -> list[Key]:
+        marks, moment = Marks.of(theme), self.moment
+        has_goal, running = bool(self.shown.goal), not moment.whole and bool(self.shown.blocks)
+        keys = [
+            ("fixations", Key("Fixation (area: duration)", marks.past, "circle")),
+            ("saccades", Key("Regression", marks.regression, "arc")),
+            ("window" * running, Key("Window", marks.window, "box")),
+            ("tints" * bool(self.shown.blocks), Key("Processed", Style(fill=theme.tint(0)), "box")),
+            ("tints" * has_goal, Key("Like the goal", Style(fill=theme.tint(1)), "box")),
+            ("recorded" * bool(self.moved.any()), Key("As recorded", marks.recorded, "square")),
+        ]
+        doubt = [Key("Doubtful line", Style(theme.model, 1.5), "diamond")]
+        return [key for layer, key in keys if layer in self.layers] + doubt * (self.selection is not None)
+
+    def draw(self, ink: Ink) -> None:
+        moment, shown, layers = self.moment, self.shown, self.layers
+        now, settled = moment.fixation, max(moment.first, moment.fixation // _BATCH * _BATCH)
+        ink.layer("ground", (shown, layers), self._ground)
+        if "tints" in layers:
+            seen = shown.processed_at <= now
+            tints = np.full(len(seen), np.nan)
+            tints[seen] = np.nan_to_num(shown.trace.intake.cosine[shown.intake[seen]]) / _FULL_TINT
+            self.stimulus.tint(ink, tints, 0.42 if "picture" in layers else 1)
+        if "coming" in layers and "fixations" in layers and not moment.whole:
+            ink.layer("coming", (shown, layers), partial(self._coming, 0 if ink.layers is not None else now + 1))
+        if settled > moment.first:
+            ink.layer("past", (shown, layers, moment.first, settled), partial(self._path, moment.first, settled))
+        self._path(settled, now + 1, ink)
+        if not moment.whole:
+            self._current(ink)
+        if "picture" not in layers:
+            ink.layer("words", shown, self.stimulus.draw_words)
+        if self.headroom:
+            self._captions(ink)
+        if "numbers" in layers:
+            self._numbers(ink)
+        if self.selection is not None:
+            self._for_correcting(ink, np.array(sorted(self.selection), int))
+
+    def _ground(self, ink: Ink) -> None:
+        if "picture" in self.layers:
+            self.stimulus.draw_picture(ink)
+            # Washed a little, any picture lets the marks stand out.
+            (left, right), (bottom, top) = ink.frame.x, ink.frame.y
+            ink.boxes(left, top, right, bottom, Style(fill=ink.theme.paper, opacity=0.2))
+        if "boxes" in self.layers:
+            self.stimulus.draw_boxes(ink)
+
+    def _radius(self, ink: Ink, fixations: Ints | slice) -> Floats:
+        duration = np.nan_to_num(self.shown.duration[fixations], nan=UNKNOWN_DURATION)
+        radius = 0.85 * self.stimulus.unit * ink.frame.scale * np.sqrt(np.minimum(duration, 5000) / 200)
+        return np.asarray(np.maximum(radius, 1))
+
+    def _circles(self, ink: Ink, fixations: Ints, style: Style) -> None:
+        ink.dots(self.shown.x[fixations], self.shown.y[fixations], self._radius(ink, fixations), style)
+
+    def _coming(self, start: int, ink: Ink) -> None:
+        self._circles(ink, np.flatnonzero(~self.shown.excluded[start:]) + start, Marks.of(ink.theme).coming)
+
+    def _path(self, start: int, stop: int, ink: Ink) -> None:
+        shown, marks, x, y = self.shown, Marks.of(ink.theme), self.shown.x, self.shown.y
+        kept = np.flatnonzero(~shown.excluded[:stop] & np.isfinite(x[:stop] + y[:stop]))
+        kept = kept[kept >= self.moment.first]
+        source, target, new = kept[:-1][kept[1:] >= start], kept[1:][kept[1:] >= start], kept[kept >= start]
+        if "saccades" in self.layers:
+            back = shown.regression[target]
+            ink.segments(x[source[~back]], y[source[~back]], x[target[~back]], y[target[~back]], marks.saccade)
+            self._arcs(ink, source[back], target[back], marks.regression)
+        if "recorded" in self.layers and len(moved := new[self.moved[new]]):
+            raw_x, raw_y = (values[moved] for values in shown.recorded)
+            ink.segments(raw_x, raw_y, x[moved], y[moved], marks.recorded)
+            ink.dots(raw_x, raw_y, 0.14 * ink.theme.size, marks.recorded, "square")
+        if "fixations" in self.layers:
+            self._circles(ink, new, marks.past)
+
+    def _arcs(self, ink: Ink, source: Ints, target: Ints, style: Style) -> None:
+        """Regressions bow under the line, clear of the forward saccades that they retrace."""
+        x, y, along = self.shown.x, self.shown.y, np.linspace(0, 1, 11)[:, None]
+        dx, dy = x[target] - x[source], y[target] - y[source]
+        sag = np.minimum(self.stimulus.unit * 1.7, 0.25 * abs(dx) + self.stimulus.unit * 0.6)
+        across, down = (x[source] + along * dx).T, (y[source] + along * dy + 4 * sag * along * (1 - along)).T
+        ink.segments(across[:, :-1].ravel(), down[:, :-1].ravel(), across[:, 1:].ravel(), down[:, 1:].ravel(), style)
+
+    def _current(self, ink: Ink) -> None:
+        shown, now, marks = self.shown, np.array([self.moment.fixation]), Marks.of(ink.theme)
+        if "window" in self.layers and (line := shown.line[now])[0] >= 0:
+            layout = shown.layout
+            block, y = layout.lines.block[line], layout.lines.y[line]
+            behind, ahead = window.edges(layout, block, shown.x[now], shown.settings)
+            half = np.maximum(1.5 * layout.blocks.character[block], 0.8 * ink.theme.size / ink.frame.scale)
+            half = np.minimum(half, layout.blocks.pitch[block] / 2)
+            ink.boxes(behind, y - half, ahead, y + half, marks.window)
+        if "fixations" in self.layers:
+            self._circles(ink, now, marks.coming if shown.excluded[now] else marks.current)
+
+    def _captions(self, ink: Ink) -> None:
+        blocks, theme, area = self.shown.layout.blocks, ink.theme, ink.frame.rect
+        for block, text in wording.captions(self.moment).items():
+            if self.crop == "paragraph" and block != self.block:
+                continue
+            lift = max(1.6 * self.stimulus.unit * ink.frame.scale, 0.9 * theme.size) + 0.7 * theme.size
+            (left, right), (top,) = ink.frame.pixels([blocks.left[block], blocks.right[block]], blocks.top[block])
+            room = right - left if len(self.shown.blocks) > 1 else area.right() - left
+            current = block == self.block
+            line = wrap(text, max(room * 0.95, 6 * theme.size), theme.on_screen(theme.size))[0]
+            rect = QRectF(left - 2, top - lift - 0.65 * theme.size, ink.width(line, current) + 4, 1.3 * theme.size)
+            ink.in_pixels().boxes(*rect.getCoords(), Style(fill=theme.paper, opacity=0.85))
+            ink.text(left, top - lift, line, theme.reader if current else theme.muted, 0, current)
+            ink.reserve(rect)
+
+    def _numbers(self, ink: Ink) -> None:
+        shown, moment = self.shown, self.moment
+        # The latest first: they are the ones to keep where there is no room for all.
+        oldest = max(moment.first, moment.fixation - (60 if ink.theme.live else 2000))
+        clear = max(1.1 * self.stimulus.unit * ink.frame.scale, 0.55 * ink.theme.size)
+        for n in range(moment.fixation, oldest - 1, -1):
+            if not shown.excluded[n]:
+                ink.label(shown.x[n], shown.y[n], str(n + 1), ink.theme.reader, clear)
+
+    def _for_correcting(self, ink: Ink, selected: Ints) -> None:
+        shown, theme = self.shown, ink.theme
+        doubtful, out = np.flatnonzero(shown.confidence < DOUBTFUL), np.flatnonzero(shown.excluded)
+        ink.dots(shown.x[doubtful], shown.y[doubtful], self._radius(ink, doubtful) + 2, Style(theme.model, 1.5), "diamond")
+        for turn in (1, -1):
+            arm = 0.6 * self.stimulus.unit
+            x, y = shown.x[out], shown.y[out]
+            ink.segments(x - arm, y - turn * arm, x + arm, y + turn * arm, Style(theme.muted, 1.5))
+        ink.dots(shown.x[selected], shown.y[selected], self._radius(ink, selected) + 3, Style(theme.ink, 1.5, (3, 2)))
+        layout = shown.layout
+        for block in shown.blocks:
+            for line_number, line in enumerate(range(*layout.blocks.lines[block : block + 2]), 1):
+                (x,), (y,) = ink.frame.pixels(layout.blocks.left[block], layout.lines.y[line])
+                ink.text(max(x - 8, ink.frame.rect.left() + ink.width(str(line_number))), y, str(line_number), theme.model, 1)
+
+    def pick(self, frame: Frame, point: QPointF) -> int | None:
+        return frame.nearest(point, self.shown.x, self.shown.y, max(10, self.stimulus.unit * frame.scale))
+
+    def explain(self, frame: Frame, point: QPointF) -> str:
+        word = self.stimulus.word_at(frame, point)
+        lines = [] if word is None else [wording.word(self.moment, word)]
+        if (n := self.pick(frame, point)) is not None:
+            sure = self.shown.confidence[n]
+            lines.append(f"Fixation {n + 1}: {number(self.shown.duration[n], 0)} ms" + (f", {sure:.0%} sure of its line" if sure >= 0 else ""))
+        return "\n".join(lines)
+
+    def numbers(self) -> pd.DataFrame:
+        shown = self.shown
+        table = pd.DataFrame({"fixation": np.arange(len(shown)) + 1, "x": shown.x, "y": shown.y, "duration": shown.duration, "regression": shown.regression.astype(int), "excluded": shown.excluded.astype(int)})
+        return table[self.moment.first : self.moment.fixation + 1]

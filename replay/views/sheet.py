@@ -1,0 +1,105 @@
+"""A figure: charts in rows, laid out for the final width. One unit is 1/96 inch."""
+
+import math
+import string
+from dataclasses import replace
+from itertools import groupby
+
+from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtGui import QFontDatabase, QImage, QPainter
+
+from replay.errors import InputError
+from replay.views import fonts
+from replay.views.chart import Chart, Placed, wrap
+from replay.views.ink import PIXELS, Ink, Layers
+from replay.views.options import FigureOptions
+from replay.views.stimulus import PageChart
+from replay.views.theme import GREY, LIGHT, Theme
+
+UNITS_PER_MM = 96 / 25.4
+_MARGIN, _GUTTER = 3.0, 14.0
+_NARROWEST = 17.5  # type sizes: below this a plot's axes crowd it
+_MOST_PIXELS = 400_000_000
+
+
+def theme_of(options: FigureOptions) -> Theme:
+    """Figures are light, whatever the window's theme."""
+    if options.font and not QFontDatabase.hasFamily(options.font):
+        raise InputError(f"The font “{options.font}” is not installed. Leave it out for {fonts.SANS}.")
+    return replace(GREY if options.grey else LIGHT, font=options.font or fonts.SANS)
+
+
+class Sheet:
+    def __init__(self, charts: list[Chart], options: FigureOptions, notice: str = "", theme: Theme | None = None) -> None:
+        if not charts:
+            raise InputError("There is nothing to draw. Choose a panel that these data can fill.")
+        self.charts, self.theme, self.options = charts, theme or theme_of(options), options
+        self.width = options.width_mm * UNITS_PER_MM
+        self.cells: list[tuple[Placed, QRectF]] = []
+        top = _MARGIN
+        for row in self._rows():
+            top = self._place(row, top) + _GUTTER * 0.8
+        self.notice = wrap(notice, self.width - 2 * _MARGIN, self.theme)
+        self.bottom = top - _GUTTER * 0.8
+        self.height = math.ceil(self.bottom + len(self.notice) * self.theme.size * 1.5 + _MARGIN)
+
+    @property
+    def size(self) -> QSizeF:
+        return QSizeF(self.width, self.height)
+
+    @property
+    def illegible(self) -> bool:
+        """Whether a page's words are drawn as bars, because 7 pt would not fit."""
+        pages = ((p.chart, r) for p, r in self.cells if isinstance(p.chart, PageChart))
+        return any(not page.legible(rect.width(), self.theme) for page, rect in pages)
+
+    def _rows(self) -> list[list[Chart]]:
+        most, rows = max(1, int(self.width / (_NARROWEST * self.theme.size))), []
+        for alone, run in groupby(self.charts, lambda c: isinstance(c, PageChart) and not self.options.beside):
+            charts = list(run)
+            # Even numbers of plots come in pairs that are meant to be compared.
+            across = 1 if alone else min(most, 2 if len(charts) % 2 == 0 else 3)
+            rows += [charts[n : n + across] for n in range(0, len(charts), across)]
+        return rows
+
+    def _place(self, row: list[Chart], top: float) -> float:
+        share = (self.width - 2 * _MARGIN - _GUTTER * (len(row) - 1)) / sum(c.weight for c in row)
+        lettered = self.options.letters and 1 < len(self.charts) <= 26
+        parts = []
+        for n, chart in enumerate(row, len(self.cells)):
+            letter = string.ascii_lowercase[n] if lettered else ""
+            parts.append(Placed(chart, share * chart.weight, self.theme, letter, self.options.legends))
+        # Plots in a row share their top and bottom.
+        above = max(p.above for p in parts)
+        tall = max(p.chart.height(share * p.chart.weight, self.theme) for p in parts)
+        left = _MARGIN
+        for placed in parts:
+            placed.above = above
+            rect = QRectF(left, top, share * placed.chart.weight, above + tall + placed.below)
+            self.cells.append((placed, rect))
+            left = rect.right() + _GUTTER
+        return top + above + tall + max(p.below for p in parts)
+
+    def paint(self, painter: QPainter, layers: list[Layers] | None = None) -> None:
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.fillRect(QRectF(0, 0, self.width, self.height), self.theme.paper)
+        for n, (placed, rect) in enumerate(self.cells):
+            placed.paint(painter, rect, placed.frame(rect), layers[n] if layers else None)
+        for n, line in enumerate(self.notice):
+            down = self.bottom + (n + 0.7) * self.theme.size * 1.5
+            Ink(painter, PIXELS, self.theme).text(self.width - _MARGIN, down, line, self.theme.muted, 1)
+
+    def image(self, wide: int, high: int | None = None, layers: list[Layers] | None = None) -> QImage:
+        scale = wide / self.width
+        high = high or round(self.height * scale)
+        if wide * high > _MOST_PIXELS:
+            raise InputError(f"{wide} × {high} pixels is too large. Lower the dpi, or use PDF.")
+        image = QImage(wide, high, QImage.Format.Format_RGB32)
+        image.fill(self.theme.paper)
+        with QPainter(image) as painter:
+            painter.scale(scale, scale)
+            self.paint(painter, layers)
+        return image
+
+    def at_dpi(self) -> QImage:
+        return self.image(round(self.options.width_mm / 25.4 * self.options.dpi))
