@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 from replay.errors import InputError, StudyWarning
 from replay.formats import spaces, study_file, study_folder
 from replay.formats.output import staged, write_csv
-from replay.models import checks, simulation
+from replay.importing.options import ImportOptions
+from replay.models import checks, design, simulation
 from replay.models.analysis import Analysis
 from replay.models.fitting.options import FitOptions
 from replay.models.space import Space, coverage
@@ -19,10 +21,12 @@ from replay.study.study import Study
 from replay.version import __version__
 
 if TYPE_CHECKING:
+    from replay.importing.assembly import Imported
     from replay.models.fitting.fit import Fit
 
 Place = str | os.PathLike[str]
 MOST_SIMULATED = 1000
+EXAMPLE_TEXT = spaces.FOLDER.parent / "example_text.txt"
 
 
 def load(folder: Place | None = None, *, progress: Progress = silent) -> Study:
@@ -50,8 +54,34 @@ def with_settings(study: Study, **settings: Any) -> Study:
         if str(settings.get(name, "")) not in ("", "auto", *spaces.BUNDLED):
             path = Path(settings[name]).resolve()
             inside = study.folder and path.is_relative_to(study.folder)
-            settings[name] = "./" + path.relative_to(study.folder or "").as_posix() if inside else path
+            settings[name] = (
+                "./" + path.relative_to(study.folder or "").as_posix() if inside else path
+            )
     return study.with_settings(**settings)
+
+
+def import_files(
+    files: Place | Iterable[Place],
+    folder: Place,
+    *,
+    add: bool = False,
+    overwrite: bool = False,
+    progress: Progress = silent,
+    **options: Any,
+) -> "Imported":
+    """Makes a study from a tracker's files, or adds to one. Keywords are the command's options;
+    `column` may be a dict. The result's `summary` and `account.lines()` say what was done."""
+    from replay.importing import importer
+
+    if isinstance(options.get("column"), dict):
+        options["column"] = [f"{ours}={theirs}" for ours, theirs in options["column"].items()]
+    paths = [Path(files)] if isinstance(files, str | os.PathLike) else map(Path, files)
+    return importer.run(
+        paths,
+        importer.Destination(Path(folder), add, overwrite),
+        ImportOptions().changed(**options),
+        progress,
+    )
 
 
 def fit(source: Study | Analysis, *, progress: Progress = silent, **options: Any) -> "Fit":
@@ -99,8 +129,8 @@ def refuse_sources(study: Study, folder: Path) -> None:
 
 def simulate(
     folder: Place | None = None,
-    participants: int = 3,
-    seed: int = 1,
+    participants: int = 4,
+    seed: int = 11,
     rule: simulation.Rule = "gap",
     *,
     overwrite: bool = False,
@@ -113,11 +143,13 @@ def simulate(
     """
     if not 1 <= participants <= MOST_SIMULATED or seed < 0:
         raise InputError(f"Simulate 1 to {MOST_SIMULATED} participants, with a seed of 0 or more.")
-    goals = (spaces.FOLDER.parent / "example_text.txt").read_text("utf-8").strip().split("\n\n")[1:]
-    texts = {goal: paragraphs for goal, *paragraphs in map(str.splitlines, goals)}
+    texts = design.parse(EXAMPLE_TEXT.read_text("utf-8"))
     chosen = Settings().changed(**settings)
-    tables = simulation.simulate(texts, spaces.bundled("en"), participants, seed, rule, chosen, progress)
+    tables = simulation.simulate(
+        texts, spaces.bundled("en"), participants, seed, rule, chosen, progress
+    )
     if folder is None:
         return Study(tables)
-    study_folder.save(tables, Path(folder), overwrite)
+    with study_folder.writing(tables, Path(folder), overwrite):
+        progress(1, "Writing the study")
     return load(folder)

@@ -1,6 +1,6 @@
 """Scores `--lines auto` on a study with a `human_line` column, and cross-validates its parameters.
 
-    python scripts/fit_drift.py ../shared/data/studies/carr [--tune]
+python scripts/fit_drift.py ../shared/data/studies/carr [--tune]
 """
 
 import argparse
@@ -67,9 +67,13 @@ def tune(trials: Trials, train: np.ndarray) -> drift.Model:
 
 def show(title: str, counts: np.ndarray) -> None:
     right, kept = counts
-    shares = ", ".join(f"{c:.0%}: {r / k:.2%}" for c, r, k in zip(CUTS, *counts.sum(2), strict=True))
+    shares = ", ".join(
+        f"{c:.0%}: {r / k:.2%}" for c, r, k in zip(CUTS, *counts.sum(2), strict=True)
+    )
     worst = right / kept
-    print(f"{title}\n  {shares}\n  worst trial: {worst[0].min():.1%} whole, {worst[1:].min():.1%} cut")
+    print(
+        f"{title}\n  {shares}\n  worst trial: {worst[0].min():.1%} whole, {worst[1:].min():.1%} cut"
+    )
 
 
 if __name__ == "__main__":

@@ -17,9 +17,15 @@ if __name__ == "__main__":
         for model in fits[0].models:
             errors = [f.models[model]["cross_validated"] for f in fits]
             found = [e["error"] for e in errors if e]
-            print(f"  {model}: {np.mean(found):.2f} ({len(found)} fits)" if found else f"  {model}: –")
+            print(
+                f"  {model}: {np.mean(found):.2f} ({len(found)} fits)" if found else f"  {model}: –"
+            )
         for model in ("direct", "frontier") if rule == "gap" else ():
             lines = [f.models[model]["all_visits"] for f in fits]
             for name, true in (("slope", -0.09), ("intercept", 1.768)):
-                held = sum(r[f"{name}_interval"][0] <= true <= r[f"{name}_interval"][1] for r in lines)
-                print(f"  {model} {name}: {np.mean([r[name] for r in lines]):.3f}, interval held in {held}")
+                held = sum(
+                    r[f"{name}_interval"][0] <= true <= r[f"{name}_interval"][1] for r in lines
+                )
+                print(
+                    f"  {model} {name}: {np.mean([r[name] for r in lines]):.3f}, interval held in {held}"
+                )

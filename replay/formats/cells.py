@@ -89,16 +89,22 @@ def _with_sound_quotes(path: Path, body: bytes, separator: str, width: int, firs
         return body
     plain = pc.equal(pc.count_substring(lines, separator), width - 1)
     if pc.all(pc.filter(plain, unsound)).as_py():
-        quoted = pc.replace_substring(pc.replace_substring(lines, '"', '""'), separator, f'"{separator}"')
+        quoted = pc.replace_substring(
+            pc.replace_substring(lines, '"', '""'), separator, f'"{separator}"'
+        )
         pairs = zip(lines.to_pylist(), quoted.to_pylist(), plain.to_pylist(), strict=True)
         return b"\n".join(b'"' + new + b'"' if use else old for old, new, use in pairs)
     if pc.match_substring_regex(whole, f"^{cell}(?:[{mark}\\n]{cell})*$")[0].as_py():
         return body  # cells of several lines, properly quoted
     line = first + pc.index(unsound, True).as_py()
-    raise InputError(f'{path}, line {line}: a quotation mark (") is never closed. Close or double it.')
+    raise InputError(
+        f'{path}, line {line}: a quotation mark (") is never closed. Close or double it.'
+    )
 
 
-def _parse(path: Path, body: bytes, separator: str, width: int, first: int) -> tuple[list[Any], Ints]:
+def _parse(
+    path: Path, body: bytes, separator: str, width: int, first: int
+) -> tuple[list[Any], Ints]:
     names = [str(number) for number in range(width)]
     uneven: dict[int, list[str]] = {}
 
@@ -109,7 +115,9 @@ def _parse(path: Path, body: bytes, separator: str, width: int, first: int) -> t
     try:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(body or b"\n"),
-            pyarrow.csv.ReadOptions(use_threads=False, block_size=2 * limits.LINE_BYTES, column_names=names),
+            pyarrow.csv.ReadOptions(
+                use_threads=False, block_size=2 * limits.LINE_BYTES, column_names=names
+            ),
             pyarrow.csv.ParseOptions(
                 delimiter=separator,
                 newlines_in_values=True,
@@ -148,7 +156,9 @@ def _sheet_as_text(path: Path) -> str:
             sheets = (book.get_sheet_by_name(n).to_python(False) for n in book.sheet_names)
             rows = next((sheet for sheet in sheets if sheet), [])
     except (python_calamine.CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(f"{path}: this workbook cannot be read ({error}). Save it as CSV.") from None
+        raise InputError(
+            f"{path}: this workbook cannot be read ({error}). Save it as CSV."
+        ) from None
     text = io.StringIO()
     csv.writer(text, delimiter="\t").writerows([_typed(cell) for cell in row] for row in rows)
     return text.getvalue()

@@ -31,7 +31,9 @@ def decimal_mark(columns: Iterable[Any]) -> str | None:
     for column in columns:
         for mark, other in (".,", ",."):
             marked = _tidy(pc.filter(column, pc.match_substring(column, mark)))
-            decimal = pc.or_(_like(marked, _NUMBER, mark, mark), _like(marked, _GROUPED, other, mark))
+            decimal = pc.or_(
+                _like(marked, _NUMBER, mark, mark), _like(marked, _GROUPED, other, mark)
+            )
             if pc.any(pc.and_not(decimal, _like(marked, _EITHER, mark))).as_py():
                 marks.add(mark)
     return marks.pop() if len(marks) == 1 else None

@@ -23,7 +23,9 @@ FORMULA = r"=.|[-+@].*[(|!+*]"
 @contextlib.contextmanager
 def staged(folder: Path) -> Iterator[Path]:
     """A scratch folder whose files move into `folder` only if the block ends without an error."""
-    home = next(parent for parent in (folder.absolute(), *folder.absolute().parents) if parent.exists())
+    home = next(
+        parent for parent in (folder.absolute(), *folder.absolute().parents) if parent.exists()
+    )
     try:
         with tempfile.TemporaryDirectory(prefix=".replay-", dir=home) as scratch:
             yield Path(scratch)

@@ -3,7 +3,7 @@
 import hashlib
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -48,15 +48,19 @@ def open_space(
             return NO_SPACE
     if name in BUNDLED:
         return bundled(name)
-    keys = {tokens.key(token) for token in counts}
-    return read(folder / name, keys.union(*map(tokens.parts, keys)), progress)
+    return read(folder / name, keys_of(counts), progress)
 
 
-def read(path: Path, needed: set[str] | None = None, progress: Progress = silent) -> Space:
+def keys_of(words: Iterable[str]) -> set[str]:
+    keys = set(map(tokens.key, words))
+    return keys.union(*map(tokens.parts, keys))
+
+
+def read(path: Path, needed: set[str], progress: Progress = silent, first: int = 0) -> Space:
     limits.check_size(path, limits.VECTOR_BYTES)
     with path.open("rb") as file:
         own = file.read(4) == b"PK\x03\x04"
-    return _read_own(path) if own else vectors.read(path, needed, progress)
+    return _read_own(path) if own else vectors.read(path, needed, first, progress)
 
 
 @cache
@@ -97,7 +101,9 @@ def _read_own(path: Path) -> Space:
             "archive, or save the vectors as word2vec text."
         ) from None
     with path.open("rb") as file:
-        return Space(path.name, hashlib.file_digest(file, "sha256").hexdigest(), index, table, scale)
+        return Space(
+            path.name, hashlib.file_digest(file, "sha256").hexdigest(), index, table, scale
+        )
 
 
 def write(space: Space, path: Path) -> None:

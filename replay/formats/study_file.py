@@ -33,14 +33,16 @@ def read(folder: Path) -> Saved:
     text = read_text(path)
     try:
         if (version := msgspec.json.decode(text, type=_Version).version) > VERSION:
-            raise InputError(f"{path}: a later Replay wrote this (format {version}). Upgrade Replay.")
+            raise InputError(
+                f"{path}: a later Replay wrote this (format {version}). Upgrade Replay."
+            )
         return msgspec.json.decode(text, type=Saved, dec_hook=decode_fraction)
     except msgspec.DecodeError as error:
         raise InputError(f"{path}: {error}. Correct it, or move it away to start afresh.") from None
 
 
-def write(folder: Path, saved: Saved) -> None:
-    with replacing(folder / NAME) as scratch:
+def write(folder: Path, saved: Saved, name: str = NAME) -> None:
+    with replacing(folder / name) as scratch:
         scratch.write_bytes(to_json(saved))
 
 

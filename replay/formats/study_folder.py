@@ -1,6 +1,7 @@
 """A study on disk: a folder with stimuli/ and sessions/, each holding tables."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -31,24 +32,29 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 EXAMPLE = _PACKAGE / "example" if (_PACKAGE / "example").is_dir() else _PACKAGE.parent
 
 
-def load(folder: Path, progress: Progress = silent) -> Study:
-    if not (folder / "sessions").is_dir() or not (folder / "stimuli").is_dir():
+def is_study(folder: Path) -> bool:
+    return (folder / "sessions").is_dir() and (folder / "stimuli").is_dir()
+
+
+def check_is_study(folder: Path) -> None:
+    if not is_study(folder):
         raise InputError(
             f"{folder}: this is not a study, which is a folder with stimuli/ and sessions/ in it. "
             "To make one from a tracker's files, use `replay import`."
         )
+
+
+def load(folder: Path, progress: Progress = silent) -> Study:
+    check_is_study(folder)
     saved = study_file.read(folder)
     words = _join(folder / "stimuli", _words, limits.WORDS, part(progress, 0, 0.4))
     fixations = _join(folder / "sessions", _fixations, limits.FIXATIONS, part(progress, 0.4, 0.9))
     if fixations.frame.empty:
         raise InputError(f"{fixations.paths[0]}: there are no fixations. Add a row for each one.")
     progress(0.9, "Checking the study")
-    # A screen that has no words is declared by a row with its name alone.
-    declared = words.frame["screen"].unique()
-    blank = words.frame["word"].isna()
-    tables = Tables(words.frame[~blank].reset_index(drop=True) if blank.any() else words.frame, fixations.frame)
+    tables = Tables(words.frame, fixations.frame)
     check_screens(words)
-    check_sessions(fixations, tables, pd.Index(declared))
+    check_sessions(fixations, tables)
     return Study(tables, saved.settings, saved.corrections, folder.resolve())
 
 
@@ -58,9 +64,13 @@ def table_files(folder: Path) -> list[Path]:
     return sorted(p for p in found if not p.name.lower().startswith((".", "~", "readme", "licen")))
 
 
-def _join(folder: Path, read: Callable[[Path], tuple[pd.DataFrame, Ints]], limit: int, progress: Progress) -> Joined:
+def _join(
+    folder: Path, read: Callable[[Path], tuple[pd.DataFrame, Ints]], limit: int, progress: Progress
+) -> Joined:
     if not (paths := table_files(folder)):
-        raise InputError(f"{folder}: there is no table here. Add a .csv file, or use `replay import`.")
+        raise InputError(
+            f"{folder}: there is no table here. Add a .csv file, or use `replay import`."
+        )
     frames, lines = [], []
     for number, path in enumerate(paths):
         progress(number / len(paths), f"Reading {path.name}")
@@ -132,29 +142,38 @@ def _fixations(path: Path) -> tuple[pd.DataFrame, Ints]:
     return pd.DataFrame(frame, copy=False), table.lines
 
 
-
-
-def save(tables: Tables, folder: Path, overwrite: bool) -> None:
-    """Writes a new study. Overwriting moves the old tables to replaced/, so nothing is lost."""
-    old = [p for n in ("stimuli", "sessions") if (folder / n).is_dir() for p in table_files(folder / n)]
+def tables_to_replace(folder: Path, overwrite: bool) -> list[Path]:
+    homes = (folder / name for name in ("stimuli", "sessions"))
+    old = [path for home in homes if home.is_dir() for path in table_files(home)]
     if old and not overwrite:
         raise InputError(
-            f"{folder}: there is already a study here. Choose another folder, or ask to overwrite "
-            "it (--overwrite)."
+            f"{folder}: there is already a study here. Choose another folder, add to it (--add), "
+            "or replace it (--overwrite)."
         )
+    return old
+
+
+@contextlib.contextmanager
+def writing(
+    tables: Tables, folder: Path, overwrite: bool = False, add: bool = False
+) -> Iterator[Path]:
+    """Writes a study, with whatever the block adds to the scratch folder that it is given.
+
+    Overwriting moves the old tables to replaced/, so that nothing is lost.
+    """
+    old = [] if add else tables_to_replace(folder, overwrite)
     with staged(folder) as scratch:
-        write_tables(tables, scratch)
-        taken = [path.name for path in folder.glob("replaced*")]
-        aside = folder / file_names(["replaced"], taken)[0]
+        for kind, stem, table in (
+            ("stimuli", "words", tables.words),
+            ("sessions", "fixations", tables.fixations),
+        ):
+            (scratch / kind).mkdir()
+            taken = [path.stem for path in (folder / kind).iterdir()] if add else []
+            write_csv(table, scratch / kind / f"{file_names([stem], taken)[0]}.csv")
+        yield scratch
+        aside = (
+            folder / file_names(["replaced"], [path.name for path in folder.glob("replaced*")])[0]
+        )
         for path in old:
             (aside / path.parent.name).mkdir(parents=True, exist_ok=True)
             path.replace(aside / path.parent.name / path.name)
-
-
-def write_tables(tables: Tables, folder: Path, beside: Path | None = None) -> None:
-    """One table of words and one of fixations, named so as to replace none in `beside`."""
-    for kind, stem, table in (("stimuli", "words", tables.words), ("sessions", "fixations", tables.fixations)):
-        (folder / kind).mkdir(exist_ok=True)
-        taken = [path.stem for path in (beside / kind).iterdir()] if beside else []
-        if len(table) or not beside:
-            write_csv(table, folder / kind / f"{file_names([stem], taken)[0]}.csv")

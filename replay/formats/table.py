@@ -73,7 +73,9 @@ class Table:
 
     def filled(self, column: str) -> "pd.Series[str]":
         values = self.text(column)
-        self.refuse(values.isna().to_numpy(), column, "the cell is empty. Fill it, or delete the row.")
+        self.refuse(
+            values.isna().to_numpy(), column, "the cell is empty. Fill it, or delete the row."
+        )
         return values
 
     def numbers(self, column: str) -> Floats:

@@ -28,14 +28,14 @@ Wanted = Callable[[str], str | None]
 Entry = tuple[str, Floats]
 
 
-def read(path: Path, needed: set[str] | None, progress: Progress) -> Space:
-    """Keeps the needed words, or all. Of two spellings the plain one wins, or else the first."""
+def read(path: Path, needed: set[str], first: int, progress: Progress) -> Space:
+    """Keeps the needed words and the first few. Of two spellings the plain one wins, or else the first."""
     digest = hashlib.sha256()
     is_plain: dict[str, bool] = {}
 
     def wanted(word: str) -> str | None:
         key = word.lower() if word.isascii() and word.isalnum() else tokens.key(word)
-        if not key or (needed is not None and key not in needed):
+        if not key or (key not in needed and len(is_plain) >= first):
             return None
         if key in is_plain and (is_plain[key] or key != word):
             return None
@@ -77,15 +77,17 @@ def _entries(path: Path, blocks: Iterator[bytes], wanted: Wanted) -> Iterator[En
         if _NOT_TEXT.search(body[:20_000]):
             return _binary(path, chain([body], blocks), size, int(counts[1]), wanted)
         return _text(path, chain([body], blocks), size, 2, wanted)
-    if first := _SPACED.match(head):
+    if top := _SPACED.match(head):
         body = head.removeprefix(b"\xef\xbb\xbf")
-        return _text(path, chain([body], blocks), len(first[0].split()) - 1, 1, wanted)
+        return _text(path, chain([body], blocks), len(top[0].split()) - 1, 1, wanted)
     for _ in blocks:  # for the checksum
         pass
     return _matrix(path, wanted)
 
 
-def _text(path: Path, blocks: Iterator[bytes], size: int, first: int, wanted: Wanted) -> Iterator[Entry]:
+def _text(
+    path: Path, blocks: Iterator[bytes], size: int, first: int, wanted: Wanted
+) -> Iterator[Entry]:
     rest = b""
     for block in chain(blocks, [b"\n"]):
         *lines, rest = (rest + block).split(b"\n")
@@ -105,7 +107,9 @@ def _text(path: Path, blocks: Iterator[bytes], size: int, first: int, wanted: Wa
         first += len(lines)
 
 
-def _binary(path: Path, blocks: Iterator[bytes], size: int, count: int, wanted: Wanted) -> Iterator[Entry]:
+def _binary(
+    path: Path, blocks: Iterator[bytes], size: int, count: int, wanted: Wanted
+) -> Iterator[Entry]:
     rest, found = b"", 0
     for block in blocks:
         data, at = rest + block, 0

@@ -74,7 +74,10 @@ class Analysis:
             "visit": ragged.pick(visits.number, visit),
             **{name: ragged.pick(getattr(made, name), at) for name in ("rank", "words", "sim")},
             "prior_sim": ragged.pick(made.prior_sim, visit),
-            **{n: ragged.pick(getattr(made, n), at) for n in ("gap", "gap0", "successes", "failures")},
+            **{
+                n: ragged.pick(getattr(made, n), at)
+                for n in ("gap", "gap0", "successes", "failures")
+            },
             "x_corrected": gaze.x[to_input],
             "y_corrected": np.round(gaze.y[to_input], 2),
             "line_confidence": np.round(gaze.confidence[to_input], 4),
@@ -122,7 +125,9 @@ class Analysis:
         visit = visits.of_fixation[intake.fixation]
         first_word = self.trace.layout.blocks.words[visits.block[visit]]
         row = base[visits.showing[visit]] + first_word + intake.position
-        found["processed_rank"] = ragged.scatter(self.decisions.rank[intake.fixation], row, len(word))
+        found["processed_rank"] = ragged.scatter(
+            self.decisions.rank[intake.fixation], row, len(word)
+        )
         return found
 
     @cached_property

@@ -31,7 +31,9 @@ def _stale_corrections(analysis: Analysis) -> str:
 
 def _no_words(analysis: Analysis) -> str:
     tables = analysis.study.tables
-    bare = tables.showings.table["screen"][tables.showings.screen == len(tables.screens.names)]
+    bare = tables.showings.table["screen"][
+        np.diff(tables.screens.offsets)[tables.showings.screen] == 0
+    ]
     names = some(bare.unique().tolist())
     return names and f"Screens {names} have no words, and replay as bare scanpaths."
 
@@ -39,7 +41,7 @@ def _no_words(analysis: Analysis) -> str:
 def _off_the_text(analysis: Analysis) -> str:
     tables, gaze = analysis.study.tables, analysis.trace.gaze
     showings = tables.showings
-    with_words = (showings.screen < len(tables.screens.names))[showings.of_fixation]
+    with_words = (np.diff(tables.screens.offsets) > 0)[showings.screen][showings.of_fixation]
     counted = with_words & ~gaze.excluded
     off = (gaze.line < 0)[counted]
     participant = showings.table["participant"].take(showings.of_fixation[counted])
@@ -61,7 +63,7 @@ def _durations(analysis: Analysis) -> str:
 
 def _vocabulary(analysis: Analysis) -> str:
     tables, space = analysis.study.tables, analysis.space
-    if not tables.showings.goals[1]:
+    if not tables.showings.goals[1] or not len(tables.screens.rows):
         return ""
     if not space.index:
         return (

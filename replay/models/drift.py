@@ -17,6 +17,7 @@ from replay.study import ragged
 from replay.study.ragged import Floats, Ints
 from replay.study.settings import Settings
 
+DOUBTFUL = 0.9  # confidence below which a fixation is worth a look
 _LOOK = np.array([-1.5, -0.5, 0.5, 1.5])  # the two lines above a fixation and the two below
 _TAILS = 4  # Student's degrees of freedom
 _PULL = 2.5  # SDs beyond which a stray fixation pulls the drift no harder
@@ -84,7 +85,9 @@ def _correct(
     costs, drift = _follow(height, moves, across, travel, jitter, spread, model)
     belief = _beliefs(costs * real[:, None, None])
     best = belief.argmax(axis=1)[:, None]
-    line, own, drift, sure = (np.take_along_axis(a, best, 1)[:, 0] for a in (lines, height, drift, belief))
+    line, own, drift, sure = (
+        np.take_along_axis(a, best, 1)[:, 0] for a in (lines, height, drift, belief)
+    )
     return line, layout.lines.y[line] + np.clip(own - drift, -0.4, 0.4) * pitch, sure
 
 
@@ -111,7 +114,9 @@ def _jitter(height: Floats, real: Floats) -> Floats:
     step = _steps(height)
     step = np.sort(np.where(real, abs(step - np.round(step)), np.inf)[1:], axis=0)
     count = real.sum(axis=0) - 1
-    median = np.append(step, np.zeros((1, len(count))), 0)[count // 2 - (count == 0), np.arange(len(count))]
+    median = np.append(step, np.zeros((1, len(count))), 0)[
+        count // 2 - (count == 0), np.arange(len(count))
+    ]
     return np.asarray((count * median + 2 * 0.08) / (count + 2) + 0.01)
 
 
@@ -149,7 +154,13 @@ def _move_costs(layout: Layout, lines: Ints, block: Ints, x: Floats, model: Mode
 
 
 def _follow(
-    height: Floats, moves: Floats, across: Floats, travel: Floats, jitter: Floats, spread: Floats, model: Model
+    height: Floats,
+    moves: Floats,
+    across: Floats,
+    travel: Floats,
+    jitter: Floats,
+    spread: Floats,
+    model: Model,
 ) -> tuple[Floats, Floats]:
     """The cost of every move, and the slow drift at every candidate.
 
@@ -162,7 +173,11 @@ def _follow(
     added = np.zeros((steps, 3, 3, screens))
     wobble, noise = (model.wobble * jitter) ** 2, (model.noise * jitter) ** 2
     added[:, 0, 0], added[:, 2, 2] = (model.wander * spread) ** 2, wobble * (1 - kept[:, 2] ** 2)
-    added[0, 0, 0], added[0, 1, 1], added[0, 2, 2] = (model.offset * spread) ** 2, (model.tilt * spread) ** 2, wobble
+    added[0, 0, 0], added[0, 1, 1], added[0, 2, 2] = (
+        (model.offset * spread) ** 2,
+        (model.tilt * spread) ** 2,
+        wobble,
+    )
     both_kept = kept[:, :, None] * kept[:, None]
     seen = np.stack([np.ones_like(across), across, np.ones_like(across)], axis=1)
 

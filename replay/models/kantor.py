@@ -106,10 +106,15 @@ class SearchLength:
     before_success: float
 
 
+def check_density(density: object) -> Fraction:
+    if not 0 <= exact(density) <= 1:
+        raise InputError(f"The density must lie between 0 and 1, not {density}")
+    return exact(density)
+
+
 def search_length(searcher: Searcher, density: object) -> SearchLength:
     """The exact distribution at a true density of successes, by walking the (F, S) lattice."""
-    if not 0 <= (true := exact(density)) <= 1:
-        raise InputError(f"The density must lie between 0 and 1, not {density}")
+    true = check_density(density)
     if not searcher.continues:
         return SearchLength(np.ones(1), 0.0, 1.0)
     p, pi = float(true), searcher.pi

@@ -171,4 +171,6 @@ def _texts(names: list[str], vocabulary: list[str], token: Ints, offsets: Ints) 
     same = ragged.codes(composed).astype(np.int32)[token]
     seen: dict[tuple[str, bytes], int] = {}
     spans = zip(names, offsets[:-1].tolist(), offsets[1:].tolist(), strict=True)
-    return np.array([seen.setdefault((n, same[a:b].tobytes()), len(seen)) for n, a, b in spans], int)
+    return np.array(
+        [seen.setdefault((n, same[a:b].tobytes()), len(seen)) for n, a, b in spans], int
+    )

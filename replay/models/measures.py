@@ -122,4 +122,6 @@ def _go_past(duration: Floats, step: Ints, first: Ints, passed: Ints, first_pass
         end[late] += 1
     elapsed = np.append(0, np.cumsum(np.nan_to_num(duration)))
     missing = np.append(0, np.cumsum(np.isnan(duration)))
-    return np.where(missing[end] > missing[first], np.nan, np.round(elapsed[end] - elapsed[first], 4))
+    return np.where(
+        missing[end] > missing[first], np.nan, np.round(elapsed[end] - elapsed[first], 4)
+    )

@@ -31,7 +31,11 @@ class Readers:
         self.shown, self.block = shown, block
         self.analysis, self.layout = shown.analysis, shown.layout
         self.words = np.arange(*self.layout.blocks.words[block : block + 2])
-        counted, visits, text = self.analysis.counted_visits, shown.trace.visits, self.layout.blocks.text
+        counted, visits, text = (
+            self.analysis.counted_visits,
+            shown.trace.visits,
+            self.layout.blocks.text,
+        )
         same = text[visits.block[counted]] == text[block]
         self.visits = counted[same & (visits.number[counted] == 1)]
         names = shown.tables.showings.table["participant"]
@@ -39,7 +43,9 @@ class Readers:
 
     @cached_property
     def each(self) -> list[Reader]:
-        return [self._reader(v, name) for v, name in zip(self.visits, self.participants, strict=True)]
+        return [
+            self._reader(v, name) for v, name in zip(self.visits, self.participants, strict=True)
+        ]
 
     def _reader(self, visit: int, participant: str) -> Reader:
         visits, words, lines = self.shown.trace.visits, self.layout.words, self.layout.lines

@@ -40,13 +40,19 @@ class Eyes:
     def drawn(rng: np.random.Generator) -> "Eyes":
         return Eyes(rng.normal(205, 18), rng.uniform(0.6, 0.9), rng.uniform(0.06, 0.14))
 
-    def read(self, text: str, side: int, first: int, rng: np.random.Generator) -> list[tuple[float, float, float]]:
+    def read(
+        self, text: str, side: int, first: int, rng: np.random.Generator
+    ) -> list[tuple[float, float, float]]:
         """(x, y, duration) from a word to the end, with skips, refixations and regressions."""
         words = typeset(text)
         targets: list[tuple[int, float]] = []  # a word, and how far into it
         for n in range(first, len(words)):
             letters = len(words[n][0])
-            if targets and targets[-1][0] == n - 1 and rng.random() < self.skipping - 0.11 * (letters - 2):
+            if (
+                targets
+                and targets[-1][0] == n - 1
+                and rng.random() < self.skipping - 0.11 * (letters - 2)
+            ):
                 continue
             targets.append((n, rng.normal(0.42, 0.15)))
             if rng.random() < 0.05 * (letters - 4):

@@ -79,7 +79,9 @@ def simulate(
     for screen in range(SCREENS):
         progress(screen / SCREENS, "Simulating readers")
         words |= {t.screen: _stimulus(t) for t in trials if t.screen not in words}
-        stimuli = pd.DataFrame([row for name in sorted(words) for row in words[name]], columns=_STIMULI)
+        stimuli = pd.DataFrame(
+            [row for name in sorted(words) for row in words[name]], columns=_STIMULI
+        )
         if screen == 0:
             visit([(trial, 0) for trial in trials], again=False)
         visit([(trial, trial.new_side) for trial in trials], again=False)
@@ -91,7 +93,9 @@ def simulate(
     return Tables(stimuli, _timed(trials, rng))
 
 
-def _trials(texts: dict[str, list[str]], participants: int, rng: np.random.Generator) -> list[_Trial]:
+def _trials(
+    texts: dict[str, list[str]], participants: int, rng: np.random.Generator
+) -> list[_Trial]:
     trials, goals = [], list(texts)
     for reader in range(participants):
         eyes, patience = Eyes.drawn(rng), rng.normal(0, READER_SD)
@@ -100,7 +104,9 @@ def _trials(texts: dict[str, list[str]], participants: int, rng: np.random.Gener
             if reader == place == 0:
                 order = [0, 4, 2, 1, 5, 3, 6]  # opens on a strong paragraph and a weak rival
             goal, name = goals[number], f"sim{reader + 1:02}"
-            trials.append(_Trial(name, number + 1, goal, texts[goal], order, eyes, patience, order[:2]))
+            trials.append(
+                _Trial(name, number + 1, goal, texts[goal], order, eyes, patience, order[:2])
+            )
     return trials
 
 
@@ -118,14 +124,22 @@ def _sessions(trials: list[_Trial]) -> pd.DataFrame:
 
 
 def _cut(
-    analysis: Analysis, readers: list[tuple[_Trial, int]], before: list[int], rule: str, rng: np.random.Generator
+    analysis: Analysis,
+    readers: list[tuple[_Trial, int]],
+    before: list[int],
+    rule: str,
+    rng: np.random.Generator,
 ) -> None:
     made, visits = analysis.decisions, analysis.trace.visits
     ends = np.cumsum([len(trial.rows) for trial, _ in readers])
     last_visits = visits.of_fixation[np.searchsorted(visits.fixations, ends) - 1]
     for (trial, side), kept, visit in zip(readers, before, last_visits, strict=True):
         span = slice(visits.offsets[visit], visits.offsets[visit + 1])
-        ideal = {"gap": made.gap_stop[visit], "kantor": made.kantor_stop[visit], "rank": TYPICAL_STOP}
+        ideal = {
+            "gap": made.gap_stop[visit],
+            "kantor": made.kantor_stop[visit],
+            "rank": TYPICAL_STOP,
+        }
         stop = ideal.get(rule, 4) + trial.patience + rng.normal(0, VISIT_SD)
         # A missing stop sorts last, so that reader reads on to the end.
         place = min(np.searchsorted(made.rank[span], np.round(stop)), span.stop - span.start - 1)

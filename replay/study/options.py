@@ -56,12 +56,14 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @classmethod
     def taken_from(cls, keywords: dict[str, Any]) -> Self:
         """Removes this record's options from the keywords."""
-        return cls().changed(**{name: keywords.pop(name) for name in cls.fields() if name in keywords})
+        return cls().changed(
+            **{name: keywords.pop(name) for name in cls.fields() if name in keywords}
+        )
 
     def changed(self, **changes: Any) -> Self:
         """A checked copy."""
         fields, values = self.fields(), {}
-        for name, value in (msgspec.structs.asdict(self) | changes).items():
+        for name, value in (self.as_keywords() | changes).items():
             if name not in fields:
                 raise InputError(f"There is no option “{name}”. There are: {', '.join(fields)}")
             try:
@@ -79,6 +81,9 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
                 problem = f"{name}: {problem}" + (choices and f". Choose from: {choices}")
             raise InputError(problem) from None
 
+    def as_keywords(self) -> dict[str, Any]:
+        return msgspec.structs.asdict(self)
+
     def differences(self, other: Self) -> list[str]:
         return [n for n in self.__struct_fields__ if getattr(self, n) != getattr(other, n)]
 
@@ -86,12 +91,16 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """The command-line options that give these choices, unless they are the defaults (and
         those of every record in `unless`)."""
         words = []
-        for name in dict.fromkeys(n for other in (type(self)(), *unless) for n in self.differences(other)):
+        for name in dict.fromkeys(
+            n for other in (type(self)(), *unless) for n in self.differences(other)
+        ):
             value, flag = getattr(self, name), self.fields()[name].flag
             text = ",".join(value) if isinstance(value, tuple) else str(value)
             text = text.removesuffix(".0") if isinstance(value, float) else text
             if isinstance(value, bool):
                 words.append(flag)
+            elif name == "column":
+                words += [word for pair in value for word in (flag, pair)]
             else:
                 words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
         return words

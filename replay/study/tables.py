@@ -23,11 +23,12 @@ MODEL_WRITTEN = "model_written"
 
 @dataclass(frozen=True)
 class Screens:
-    """The screens of the stimuli, and last an empty one for sessions that have no words."""
+    """A screen that has no words is declared by a row with an empty word."""
 
     names: "pd.Index[str]"
     rows: Ints  # of the word table, screen by screen
     offsets: Ints
+    first_row: Ints
     goal: Any  # text, or missing
     image: Any
 
@@ -91,7 +92,7 @@ class Tables:
     def screens(self) -> Screens:
         screen, names = pd.factorize(self.words["screen"])
         rows = np.argsort(screen, kind="stable")
-        offsets = ragged.bounds(screen[rows], len(names) + 1)
+        offsets = ragged.bounds(screen[rows], len(names))
 
         def first_given(column: str) -> Any:
             values = self.words.get(column, pd.Series(dtype="str"))
@@ -99,7 +100,11 @@ class Tables:
             found = ragged.pick(rows, ragged.first_true(given, offsets), -1)
             return values.array.take(found, allow_fill=True)
 
-        return Screens(names, rows, offsets, first_given("goal"), first_given("image"))
+        words = rows[self.words["word"].notna().to_numpy()[rows]]
+        spans = ragged.bounds(screen[words], len(names))
+        return Screens(
+            names, words, spans, rows[offsets[:-1]], first_given("goal"), first_given("image")
+        )
 
     @cached_property
     def showings(self) -> Showings:
@@ -110,11 +115,10 @@ class Tables:
         first = rows[offsets[:-1]]
         table = self.fixations[list(SCREEN_KEY)].take(first).reset_index(drop=True)
         screen = self.screens.names.get_indexer(pd.Index(table["screen"]))
-        screen[screen < 0] = len(self.screens.names)
         trial = trial[first]
         table["showing"] = ragged.occurrence(ragged.codes(trial, shown[first]))
         # A trial pursues one goal, also on screens that do not repeat it.
-        goal = pd.Series(self.screens.goal.take(screen))
+        goal = pd.Series(self.screens.goal.take(screen, allow_fill=True))
         table["goal"] = goal.fillna(goal.groupby(trial).transform("first"))
         return Showings(rows, offsets, trial, screen, table)
 
@@ -139,6 +143,8 @@ class Tables:
         used = np.unique(shown.screen[showings])
         _, words = ragged.expand(screens.offsets[used], screens.offsets[used + 1])
         return Tables(
-            self.words.take(screens.rows[words]).reset_index(drop=True),
+            self.words.take(np.union1d(screens.rows[words], screens.first_row[used])).reset_index(
+                drop=True
+            ),
             self.fixations.take(shown.rows[fixations]).reset_index(drop=True),
         )

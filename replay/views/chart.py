@@ -74,7 +74,7 @@ class Chart:
 
     def height(self, width: float, theme: Theme) -> float:
         """Of the plotting area in a figure."""
-        return min(max(width * 0.5, 105), 170) * theme.size / fonts.SMALLEST
+        return min(max(width * 0.42, 110), 170) * theme.size / fonts.SMALLEST
 
     def pick(self, frame: Frame, point: QPointF) -> Any:
         """What a click there chooses, if anything."""
@@ -87,20 +87,30 @@ class Chart:
 class Placed:
     """A chart's parts, measured for a width."""
 
-    def __init__(self, chart: Chart, width: float, theme: Theme, letter: str = "", legends: bool = True) -> None:
+    def __init__(
+        self, chart: Chart, width: float, theme: Theme, letter: str = "", legends: bool = True
+    ) -> None:
         self.chart, self.theme, self.letter = chart, theme, letter
         self.pitch = theme.size * 1.35
         self.indent = theme.size * 1.3 if letter else 0
-        self.heading = [(line, True) for line in wrap(chart.title, width - self.indent, theme, True)]
-        self.heading += [(line, False) for note in chart.notes for line in wrap(note, width - self.indent, theme)]
+        self.heading = [
+            (line, True) for line in wrap(chart.title, width - self.indent, theme, True)
+        ]
+        self.heading += [
+            (line, False) for note in chart.notes for line in wrap(note, width - self.indent, theme)
+        ]
         self.keys = _flow(chart.legend(theme) if legends else [], width, theme)
         self.above = max(len(self.heading), bool(letter)) * self.pitch + theme.size * 0.7
         self.axis_room = theme.size * (3 if chart.x and chart.x.label else 1.7) if chart.x else 0
-        self.below = self.axis_room + (self.keys[-1][1] + 1.3) * self.pitch if self.keys else self.axis_room
+        self.below = (
+            self.axis_room + (self.keys[-1][1] + 1.3) * self.pitch if self.keys else self.axis_room
+        )
         self.left = self.right = 0.0
         if chart.y:
             labels = chart.y.ticks((chart.y.low, chart.y.high), 8)
-            widest = max(fonts.width(text, theme.font, theme.size) for _, text in [*labels, (0, "0.0")])
+            widest = max(
+                fonts.width(text, theme.font, theme.size) for _, text in [*labels, (0, "0.0")]
+            )
             self.left = widest + theme.size * (2.1 if chart.y.label else 0.7)
             self.right = theme.size * 0.9
 
@@ -109,13 +119,17 @@ class Placed:
         area.setSize(area.size().expandedTo(QRectF(0, 0, 20, 20).size()))
         return Frame(area, *(zoom or self.chart.ranges(area, self.theme)))
 
-    def paint(self, painter: QPainter, rect: QRectF, frame: Frame, layers: Layers | None = None) -> None:
+    def paint(
+        self, painter: QPainter, rect: QRectF, frame: Frame, layers: Layers | None = None
+    ) -> None:
         theme, ink = self.theme, Ink(painter, PIXELS, self.theme)
         if self.letter:
             ink.text(rect.left(), rect.top() + self.pitch / 2, self.letter, theme.ink, bold=True)
         for row, (line, bold) in enumerate(self.heading):
             down = rect.top() + (row + 0.5) * self.pitch
-            ink.text(rect.left() + self.indent, down, line, theme.ink if bold else theme.muted, 0, bold)
+            ink.text(
+                rect.left() + self.indent, down, line, theme.ink if bold else theme.muted, 0, bold
+            )
         if self.chart.x and self.chart.y:
             self._axes(ink, frame, rect, self.chart.x, self.chart.y)
         painter.save()
@@ -140,7 +154,11 @@ class Placed:
         for across, (_, text) in zip(places, ticks, strict=True):
             centre = min(across, rect.right() - ink.width(text) / 2)
             ink.text(centre, area.bottom() + size, text, theme.muted, 0.5)
-        ink.line([area.left(), area.left(), area.right()], [area.top(), area.bottom(), area.bottom()], rule)
+        ink.line(
+            [area.left(), area.left(), area.right()],
+            [area.top(), area.bottom(), area.bottom()],
+            rule,
+        )
         ink.text(area.center().x(), area.bottom() + 2.3 * size, x.label, theme.ink, 0.5)
         ink.painter.save()
         ink.painter.translate(rect.left() + 0.55 * size, area.center().y())
@@ -157,7 +175,9 @@ def wrap(text: str, width: float, theme: Theme, bold: bool = False) -> list[str]
 
     lines, rest = [], text[:600]
     while not fits(rest) and len(rest) > 1:
-        end = max(1, int(np.searchsorted([not fits(rest[: n + 1] + "…") for n in range(len(rest))], True)))
+        end = max(
+            1, int(np.searchsorted([not fits(rest[: n + 1] + "…") for n in range(len(rest))], True))
+        )
         if theme.live and not bold:
             return [rest[:end].rstrip() + "…"]
         space = rest.rfind(" ", 0, end + 1)

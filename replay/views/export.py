@@ -30,7 +30,9 @@ _PDF_RESOLUTION = 96
 
 def format_of(name: str) -> str:
     if (kind := name.rpartition(".")[2].lower()) not in FORMATS:
-        raise InputError(f"{name}: a figure is png, svg, pdf or tiff. End its name with one of them.")
+        raise InputError(
+            f"{name}: a figure is png, svg, pdf or tiff. End its name with one of them."
+        )
     return kind
 
 
@@ -41,14 +43,23 @@ def save(sheet: Sheet, path: Path, metadata: dict[str, Any], numbers: bool = Fal
         write(sheet, scratch / path.name, kind, metadata, numbers)
 
 
-def write(sheet: Sheet, path: Path, kind: str, metadata: dict[str, Any], numbers: bool = False) -> None:
+def write(
+    sheet: Sheet, path: Path, kind: str, metadata: dict[str, Any], numbers: bool = False
+) -> None:
     path.write_bytes(encode(sheet, kind, metadata))
     for n, chart in enumerate(sheet.charts if numbers else ()):
-        write_csv(chart.numbers(), path.with_name(f"{path.stem}-{chr(ord('a') + n) if n < 26 else n}.csv"))
+        write_csv(
+            chart.numbers(), path.with_name(f"{path.stem}-{chr(ord('a') + n) if n < 26 else n}.csv")
+        )
 
 
 def save_batch(
-    figures: Figures, showings: Sequence[int], folder: Path, kind: str, numbers: bool = False, progress: Progress = silent
+    figures: Figures,
+    showings: Sequence[int],
+    folder: Path,
+    kind: str,
+    numbers: bool = False,
+    progress: Progress = silent,
 ) -> list[Path]:
     keys, kind = figures.analysis.study.tables.showings.keys, format_of(kind)
     names = [f"{name}.{kind}" for name in file_names("_".join(keys[n][:3]) for n in showings)]
@@ -57,7 +68,13 @@ def save_batch(
     with staged(folder) as scratch, ThreadPoolExecutor(threads) as pool:
 
         def one(showing: int, name: str) -> None:
-            write(figures.sheet(showing), scratch / name, kind, figures.metadata(showing, name), numbers)
+            write(
+                figures.sheet(showing),
+                scratch / name,
+                kind,
+                figures.metadata(showing, name),
+                numbers,
+            )
 
         try:
             for done, _ in enumerate(pool.map(one, showings, names)):
@@ -67,13 +84,17 @@ def save_batch(
     return [folder / name for name in names]
 
 
-def save_booklet(figures: Figures, showings: Sequence[int], path: Path, progress: Progress = silent) -> None:
+def save_booklet(
+    figures: Figures, showings: Sequence[int], path: Path, progress: Progress = silent
+) -> None:
     def sheets() -> Iterable[Sheet]:
         for done, showing in enumerate(showings):
             progress(done / len(showings), "Drawing pages")
             yield figures.sheet(showing)
 
-    metadata = figures.metadata(showings[0], path.name) | {"pages": [figures.selection(n) for n in showings]}
+    metadata = figures.metadata(showings[0], path.name) | {
+        "pages": [figures.selection(n) for n in showings]
+    }
     with staged(path.parent) as scratch:
         (scratch / path.name).write_bytes(_pdf(sheets(), describe(metadata)))
 
@@ -81,19 +102,35 @@ def save_booklet(figures: Figures, showings: Sequence[int], path: Path, progress
 def describe(metadata: dict[str, Any]) -> str:
     """JSON in ASCII, which every format's metadata can hold."""
     text = msgspec.json.encode(metadata, enc_hook=str).decode()
-    return re.sub("[^ -~]", lambda c: "".join(f"\\u{h}" for h in c[0].encode("utf-16-be").hex(" ", 2).split()), text)
+    return re.sub(
+        "[^ -~]",
+        lambda c: "".join(f"\\u{h}" for h in c[0].encode("utf-16-be").hex(" ", 2).split()),
+        text,
+    )
 
 
 def encode(sheet: Sheet, kind: str, metadata: dict[str, Any]) -> bytes:
     if kind == "pdf":
         return _pdf([sheet], describe(metadata))
-    return _svg(sheet, describe(metadata)) if kind == "svg" else _pixels(sheet, kind, describe(metadata))
+    return (
+        _svg(sheet, describe(metadata))
+        if kind == "svg"
+        else _pixels(sheet, kind, describe(metadata))
+    )
 
 
 def to_pillow(image: QImage) -> Any:
     from PIL import Image
 
-    return Image.frombuffer("RGB", (image.width(), image.height()), image.constBits(), "raw", "BGRX", image.bytesPerLine(), 1)  # type: ignore[arg-type]
+    return Image.frombuffer(
+        "RGB",
+        (image.width(), image.height()),
+        image.constBits(),
+        "raw",
+        "BGRX",
+        image.bytesPerLine(),
+        1,
+    )  # type: ignore[arg-type]
 
 
 def _pixels(sheet: Sheet, kind: str, description: str) -> bytes:
@@ -107,7 +144,14 @@ def _pixels(sheet: Sheet, kind: str, description: str) -> bytes:
         texts.add_text("Description", description)
         image.save(file, "png", dpi=dpi, pnginfo=texts, compress_level=2)
     else:
-        image.save(file, "tiff", dpi=dpi, description=description, software=_SOFTWARE, compression="tiff_lzw")
+        image.save(
+            file,
+            "tiff",
+            dpi=dpi,
+            description=description,
+            software=_SOFTWARE,
+            compression="tiff_lzw",
+        )
     return file.getvalue()
 
 
@@ -124,7 +168,12 @@ def _svg(sheet: Sheet, description: str) -> bytes:
     size = f'width="{sheet.options.width_mm:g}mm" height="{sheet.height / UNITS_PER_MM:.3f}mm"'
     text = re.sub(r'width="[^"]*" height="[^"]*"', size, text, count=1)
     head = f"<title>{escape(printable(sheet.charts[0].title))}</title>\n<desc>{escape(description)}</desc>\n"
-    text = re.sub(r"(?s)(<title>.*?</title>\s*)?(<desc>.*?</desc>\s*)?(?=<defs)", lambda _: head, text, count=1)
+    text = re.sub(
+        r"(?s)(<title>.*?</title>\s*)?(<desc>.*?</desc>\s*)?(?=<defs)",
+        lambda _: head,
+        text,
+        count=1,
+    )
     for family, others in fonts.STAND_INS.items():
         text = text.replace(f'font-family="{family}"', f"font-family=\"'{family}', {others}\"")
     return text.encode()
@@ -141,7 +190,9 @@ def _pdf(sheets: Iterable[Sheet], description: str) -> bytes:
         for sheet in sheets:
             # A PDF page is a whole number of points, which the drawing is scaled to fill.
             points = QSizeF(round(sheet.width * 0.75), round(sheet.height * 0.75 + 0.5))
-            writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+            writer.setPageSize(
+                QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+            )
             writer.setPageMargins(QMarginsF())
             if painter.isActive():
                 writer.newPage()

@@ -64,12 +64,16 @@ class Figures:
         return Sheet(self.charts(moment), self.options, self.analysis.study.notice)
 
     def charts(self, moment: Moment, clock: float = np.inf) -> list[Chart]:
-        return [chart for panel in self.options.panels for chart in self._panel(panel, moment, clock)]
+        return [
+            chart for panel in self.options.panels for chart in self._panel(panel, moment, clock)
+        ]
 
     def readers(self, moment: Moment) -> Readers:
         shown = moment.shown
         if not shown.blocks:
-            raise InputError(f"Screen “{shown.key[2]}” has no words, so it has no readers to compare.")
+            raise InputError(
+                f"Screen “{shown.key[2]}” has no words, so it has no readers to compare."
+            )
         block = shown.blocks[0] if moment.visit is None else shown.trace.visits.block[moment.visit]
         return readers_of(shown, int(block))
 
@@ -77,9 +81,13 @@ class Figures:
         options, shown = self.options, moment.shown
         match panel:
             case "page":
-                return [Page(moment, {*options.layers, *["numbers"] * options.numbers}, options.crop)]
+                return [
+                    Page(moment, {*options.layers, *["numbers"] * options.numbers}, options.crop)
+                ]
             case "gap" | "similarities":
-                rival = self.rival and Moment(Shown(self.rival, shown.showing), moment.fixation, whole=moment.whole)
+                rival = self.rival and Moment(
+                    Shown(self.rival, shown.showing), moment.fixation, whole=moment.whole
+                )
                 return [GapPlot(moment, panel == "similarities", rival)]
             case "kantor":
                 search = Search.at(moment, options.level)
@@ -89,7 +97,10 @@ class Figures:
             case "heat" | "heat-all":
                 return [HeatMap(shown, options.measure, panel == "heat-all")]
             case "readers":
-                return [kind(self.readers(moment), options.readers, clock) for kind in (ReadersPage, ReadersGap)]
+                return [
+                    kind(self.readers(moment), options.readers, clock)
+                    for kind in (ReadersPage, ReadersGap)
+                ]
         from replay.views import fit_plots
 
         assert self.fit
@@ -99,8 +110,10 @@ class Figures:
         *names, number = self.analysis.study.tables.showings.keys[showing]
         return Selection(*names, showing=number * (number > 1))
 
-    def arguments(self, showing: int) -> list[str]:
-        words = self.selection(showing).arguments() + self.options.arguments()
+    def arguments(self, showing: int | None) -> list[str]:
+        whole_study = showing is None or set(self.options.panels) <= set(FIT_PANELS)
+        words = [] if showing is None or whole_study else self.selection(showing).arguments()
+        words += self.options.arguments()
         if self.fit and needs_fit(self.options):
             words += self.fit.options.arguments()
         return words + self._settings
@@ -116,7 +129,9 @@ class Figures:
                 settings = settings.changed(**{name: study.folder / value})
         return settings.arguments(saved)
 
-    def command(self, showing: int, out: str, verb: str = "figure", whole_path: bool = False) -> str:
+    def command(
+        self, showing: int | None, out: str, verb: str = "figure", whole_path: bool = False
+    ) -> str:
         """A figure's own copy names the study's folder alone: a full path is nobody's business."""
         folder = self.analysis.study.folder
         if folder == study_folder.EXAMPLE:
@@ -125,7 +140,10 @@ class Figures:
             place = [str(folder) if whole_path else folder.name] if folder else ["STUDY"]
         words = self.arguments(showing)
         if not whole_path:
-            words = [Path(w).name if Path(w).is_absolute() and flag in _FILES else w for flag, w in zip(["", *words], words, strict=False)]
+            words = [
+                Path(w).name if Path(w).is_absolute() and flag in _FILES else w
+                for flag, w in zip(["", *words], words, strict=False)
+            ]
         return join(["replay", verb, *place, "--out", out, *words])
 
     @cached_property
@@ -134,7 +152,10 @@ class Figures:
         return api.provenance(self.analysis) | {"figure": options}
 
     def metadata(self, showing: int, out: str, verb: str = "figure") -> dict[str, Any]:
-        return self._provenance | {"selection": self.selection(showing), "command": self.command(showing, out, verb)}
+        return self._provenance | {
+            "selection": self.selection(showing),
+            "command": self.command(showing, out, verb),
+        }
 
 
 def needs_fit(options: FigureOptions) -> bool:

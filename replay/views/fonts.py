@@ -16,7 +16,9 @@ _FOLDER = Path(__file__).resolve().parents[1] / "data" / "fonts"
 @cache
 def start() -> object:
     """Makes drawing possible. Outside the window it needs no display."""
-    application = QGuiApplication.instance() or QGuiApplication(["replay", "-platform", "offscreen"])
+    application = QGuiApplication.instance() or QGuiApplication(
+        ["replay", "-platform", "offscreen"]
+    )
     for path in sorted(_FOLDER.glob("*.ttf")):
         QFontDatabase.addApplicationFont(str(path))
     return application

@@ -23,10 +23,20 @@ def threshold(theme: Theme) -> Style:
     return Style(theme.model, 1.4)
 
 
+def stop_marks(theme: Theme) -> Sequence[tuple[str, Style, Shape]]:
+    return (
+        ("Reader stops", Style(theme.reader, 1.4), "square"),
+        ("Model", Style(theme.paper, 0.8, fill=theme.model), "diamond"),
+        ("Kantor", Style(theme.paper, 0.8, fill=theme.kantor), "triangle"),
+    )
+
+
 class GapPlot(Chart):
     weight = 1.45
 
-    def __init__(self, moment: Moment, similarities: bool = False, rival: Moment | None = None) -> None:
+    def __init__(
+        self, moment: Moment, similarities: bool = False, rival: Moment | None = None
+    ) -> None:
         """`rival` is the same moment in another space, whose curve is overlaid."""
         self.moment, self.similarities, self.rival = moment, similarities, rival
         self.settings, made = moment.shown.settings, moment.shown.made
@@ -34,7 +44,9 @@ class GapPlot(Chart):
         self.title, self.notes = "Gap", (wording.line(self.settings),)
         self.span, self.stops, self.prior = slice(0, 0), [np.nan] * 3, np.nan
         if not self.why_not and (visit := moment.visit) is not None:
-            self.title, self.notes = wording.verdict(moment), (wording.scope(moment),)
+            plain = "Similarity to the goal" if similarities else "Gap against the stopping line"
+            self.title = plain if moment.whole else wording.verdict(moment)
+            self.notes = (wording.scope(moment),)
             self.span, self.prior = moment.shown.visit_span(visit), made.prior_sim[visit]
             self.stops = [made.reader_stop[visit], made.gap_stop[visit], made.kantor_stop[visit]]
         self.rank, self.values = made.rank[self.span], self._curve(moment)
@@ -43,7 +55,9 @@ class GapPlot(Chart):
         self.x = rank_axis(self.settings, longest * 1.05 + 1)
         plotted = np.r_[0, 1, self.values, self._curve(rival), self.prior * similarities]
         low = np.nanmin(plotted) - 0.1 * similarities
-        self.y = Axis("sim with the goal" if similarities else "Gap", low, np.nanmax(plotted) + 0.04)
+        self.y = Axis(
+            "sim with the goal" if similarities else "Gap", low, np.nanmax(plotted) + 0.04
+        )
 
     def _curve(self, moment: Moment | None) -> Floats:
         if moment is None or moment.visit is None or self.why_not:
@@ -51,24 +65,31 @@ class GapPlot(Chart):
         made = moment.shown.made
         return (made.sim if self.similarities else made.gap)[moment.shown.visit_span(moment.visit)]
 
-    def _stop_marks(self, theme: Theme) -> Sequence[tuple[str, Style, Shape]]:
-        return (
-            ("Reader stops", Style(theme.reader, 1.4), "square"),
-            ("Model", Style(theme.paper, 0.8, fill=theme.model), "diamond"),
-            ("Kantor", Style(theme.paper, 0.8, fill=theme.kantor), "triangle"),
-        )
-
     def legend(self, theme: Theme) -> list[Key]:
-        keys = [Key("Prior ± Gap₀" if self.similarities else wording.line(self.settings), threshold(theme))]
+        keys = [
+            Key(
+                "Prior ± Gap₀" if self.similarities else wording.line(self.settings),
+                threshold(theme),
+            )
+        ]
         if self.similarities:
-            keys += [Key("Current", Style(theme.reader, 1.5)), Key("Prior", Style(theme.muted, 1.4, (5, 3)))]
+            keys += [
+                Key("Current", Style(theme.reader, 1.5)),
+                Key("Prior", Style(theme.muted, 1.4, (5, 3))),
+            ]
         if self.rival:
             keys += [
                 Key(self.moment.shown.analysis.space.name, Style(theme.reader, 1.5)),
                 Key(self.rival.shown.analysis.space.name, Style(theme.regression, 1.4, (2, 2))),
             ]
-        for (name, style, shape), stop in zip(self._stop_marks(theme), self.stops, strict=True):
-            keys += [] if self.why_not else [Key(f"{name}: {number(stop, 0) if stop == stop else 'no stop'}", style, shape)]
+        for (name, style, shape), stop in zip(stop_marks(theme), self.stops, strict=True):
+            keys += (
+                []
+                if self.why_not
+                else [
+                    Key(f"{name}: {number(stop, 0) if stop == stop else 'no stop'}", style, shape)
+                ]
+            )
         return keys
 
     def draw(self, ink: Ink) -> None:
@@ -87,7 +108,10 @@ class GapPlot(Chart):
             ink.line(self.rank, self._curve(self.rival), Style(theme.regression, 1.4, (2, 2)))
         rank, values, passed = self.rank, self.values, self.passed
         radius = min(0.25 * theme.size, 0.4 * ink.frame.scale)
-        for span, tone, width in ((slice(max(passed - 1, 0), None), theme.faint, 1), (slice(passed), theme.reader, 1.5)):
+        for span, tone, width in (
+            (slice(max(passed - 1, 0), None), theme.faint, 1),
+            (slice(passed), theme.reader, 1.5),
+        ):
             # Thousands of wide segments would slow a replay, and merge anyway.
             ink.line(rank[span], values[span], Style(tone, width if radius > 0.6 else 1))
             if radius > 1:
@@ -101,7 +125,8 @@ class GapPlot(Chart):
         """The model stops once the current sim leaves the funnel around the prior's."""
         left, right = ink.frame.x
         slope, intercept = self.settings.slope, self.settings.intercept
-        x = np.linspace(left, right, 200)
+        closes = np.clip([-intercept / slope] if slope else [], left, right)
+        x = np.union1d(np.linspace(left, right, 200), [*closes, *(closes - 1e-6)])
         allowed = np.maximum(slope * x + intercept, 0)
         for side, edge in zip((-1, 1), ink.frame.y, strict=True):
             y = self.prior + side * allowed
@@ -115,7 +140,7 @@ class GapPlot(Chart):
         theme, last = ink.theme, len(self.rank) - 1
         if self.stops[1] > self.stops[0]:
             ink.line(self.stops[:2], self.values[[last, last]], Style(theme.model, 1.3, (3, 2.5)))
-        for (_, style, shape), stop in zip(self._stop_marks(theme), self.stops, strict=True):
+        for (_, style, shape), stop in zip(stop_marks(theme), self.stops, strict=True):
             height = np.nan_to_num(self.values[min(int(np.searchsorted(self.rank, stop)), last)])
             tone = style.fill or style.line
             ink.segments(stop, ink.frame.y[0], stop, height, Style(tone, 0.9, (1.5, 2)))
@@ -126,7 +151,11 @@ class GapPlot(Chart):
         """The fixation of the nearest point."""
         shown = self.moment.shown
         found = frame.nearest(point, self.rank, np.nan_to_num(self.values), 25)
-        return None if found is None else int(shown.places[self.span.start - shown.on_text.start + found])
+        return (
+            None
+            if found is None
+            else int(shown.places[self.span.start - shown.on_text.start + found])
+        )
 
     def explain(self, frame: Frame, point: QPointF) -> str:
         fixation = self.pick(frame, point)
@@ -134,7 +163,9 @@ class GapPlot(Chart):
 
     def numbers(self) -> pd.DataFrame:
         made = self.moment.shown.made
-        table = pd.DataFrame({name: getattr(made, name)[self.span] for name in ("rank", "sim", "gap", "gap0")})
+        table = pd.DataFrame(
+            {name: getattr(made, name)[self.span] for name in ("rank", "sim", "gap", "gap0")}
+        )
         stops = dict(zip(("reader_stop", "gap_stop", "kantor_stop"), self.stops, strict=True))
         rival = {"other_space": self._curve(self.rival)} if self.rival else {}
         return table.assign(prior_sim=self.prior, **stops, **rival)

@@ -67,7 +67,9 @@ PIXELS = Frame(QRectF(0, 0, 1, 1), (0, 1), (1, 0))
 
 
 class Ink:
-    def __init__(self, painter: QPainter, frame: Frame, theme: Theme, layers: Layers | None = None) -> None:
+    def __init__(
+        self, painter: QPainter, frame: Frame, theme: Theme, layers: Layers | None = None
+    ) -> None:
         self.painter, self.frame, self.theme, self.layers = painter, frame, theme, layers
         self._labels: list[QRectF] = []
 
@@ -82,7 +84,9 @@ class Ink:
             if style.dash:
                 pen.setDashPattern([length / style.width for length in style.dash])
         self.painter.setPen(pen)
-        self.painter.setBrush(colour(style.fill, style.opacity) if style.fill else Qt.BrushStyle.NoBrush)
+        self.painter.setBrush(
+            colour(style.fill, style.opacity) if style.fill else Qt.BrushStyle.NoBrush
+        )
 
     @staticmethod
     def _rows(*columns: Any) -> list[list[float]]:
@@ -145,19 +149,30 @@ class Ink:
     def width(self, text: str, bold: bool = False) -> float:
         return fonts.width(text, self.theme.font, self.theme.size, bold)
 
-    def text(self, x: float, y: float, text: str, tone: str, align: float = 0, bold: bool = False) -> None:
+    def text(
+        self, x: float, y: float, text: str, tone: str, align: float = 0, bold: bool = False
+    ) -> None:
         """At a position in pixels: `y` is the middle, and `align` is 0 for left to 1 for right."""
         self.painter.setFont(fonts.font(self.theme.font, self.theme.size, bold))
         self.painter.setPen(colour(tone))
         start = QPointF(x - align * self.width(text, bold), y + 0.35 * self.theme.size)
         self.painter.drawText(start, printable(text))
 
-    def label(self, x: float, y: float, text: str, tone: str, away: float = 4, bold: bool = False) -> None:
+    def label(
+        self, x: float, y: float, text: str, tone: str, away: float = 4, bold: bool = False
+    ) -> None:
         """Beside a point, inside the frame and clear of other labels; left out if there is no room."""
         across, down = (float(value[0]) for value in self.frame.pixels(x, y))
         wide, high = self.width(text, bold) + 2, self.theme.size
         beside, over = wide / 2 + away, high / 2 + away
-        for dx, dy in ((0, -over), (0, over), (beside, -over), (-beside, -over), (beside, over), (-beside, over)):
+        for dx, dy in (
+            (0, -over),
+            (0, over),
+            (beside, -over),
+            (-beside, -over),
+            (beside, over),
+            (-beside, over),
+        ):
             rect = QRectF(across + dx - wide / 2, down + dy - high / 2, wide, high)
             if self.frame.rect.contains(rect) and not any(map(rect.intersects, self._labels)):
                 self.reserve(rect)

@@ -21,6 +21,7 @@ Measure = Literal[
 ]  # fmt: skip
 FIT_PANELS = get_args(Panel)[8:]
 USUAL_LAYERS = tuple(layer for layer in get_args(Layer) if layer not in ("boxes", "numbers"))
+LOOK = ("width_mm", "dpi", "font", "legends", "letters", "grey")  # options that any figure has
 ONE_COLUMN, TWO_COLUMNS = 84.0, 174.0
 FORMATS = ("png", "svg", "pdf", "tiff", "tif")
 Count = Annotated[int, Meta(ge=0)]
@@ -36,9 +37,17 @@ class Selection(Options, frozen=True):
 
 
 class FigureOptions(Options, frozen=True):
-    panels: Annotated[tuple[Panel, ...], about("Panels", "the panels, in order")] = ("page", "gap", "kantor")
-    fixation: Annotated[Count, about("At fixation", "the moment to show; 0 is the whole screen")] = 0
-    from_fixation: Annotated[Count, about("From fixation", "leave out the fixations before this")] = 0
+    panels: Annotated[tuple[Panel, ...], about("Panels", "the panels, in order")] = (
+        "page",
+        "gap",
+        "kantor",
+    )
+    fixation: Annotated[
+        Count, about("At fixation", "the moment to show; 0 is the whole screen")
+    ] = 0
+    from_fixation: Annotated[
+        Count, about("From fixation", "leave out the fixations before this")
+    ] = 0
     width_mm: Annotated[
         float, Meta(ge=50, le=600), about("Width (mm)", "84 is one column, and 174 is two")
     ] = TWO_COLUMNS
@@ -46,7 +55,9 @@ class FigureOptions(Options, frozen=True):
     crop: Annotated[
         Literal["text", "paragraph", "screen"], about("Crop to", "how much of the screen to show")
     ] = "text"
-    beside: Annotated[bool, about("Page beside the plots", "put the page in a row with the plots")] = False
+    beside: Annotated[
+        bool, about("Page beside the plots", "put the page in a row with the plots")
+    ] = False
     layers: Annotated[tuple[Layer, ...], about("Layers", "what the page shows")] = USUAL_LAYERS
     numbers: Annotated[bool, about("Fixation numbers", "number the fixations")] = False
     legends: Annotated[bool, about("Legends", "leave out the legends")] = True
@@ -57,7 +68,9 @@ class FigureOptions(Options, frozen=True):
         Literal["words", "paragraphs"], about("Searcher's level", "what the searcher's events are")
     ] = "words"
     measure: Annotated[Measure, about("Heat map of", "the heat maps' measure")] = "total_time"
-    readers: Annotated[tuple[str, ...], about("Readers", "the participants in the readers panel")] = ()
+    readers: Annotated[
+        tuple[str, ...], about("Readers", "the participants in the readers panel")
+    ] = ()
     other_space: Annotated[str, about("Other space", "a second space, whose Gap is overlaid")] = ""
 
 
@@ -69,7 +82,13 @@ class VideoOptions(Options, frozen=True):
 
 PAPER_FIGURES: dict[str, dict[str, object]] = {
     "lopez-2": {"panels": ("page",), "layers": ("picture", "fixations", "saccades"), "fixation": 0},
-    "lopez-3": {"panels": ("page", "gap"), "beside": True, "crop": "paragraph", "numbers": True, "fixation": 0},
+    "lopez-3": {
+        "panels": ("page", "gap"),
+        "beside": True,
+        "crop": "paragraph",
+        "numbers": True,
+        "fixation": 0,
+    },
     "lopez-4": {"panels": ("counts",)},
     "lopez-5": {"panels": ("parameters",)},
     "lopez-6": {"panels": ("posterior",)},

@@ -9,6 +9,7 @@ import pandas as pd
 from PySide6.QtCore import QPointF, QRectF
 
 from replay.models import window
+from replay.models.drift import DOUBTFUL
 from replay.models.moment import UNKNOWN_DURATION, Moment
 from replay.study.ragged import Floats, Ints
 from replay.views import wording
@@ -30,7 +31,6 @@ LAYERS = {
     "numbers": "Fixation numbers",
     "captions": "Paragraph captions",
 }
-DOUBTFUL = 0.9  # confidence in the line
 _FULL_TINT = 0.5  # cosine
 _BATCH = 48  # fixations: the past is repainted only this often
 
@@ -74,12 +74,17 @@ class Page(PageChart):
         self.moment, self.shown, self.selection = moment, moment.shown, selection
         self.stimulus = stimulus_of(moment.shown)
         self.layers = frozenset(layers) - (set() if self.stimulus.picture else {"picture"})
-        self.block = None if moment.visit is None else int(self.shown.trace.visits.block[moment.visit])
+        self.block = (
+            None if moment.visit is None else int(self.shown.trace.visits.block[moment.visit])
+        )
         self.crop, self.bounds = crop, self.stimulus.bounds(crop, self.block)
         self.title, self.notes = wording.goal(self.shown), (wording.place(moment),)
         self.headroom = 1.4 * ("captions" in self.layers and bool(self.shown.goal))
         shown = self.shown
-        self.moved = np.hypot(shown.x - shown.recorded[0], shown.y - shown.recorded[1]) > 1.2 * self.stimulus.unit
+        self.moved = (
+            np.hypot(shown.x - shown.recorded[0], shown.y - shown.recorded[1])
+            > 1.2 * self.stimulus.unit
+        )
 
     def legend(self, theme: Theme) -> list[Key]:
         marks, moment = Marks.of(theme), self.moment
@@ -93,7 +98,9 @@ class Page(PageChart):
             ("recorded" * bool(self.moved.any()), Key("As recorded", marks.recorded, "square")),
         ]
         doubt = [Key("Doubtful line", Style(theme.model, 1.5), "diamond")]
-        return [key for layer, key in keys if layer in self.layers] + doubt * (self.selection is not None)
+        return [key for layer, key in keys if layer in self.layers] + doubt * (
+            self.selection is not None
+        )
 
     def draw(self, ink: Ink) -> None:
         moment, shown, layers = self.moment, self.shown, self.layers
@@ -105,9 +112,17 @@ class Page(PageChart):
             tints[seen] = np.nan_to_num(shown.trace.intake.cosine[shown.intake[seen]]) / _FULL_TINT
             self.stimulus.tint(ink, tints, 0.42 if "picture" in layers else 1)
         if "coming" in layers and "fixations" in layers and not moment.whole:
-            ink.layer("coming", (shown, layers), partial(self._coming, 0 if ink.layers is not None else now + 1))
+            ink.layer(
+                "coming",
+                (shown, layers),
+                partial(self._coming, 0 if ink.layers is not None else now + 1),
+            )
         if settled > moment.first:
-            ink.layer("past", (shown, layers, moment.first, settled), partial(self._path, moment.first, settled))
+            ink.layer(
+                "past",
+                (shown, layers, moment.first, settled),
+                partial(self._path, moment.first, settled),
+            )
         self._path(settled, now + 1, ink)
         if not moment.whole:
             self._current(ink)
@@ -131,23 +146,39 @@ class Page(PageChart):
 
     def _radius(self, ink: Ink, fixations: Ints | slice) -> Floats:
         duration = np.nan_to_num(self.shown.duration[fixations], nan=UNKNOWN_DURATION)
-        radius = 0.85 * self.stimulus.unit * ink.frame.scale * np.sqrt(np.minimum(duration, 5000) / 200)
+        radius = (
+            0.85 * self.stimulus.unit * ink.frame.scale * np.sqrt(np.minimum(duration, 5000) / 200)
+        )
         return np.asarray(np.maximum(radius, 1))
 
     def _circles(self, ink: Ink, fixations: Ints, style: Style) -> None:
-        ink.dots(self.shown.x[fixations], self.shown.y[fixations], self._radius(ink, fixations), style)
+        ink.dots(
+            self.shown.x[fixations], self.shown.y[fixations], self._radius(ink, fixations), style
+        )
 
     def _coming(self, start: int, ink: Ink) -> None:
-        self._circles(ink, np.flatnonzero(~self.shown.excluded[start:]) + start, Marks.of(ink.theme).coming)
+        self._circles(
+            ink, np.flatnonzero(~self.shown.excluded[start:]) + start, Marks.of(ink.theme).coming
+        )
 
     def _path(self, start: int, stop: int, ink: Ink) -> None:
         shown, marks, x, y = self.shown, Marks.of(ink.theme), self.shown.x, self.shown.y
         kept = np.flatnonzero(~shown.excluded[:stop] & np.isfinite(x[:stop] + y[:stop]))
         kept = kept[kept >= self.moment.first]
-        source, target, new = kept[:-1][kept[1:] >= start], kept[1:][kept[1:] >= start], kept[kept >= start]
+        source, target, new = (
+            kept[:-1][kept[1:] >= start],
+            kept[1:][kept[1:] >= start],
+            kept[kept >= start],
+        )
         if "saccades" in self.layers:
             back = shown.regression[target]
-            ink.segments(x[source[~back]], y[source[~back]], x[target[~back]], y[target[~back]], marks.saccade)
+            ink.segments(
+                x[source[~back]],
+                y[source[~back]],
+                x[target[~back]],
+                y[target[~back]],
+                marks.saccade,
+            )
             self._arcs(ink, source[back], target[back], marks.regression)
         if "recorded" in self.layers and len(moved := new[self.moved[new]]):
             raw_x, raw_y = (values[moved] for values in shown.recorded)
@@ -161,8 +192,17 @@ class Page(PageChart):
         x, y, along = self.shown.x, self.shown.y, np.linspace(0, 1, 11)[:, None]
         dx, dy = x[target] - x[source], y[target] - y[source]
         sag = np.minimum(self.stimulus.unit * 1.7, 0.25 * abs(dx) + self.stimulus.unit * 0.6)
-        across, down = (x[source] + along * dx).T, (y[source] + along * dy + 4 * sag * along * (1 - along)).T
-        ink.segments(across[:, :-1].ravel(), down[:, :-1].ravel(), across[:, 1:].ravel(), down[:, 1:].ravel(), style)
+        across, down = (
+            (x[source] + along * dx).T,
+            (y[source] + along * dy + 4 * sag * along * (1 - along)).T,
+        )
+        ink.segments(
+            across[:, :-1].ravel(),
+            down[:, :-1].ravel(),
+            across[:, 1:].ravel(),
+            down[:, 1:].ravel(),
+            style,
+        )
 
     def _current(self, ink: Ink) -> None:
         shown, now, marks = self.shown, np.array([self.moment.fixation]), Marks.of(ink.theme)
@@ -170,8 +210,17 @@ class Page(PageChart):
             layout = shown.layout
             block, y = layout.lines.block[line], layout.lines.y[line]
             behind, ahead = window.edges(layout, block, shown.x[now], shown.settings)
-            half = np.maximum(1.5 * layout.blocks.character[block], 0.8 * ink.theme.size / ink.frame.scale)
+            half = np.maximum(
+                1.5 * layout.blocks.character[block], 0.8 * ink.theme.size / ink.frame.scale
+            )
             half = np.minimum(half, layout.blocks.pitch[block] / 2)
+            # It ends with the paragraph, as nothing beyond can be processed.
+            spare = layout.blocks.character[block]
+            behind, ahead = np.clip(
+                [behind, ahead],
+                layout.blocks.left[block] - spare,
+                layout.blocks.right[block] + spare,
+            )
             ink.boxes(behind, y - half, ahead, y + half, marks.window)
         if "fixations" in self.layers:
             self._circles(ink, now, marks.coming if shown.excluded[now] else marks.current)
@@ -181,12 +230,21 @@ class Page(PageChart):
         for block, text in wording.captions(self.moment).items():
             if self.crop == "paragraph" and block != self.block:
                 continue
-            lift = max(1.6 * self.stimulus.unit * ink.frame.scale, 0.9 * theme.size) + 0.7 * theme.size
-            (left, right), (top,) = ink.frame.pixels([blocks.left[block], blocks.right[block]], blocks.top[block])
+            lift = (
+                max(1.6 * self.stimulus.unit * ink.frame.scale, 0.9 * theme.size) + 0.7 * theme.size
+            )
+            (left, right), (top,) = ink.frame.pixels(
+                [blocks.left[block], blocks.right[block]], blocks.top[block]
+            )
             room = right - left if len(self.shown.blocks) > 1 else area.right() - left
             current = block == self.block
             line = wrap(text, max(room * 0.95, 6 * theme.size), theme.on_screen(theme.size))[0]
-            rect = QRectF(left - 2, top - lift - 0.65 * theme.size, ink.width(line, current) + 4, 1.3 * theme.size)
+            rect = QRectF(
+                left - 2,
+                top - lift - 0.65 * theme.size,
+                ink.width(line, current) + 4,
+                1.3 * theme.size,
+            )
             ink.in_pixels().boxes(*rect.getCoords(), Style(fill=theme.paper, opacity=0.85))
             ink.text(left, top - lift, line, theme.reader if current else theme.muted, 0, current)
             ink.reserve(rect)
@@ -203,30 +261,61 @@ class Page(PageChart):
     def _for_correcting(self, ink: Ink, selected: Ints) -> None:
         shown, theme = self.shown, ink.theme
         doubtful, out = np.flatnonzero(shown.confidence < DOUBTFUL), np.flatnonzero(shown.excluded)
-        ink.dots(shown.x[doubtful], shown.y[doubtful], self._radius(ink, doubtful) + 2, Style(theme.model, 1.5), "diamond")
+        ink.dots(
+            shown.x[doubtful],
+            shown.y[doubtful],
+            self._radius(ink, doubtful) + 2,
+            Style(theme.model, 1.5),
+            "diamond",
+        )
         for turn in (1, -1):
             arm = 0.6 * self.stimulus.unit
             x, y = shown.x[out], shown.y[out]
             ink.segments(x - arm, y - turn * arm, x + arm, y + turn * arm, Style(theme.muted, 1.5))
-        ink.dots(shown.x[selected], shown.y[selected], self._radius(ink, selected) + 3, Style(theme.ink, 1.5, (3, 2)))
+        ink.dots(
+            shown.x[selected],
+            shown.y[selected],
+            self._radius(ink, selected) + 3,
+            Style(theme.ink, 1.5, (3, 2)),
+        )
         layout = shown.layout
         for block in shown.blocks:
             for line_number, line in enumerate(range(*layout.blocks.lines[block : block + 2]), 1):
                 (x,), (y,) = ink.frame.pixels(layout.blocks.left[block], layout.lines.y[line])
-                ink.text(max(x - 8, ink.frame.rect.left() + ink.width(str(line_number))), y, str(line_number), theme.model, 1)
+                ink.text(
+                    max(x - 8, ink.frame.rect.left() + ink.width(str(line_number))),
+                    y,
+                    str(line_number),
+                    theme.model,
+                    1,
+                )
 
     def pick(self, frame: Frame, point: QPointF) -> int | None:
-        return frame.nearest(point, self.shown.x, self.shown.y, max(10, self.stimulus.unit * frame.scale))
+        return frame.nearest(
+            point, self.shown.x, self.shown.y, max(10, self.stimulus.unit * frame.scale)
+        )
 
     def explain(self, frame: Frame, point: QPointF) -> str:
         word = self.stimulus.word_at(frame, point)
         lines = [] if word is None else [wording.word(self.moment, word)]
         if (n := self.pick(frame, point)) is not None:
             sure = self.shown.confidence[n]
-            lines.append(f"Fixation {n + 1}: {number(self.shown.duration[n], 0)} ms" + (f", {sure:.0%} sure of its line" if sure >= 0 else ""))
+            lines.append(
+                f"Fixation {n + 1}: {number(self.shown.duration[n], 0)} ms"
+                + (f", {sure:.0%} sure of its line" if sure >= 0 else "")
+            )
         return "\n".join(lines)
 
     def numbers(self) -> pd.DataFrame:
         shown = self.shown
-        table = pd.DataFrame({"fixation": np.arange(len(shown)) + 1, "x": shown.x, "y": shown.y, "duration": shown.duration, "regression": shown.regression.astype(int), "excluded": shown.excluded.astype(int)})
+        table = pd.DataFrame(
+            {
+                "fixation": np.arange(len(shown)) + 1,
+                "x": shown.x,
+                "y": shown.y,
+                "duration": shown.duration,
+                "regression": shown.regression.astype(int),
+                "excluded": shown.excluded.astype(int),
+            }
+        )
         return table[self.moment.first : self.moment.fixation + 1]

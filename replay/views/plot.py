@@ -36,7 +36,11 @@ class Series:
 
     def style(self, theme: Theme) -> Style:
         tone = self.tone
-        colour = theme.series[tone % len(theme.series)] if isinstance(tone, int) else getattr(theme, tone)
+        colour = (
+            theme.series[tone % len(theme.series)]
+            if isinstance(tone, int)
+            else getattr(theme, tone)
+        )
         if self.kind in ("line", "straight"):
             return Style(colour, self.width, self.dash)
         return Style(fill=colour, opacity=0.4 if self.kind == "cloud" else 1)
@@ -77,13 +81,19 @@ class Plot(Chart):
         ]
         if grid := self.grid:
             for share in (0.25, 0.5, 1):
-                keys.append(Key(f"{share * grid.top:.3g}", Style(fill=grid.shade(theme, share)), "box"))
+                keys.append(
+                    Key(f"{share * grid.top:.3g}", Style(fill=grid.shade(theme, share)), "box")
+                )
         return keys
 
     def draw(self, ink: Ink) -> None:
         still = [s for s in self.series if s.kind == "cloud"]
         # Thousands of cells and points are kept as a layer while a line is dragged over them.
-        ink.layer("cloud", (id(self.grid), *(id(s.x) for s in still)), lambda on: self._draw(on, still, self.grid))
+        ink.layer(
+            "cloud",
+            (id(self.grid), *(id(s.x) for s in still)),
+            lambda on: self._draw(on, still, self.grid),
+        )
         self._draw(ink, [s for s in self.series if s.kind != "cloud"], None)
 
     def _draw(self, ink: Ink, series: list[Series], grid: Grid | None) -> None:
@@ -92,9 +102,13 @@ class Plot(Chart):
         for one in series:
             style = one.style(ink.theme)
             if one.x_interval is not None:
-                ink.segments(one.x_interval[0], one.y, one.x_interval[1], one.y, Style(style.fill, 1.2))
+                ink.segments(
+                    one.x_interval[0], one.y, one.x_interval[1], one.y, Style(style.fill, 1.2)
+                )
             if one.y_interval is not None:
-                ink.segments(one.x, one.y_interval[0], one.x, one.y_interval[1], Style(style.fill, 1.2))
+                ink.segments(
+                    one.x, one.y_interval[0], one.x, one.y_interval[1], Style(style.fill, 1.2)
+                )
             if one.kind == "straight":
                 ink.straight(one.x, one.y, style)
             elif one.kind == "line":
@@ -116,13 +130,21 @@ class Plot(Chart):
         tables = []
         for one in self.series:
             names = ("slope", "intercept") if one.kind == "straight" else ("x", "y")
-            columns = dict(zip(names, np.broadcast_arrays(np.atleast_1d(one.x), one.y), strict=True))
+            columns = dict(
+                zip(names, np.broadcast_arrays(np.atleast_1d(one.x), one.y), strict=True)
+            )
             interval = one.y_interval if one.x_interval is None else one.x_interval
             columns |= {} if interval is None else {"low": interval[0], "high": interval[1]}
-            tables.append(pd.DataFrame({"series": one.name} | {k: np.asarray(v) for k, v in columns.items()}))
+            tables.append(
+                pd.DataFrame({"series": one.name} | {k: np.asarray(v) for k, v in columns.items()})
+            )
         if self.grid:
             rank, place = np.indices(self.grid.values.shape).reshape(2, -1)
-            cells = {"x": rank + 1, "y": (place + 0.5) / self.grid.values.shape[1], "value": self.grid.values.ravel()}
+            cells = {
+                "x": rank + 1,
+                "y": (place + 0.5) / self.grid.values.shape[1],
+                "value": self.grid.values.ravel(),
+            }
             tables.append(pd.DataFrame({"series": self.grid.name} | cells))
         return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
 
@@ -139,7 +161,13 @@ def _draw_grid(ink: Ink, grid: Grid) -> None:
         some = level[first, place] == shade
         # Cells overlap a little, or PDF viewers show hairlines between them.
         top = np.minimum((place[some] + 1.25) / bins, 1)
-        ink.boxes(first[some] + 0.5, place[some] / bins, last[some] + 1.5, top, Style(fill=grid.shade(ink.theme, shade / _SHADES)))
+        ink.boxes(
+            first[some] + 0.5,
+            place[some] / bins,
+            last[some] + 1.5,
+            top,
+            Style(fill=grid.shade(ink.theme, shade / _SHADES)),
+        )
     ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 

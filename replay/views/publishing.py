@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from msgspec.structs import asdict
 
 from replay import api
 from replay.errors import InputError, StudyWarning
@@ -27,7 +26,14 @@ if TYPE_CHECKING:
 ILLEGIBLE = "The words do not fit at 7 pt, so they are drawn as bars. Widen the figure, or crop it."
 
 
-def figure(source: Study | Analysis, out: api.Place, *, data: bool = False, progress: Progress = silent, **options: Any) -> None:
+def figure(
+    source: Study | Analysis,
+    out: api.Place,
+    *,
+    data: bool = False,
+    progress: Progress = silent,
+    **options: Any,
+) -> None:
     """Saves one figure, in the format of the name's ending; with `data`, its numbers beside it.
 
     Keywords are the command's options, such as `trial="01", fixation=12, panels="page,gap"`.
@@ -43,7 +49,13 @@ def figure(source: Study | Analysis, out: api.Place, *, data: bool = False, prog
 
 
 def figures(
-    source: Study | Analysis, out: api.Place, format: str = "png", *, data: bool = False, progress: Progress = silent, **options: Any
+    source: Study | Analysis,
+    out: api.Place,
+    format: str = "png",
+    *,
+    data: bool = False,
+    progress: Progress = silent,
+    **options: Any,
 ) -> list[Path]:
     """Saves every selected screen: as files in a folder, or as one booklet if `out` ends in .pdf."""
     export.format_of(format)
@@ -52,10 +64,14 @@ def figures(
         export.save_booklet(made, showings.tolist(), Path(out), part(progress, 0.1, 1))
         return [Path(out)]
     api.refuse_sources(made.analysis.study, Path(out))
-    return export.save_batch(made, showings.tolist(), Path(out), format, data, part(progress, 0.1, 1))
+    return export.save_batch(
+        made, showings.tolist(), Path(out), format, data, part(progress, 0.1, 1)
+    )
 
 
-def video(source: Study | Analysis, out: api.Place, *, progress: Progress = silent, **options: Any) -> int:
+def video(
+    source: Study | Analysis, out: api.Place, *, progress: Progress = silent, **options: Any
+) -> int:
     """Saves the replay of one screen as MP4 or GIF, and returns the number of frames."""
     from replay.views.video import save
 
@@ -71,25 +87,44 @@ def save_fit(fit: "Fit", folder: api.Place, *, progress: Progress = silent) -> N
 
     api.refuse_sources(fit.analysis.study, Path(folder))
     with staged(Path(folder)) as scratch:
-        (scratch / "fit.json").write_bytes(study_file.to_json(report.summary(fit) | api.provenance(fit.analysis)))
+        (scratch / "fit.json").write_bytes(
+            study_file.to_json(report.summary(fit) | api.provenance(fit.analysis))
+        )
         (scratch / "methods.txt").write_text(report.methods(fit) + "\n", "utf-8")
-        tables = {"conditions": fit.conditions, "participants": fit.participants, "sensitivity": fit.sensitivity}
+        tables = {
+            "conditions": fit.conditions,
+            "participants": fit.participants,
+            "sensitivity": fit.sensitivity,
+        }
         for name, table in tables.items():
             if table is not None:
                 write_csv(table, scratch / f"{name}.csv")
         for n, panel in enumerate(FIT_PANELS):
             progress(n / len(FIT_PANELS), "Drawing figures")
             if charts := fit_plots.FIT_PANELS[panel](fit):
-                made = Figures(fit.analysis, FigureOptions((panel,), width_mm=174 if len(charts) > 1 else 84), fit)
+                made = Figures(
+                    fit.analysis,
+                    FigureOptions((panel,), width_mm=174 if len(charts) > 1 else 84),
+                    fit,
+                )
                 sheet = made.sheet(0)
                 for kind in ("pdf", "png"):
-                    export.write(sheet, scratch / f"{panel}.{kind}", kind, made.metadata(0, f"{panel}.{kind}"))
+                    export.write(
+                        sheet,
+                        scratch / f"{panel}.{kind}",
+                        kind,
+                        made.metadata(0, f"{panel}.{kind}"),
+                    )
 
 
-def _prepare(source: Study | Analysis, options: dict[str, Any], progress: Progress, first_only: bool) -> tuple[Figures, Ints]:
+def _prepare(
+    source: Study | Analysis, options: dict[str, Any], progress: Progress, first_only: bool
+) -> tuple[Figures, Ints]:
     if (paper := options.pop("paper", None)) is not None:
         if paper not in PAPER_FIGURES:
-            raise InputError(f"There is no figure “{paper}”. Choose from: {', '.join(PAPER_FIGURES)}")
+            raise InputError(
+                f"There is no figure “{paper}”. Choose from: {', '.join(PAPER_FIGURES)}"
+            )
         options = PAPER_FIGURES[paper] | options
     selection, chosen = Selection.taken_from(options), FigureOptions.taken_from(options)
     fitting = FitOptions.taken_from(options).changed(sensitivity="sensitivity" in chosen.panels)
@@ -99,7 +134,11 @@ def _prepare(source: Study | Analysis, options: dict[str, Any], progress: Progre
     if isinstance(source, Analysis):
         analysis = api.analyze(study, progress=progress, **options) if options else source
     else:
-        if first_only and not needs_fit(chosen) and not {"readers", "heat-all"} & set(chosen.panels):
+        if (
+            first_only
+            and not needs_fit(chosen)
+            and not {"readers", "heat-all"} & set(chosen.panels)
+        ):
             # One trial is all that is needed, but the space is chosen for the whole study.
             key = study.tables.showings.keys[showings[0]]
             if not isinstance(options.get("space"), Space):
@@ -110,5 +149,5 @@ def _prepare(source: Study | Analysis, options: dict[str, Any], progress: Progre
         analysis = api.analyze(study, progress=progress, **options)
     fit = None
     if needs_fit(chosen):
-        fit = api.fit(analysis, progress=progress, **asdict(fitting))
+        fit = api.fit(analysis, progress=progress, **fitting.as_keywords())
     return Figures(analysis, chosen, fit), showings

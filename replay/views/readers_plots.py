@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF
 from replay.models.measures import MEASURES
 from replay.models.moment import Shown
 from replay.models.readers import Reader, Readers, own_measure
+from replay.study.ragged import Floats
 from replay.views import wording
 from replay.views.chart import Axis, Chart, Key
 from replay.views.gap_plot import rank_axis, threshold
@@ -40,7 +41,9 @@ class HeatMap(PageChart):
     def legend(self, theme: Theme) -> list[Key]:
         steps = np.linspace(0, 1, 5)
         decimals = 0 if self.top >= 10 else 2
-        return [Key(number(s * self.top, decimals), Style(fill=theme.tint(s)), "box") for s in steps]
+        return [
+            Key(number(s * self.top, decimals), Style(fill=theme.tint(s)), "box") for s in steps
+        ]
 
     def draw(self, ink: Ink) -> None:
         self.stimulus.tint(ink, self.values / self.top)
@@ -48,15 +51,27 @@ class HeatMap(PageChart):
 
     def explain(self, frame: Frame, point: QPointF) -> str:
         n = self.stimulus.word_at(frame, point)
-        return "" if n is None else f"“{self.stimulus.shown.spellings[n]}”: {number(self.values[n])}"
+        return (
+            "" if n is None else f"“{self.stimulus.shown.spellings[n]}”: {number(self.values[n])}"
+        )
 
     def numbers(self) -> pd.DataFrame:
-        return pd.DataFrame({"word": pd.array(self.stimulus.shown.spellings, dtype="str"), self.measure: self.values})
+        return pd.DataFrame(
+            {
+                "word": pd.array(self.stimulus.shown.spellings, dtype="str"),
+                self.measure: self.values,
+            }
+        )
 
 
 def chosen(readers: Readers, names: Collection[str]) -> list[Reader]:
     """Those named; or else the first few."""
     return [r for r in readers.each if r.participant in names or not names][:MOST_READERS]
+
+
+def clock(readers: list[Reader]) -> Floats:
+    """The moments at which any of the readers moves or stops."""
+    return np.unique(np.concatenate([[0, 1], *(reader.times for reader in readers)]))
 
 
 def _style(theme: Theme, n: int, width: float) -> Style:
@@ -67,11 +82,20 @@ class ReadersPage(PageChart):
     weight = 1.5
 
     def __init__(self, readers: Readers, names: Collection[str], time: float = np.inf) -> None:
-        self.stimulus, self.readers, self.time = stimulus_of(readers.shown), chosen(readers, names), time
+        self.stimulus, self.readers, self.time = (
+            stimulus_of(readers.shown),
+            chosen(readers, names),
+            time,
+        )
         self.block, self.bounds = readers.block, self.stimulus.bounds("paragraph", readers.block)
         self.title = wording.goal(readers.shown)
-        name, clock = readers.layout.blocks.name[readers.block], f" · {time / 1000:.1f} s" * (time < np.inf)
-        self.notes = (f"Paragraph {name} · first visits, {len(self.readers)} of {len(readers.visits)}{clock}",)
+        name, when = (
+            readers.layout.blocks.name[readers.block],
+            f" · {time / 1000:.1f} s" * (time < np.inf),
+        )
+        self.notes = (
+            f"Paragraph {name} · first visits, {len(self.readers)} of {len(readers.visits)}{when}",
+        )
 
     def legend(self, theme: Theme) -> list[Key]:
         keys = [Key(r.participant, _style(theme, n, 1.5)) for n, r in enumerate(self.readers)]
@@ -83,11 +107,17 @@ class ReadersPage(PageChart):
             style, end = _style(ink.theme, n, 1), reader.passed(self.time)
             start = max(0, end - _TRAIL) if self.time < np.inf else 0
             x, y = reader.x[start:end], reader.y[start:end]
-            ink.line(x, y, Style(style.line, 1, style.dash, line_opacity=0.55))
+            ink.line(x, y, Style(style.line, 1, style.dash, line_opacity=0.35))
             ink.dots(x, y, 0.25 * size, Style(fill=style.line, opacity=0.55))
             shape: Shape = "square" if self.time >= reader.times[-1] else "circle"
-            ink.dots(x[-1:], y[-1:], size, Style(style.line, 1.8, fill=style.line, opacity=0.2), shape)
-        ink.layer("words", (self.stimulus, self.block), lambda on: self.stimulus.draw_words(on, self.block))
+            ink.dots(
+                x[-1:], y[-1:], size, Style(style.line, 1.8, fill=style.line, opacity=0.2), shape
+            )
+        ink.layer(
+            "words",
+            (self.stimulus, self.block),
+            lambda on: self.stimulus.draw_words(on, self.block),
+        )
 
     def numbers(self) -> pd.DataFrame:
         return _table(self.readers, self.time)
@@ -97,13 +127,22 @@ class ReadersGap(Chart):
     weight = 1.45
 
     def __init__(self, readers: Readers, names: Collection[str], time: float = np.inf) -> None:
-        self.readers, self.time, self.settings = chosen(readers, names), time, readers.shown.settings
+        self.readers, self.time, self.settings = (
+            chosen(readers, names),
+            time,
+            readers.shown.settings,
+        )
         self.title = "Gap, and where each reader stopped"
         self.x = rank_axis(self.settings, 1.05 * max([20, *(r.rank[-1] for r in self.readers)]) + 1)
-        self.y = Axis("Gap", 0, np.nanmax(np.concatenate([[1], *(r.gap for r in self.readers)])) + 0.04)
+        self.y = Axis(
+            "Gap", 0, np.nanmax(np.concatenate([[1], *(r.gap for r in self.readers)])) + 0.04
+        )
 
     def legend(self, theme: Theme) -> list[Key]:
-        keys = [Key(f"{r.participant}: {r.rank[-1]}", _style(theme, n, 1.5)) for n, r in enumerate(self.readers)]
+        keys = [
+            Key(f"{r.participant}: {r.rank[-1]}", _style(theme, n, 1.5))
+            for n, r in enumerate(self.readers)
+        ]
         return [*keys, Key(wording.line(self.settings), threshold(theme))]
 
     def draw(self, ink: Ink) -> None:

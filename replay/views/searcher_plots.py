@@ -78,7 +78,9 @@ class BeliefPlot(Chart):
         ink.upright(pi, Style(theme.model, 1.4))
         ink.line(*self._curve(self.search.prior), Style(theme.muted, 1.1, (4, 2.5)))
         p, density = self._curve(self.now)
-        ink.area([0, *p, 1], [0, *np.minimum(density, top), 0], Style(fill=theme.kantor, opacity=0.15))
+        ink.area(
+            [0, *p, 1], [0, *np.minimum(density, top), 0], Style(fill=theme.kantor, opacity=0.15)
+        )
         ink.line(p, density, Style(theme.kantor, 1.6))
         mean = np.array([float(self.now.mean)]).clip(0.002, 0.998)
         ink.segments(mean, 0, mean, self.now.density(mean), Style(theme.kantor, 1))
@@ -86,14 +88,20 @@ class BeliefPlot(Chart):
 
     def numbers(self) -> pd.DataFrame:
         p = self._curve(self.now)[0]
-        return pd.DataFrame({"p": p, "prior": self.search.prior.density(p), "now": self.now.density(p)})
+        return pd.DataFrame(
+            {"p": p, "prior": self.search.prior.density(p), "now": self.now.density(p)}
+        )
 
 
 class PathPlot(Chart):
     def __init__(self, search: Search, paper_lines: bool = False) -> None:
         """With `paper_lines`, it is Kantor's Fig. 1."""
         self.search, self.lines, prior = search, PAPER_LINES if paper_lines else {}, search.prior
-        self.title = "Kantor's quitting boundaries" if paper_lines else wording.belief(prior, *search.counts())[1]
+        self.title = (
+            "Kantor's quitting boundaries"
+            if paper_lines
+            else wording.belief(prior, *search.counts())[1]
+        )
         self.notes = () if paper_lines else (f"Prior a = {_name(prior.a)}, b = {_name(prior.b)}",)
         successes, failures = search.counts(-1)
         wide = max(failures + 2, 1.5 * prior.quits_on_failure, 6, 70 * paper_lines)
@@ -101,7 +109,9 @@ class PathPlot(Chart):
         self.y = Axis("Successes, S", 0, max(successes + 1.5, 0.5 * wide), whole=True)
 
     def _style(self, theme: Theme, n: int) -> Style:
-        return Style(theme.series[(n + 1) % len(theme.series)], 1.3, ((), (6, 2), (2, 2), (6, 2, 2, 2))[n])
+        return Style(
+            theme.series[(n + 1) % len(theme.series)], 1.3, ((), (6, 2), (2, 2), (6, 2, 2, 2))[n]
+        )
 
     def legend(self, theme: Theme) -> list[Key]:
         keys = [
@@ -121,18 +131,25 @@ class PathPlot(Chart):
             ink.label(at, slope * at + intercept, name, theme.ink, 5, bold=True)
         if not self.lines:
             ink.straight(*self.search.prior.line, Style(theme.model, 1.4), shade=-1)
-        if self.search.prior.line[0] * ink.frame.x[1] + self.search.prior.line[1] > 0.2 * ink.frame.y[1]:
+        if (
+            self.search.prior.line[0] * ink.frame.x[1] + self.search.prior.line[1]
+            > 0.2 * ink.frame.y[1]
+        ):
             area = ink.frame.rect
             ink.text(area.right() - 4, area.bottom() - 0.8 * theme.size, "quit", theme.model, 1)
         successes, failures = self.search.path
         ink.line(failures[passed:], successes[passed:], Style(theme.faint, 1))
         ink.line(failures[: passed + 1], successes[: passed + 1], Style(tone, 1.8))
-        ink.dots(failures[passed], successes[passed], 0.36 * theme.size, Style(theme.paper, 1, fill=tone))
+        ink.dots(
+            failures[passed], successes[passed], 0.36 * theme.size, Style(theme.paper, 1, fill=tone)
+        )
 
     def numbers(self) -> pd.DataFrame:
         successes, failures = (counts[: self.search.passed + 1] for counts in self.search.path)
         quits = self.search.prior.quitting_failures(successes)
-        return pd.DataFrame({"successes": successes, "failures": failures, "quits_at_failures": quits})
+        return pd.DataFrame(
+            {"successes": successes, "failures": failures, "quits_at_failures": quits}
+        )
 
 
 class LengthPlot(Chart):
@@ -144,14 +161,20 @@ class LengthPlot(Chart):
         self.title = f"Search length at a true density of {density:g}"
         expected = f"{found.expected:.2f}" if np.isfinite(found.expected) else "infinite"
         self.notes = (f"Expected {expected} · quits before any success {found.before_success:.4f}",)
-        self.notes += (f"Still searching after {len(self.probability) - 1:,} events: {1 - ended:.3f}",) * bool(ended < 0.9995)
+        self.notes += (
+            f"Still searching after {len(self.probability) - 1:,} events: {1 - ended:.3f}",
+        ) * bool(ended < 0.9995)
         last = min(int(np.searchsorted(np.cumsum(self.probability), 0.995 * ended)), 600)
         self.x = Axis("Events before quitting", -0.5, max(last + 3, 12), whole=True)
         self.y = Axis("Probability", 0, 1.08 * max(self.probability.max(), 1e-3))
 
     def draw(self, ink: Ink) -> None:
         length = np.flatnonzero(self.probability[: int(ink.frame.x[1])])
-        ink.boxes(length - 0.42, 0, length + 0.42, self.probability[length], Style(fill=ink.theme.kantor))
+        ink.boxes(
+            length - 0.42, 0, length + 0.42, self.probability[length], Style(fill=ink.theme.kantor)
+        )
 
     def numbers(self) -> pd.DataFrame:
-        return pd.DataFrame({"length": np.arange(len(self.probability)), "probability": self.probability})
+        return pd.DataFrame(
+            {"length": np.arange(len(self.probability)), "probability": self.probability}
+        )

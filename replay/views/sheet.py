@@ -25,12 +25,20 @@ _MOST_PIXELS = 400_000_000
 def theme_of(options: FigureOptions) -> Theme:
     """Figures are light, whatever the window's theme."""
     if options.font and not QFontDatabase.hasFamily(options.font):
-        raise InputError(f"The font “{options.font}” is not installed. Leave it out for {fonts.SANS}.")
+        raise InputError(
+            f"The font “{options.font}” is not installed. Leave it out for {fonts.SANS}."
+        )
     return replace(GREY if options.grey else LIGHT, font=options.font or fonts.SANS)
 
 
 class Sheet:
-    def __init__(self, charts: list[Chart], options: FigureOptions, notice: str = "", theme: Theme | None = None) -> None:
+    def __init__(
+        self,
+        charts: list[Chart],
+        options: FigureOptions,
+        notice: str = "",
+        theme: Theme | None = None,
+    ) -> None:
         if not charts:
             raise InputError("There is nothing to draw. Choose a panel that these data can fill.")
         self.charts, self.theme, self.options = charts, theme or theme_of(options), options
@@ -55,7 +63,9 @@ class Sheet:
 
     def _rows(self) -> list[list[Chart]]:
         most, rows = max(1, int(self.width / (_NARROWEST * self.theme.size))), []
-        for alone, run in groupby(self.charts, lambda c: isinstance(c, PageChart) and not self.options.beside):
+        for alone, run in groupby(
+            self.charts, lambda c: isinstance(c, PageChart) and not self.options.beside
+        ):
             charts = list(run)
             # Even numbers of plots come in pairs that are meant to be compared.
             across = 1 if alone else min(most, 2 if len(charts) % 2 == 0 else 3)
@@ -68,7 +78,9 @@ class Sheet:
         parts = []
         for n, chart in enumerate(row, len(self.cells)):
             letter = string.ascii_lowercase[n] if lettered else ""
-            parts.append(Placed(chart, share * chart.weight, self.theme, letter, self.options.legends))
+            parts.append(
+                Placed(chart, share * chart.weight, self.theme, letter, self.options.legends)
+            )
         # Plots in a row share their top and bottom.
         above = max(p.above for p in parts)
         tall = max(p.chart.height(share * p.chart.weight, self.theme) for p in parts)
@@ -81,15 +93,21 @@ class Sheet:
         return top + above + tall + max(p.below for p in parts)
 
     def paint(self, painter: QPainter, layers: list[Layers] | None = None) -> None:
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setRenderHints(
+            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+        )
         painter.fillRect(QRectF(0, 0, self.width, self.height), self.theme.paper)
         for n, (placed, rect) in enumerate(self.cells):
             placed.paint(painter, rect, placed.frame(rect), layers[n] if layers else None)
         for n, line in enumerate(self.notice):
             down = self.bottom + (n + 0.7) * self.theme.size * 1.5
-            Ink(painter, PIXELS, self.theme).text(self.width - _MARGIN, down, line, self.theme.muted, 1)
+            Ink(painter, PIXELS, self.theme).text(
+                self.width - _MARGIN, down, line, self.theme.muted, 1
+            )
 
-    def image(self, wide: int, high: int | None = None, layers: list[Layers] | None = None) -> QImage:
+    def image(
+        self, wide: int, high: int | None = None, layers: list[Layers] | None = None
+    ) -> QImage:
         scale = wide / self.width
         high = high or round(self.height * scale)
         if wide * high > _MOST_PIXELS:

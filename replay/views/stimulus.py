@@ -37,21 +37,31 @@ class Stimulus:
 
     @cached_property
     def picture(self) -> QImage | None:
-        name, folder = self.shown.tables.screens.image[self.shown.screen], self.shown.analysis.study.folder
+        name, folder = (
+            self.shown.tables.screens.image[self.shown.screen],
+            self.shown.analysis.study.folder,
+        )
         if not isinstance(name, str) or folder is None:
             return None
         paths = (home / name.replace("\\", "/") for home in (folder / "stimuli", folder))
-        return next((_picture(path, path.stat().st_mtime) for path in paths if path.is_file()), None)
+        return next(
+            (_picture(path, path.stat().st_mtime) for path in paths if path.is_file()), None
+        )
 
     def bounds(self, crop: str, block: int | None = None) -> Bounds:
         """Left, top, right and bottom of the screen, of its text or of one paragraph."""
         shown, margin = self.shown, 1.6 * self.unit
         x, y = (values[np.isfinite(shown.x + shown.y)] for values in (shown.x, shown.y))
-        words = self.block == block if crop == "paragraph" and block is not None else self.block >= 0
+        words = (
+            self.block == block if crop == "paragraph" and block is not None else self.block >= 0
+        )
         if not words.any() or crop == "screen":
             if self.picture:
                 return 0, 0, self.picture.width(), self.picture.height()
-            x, y = np.r_[0, 100, x.clip(-500, 8000), self.right], np.r_[0, 100, y.clip(-500, 8000), self.y]
+            x, y = (
+                np.r_[0, 100, x.clip(-500, 8000), self.right],
+                np.r_[0, 100, y.clip(-500, 8000), self.y],
+            )
             return x.min() - margin, y.min() - margin, x.max() + 3 * margin, y.max() + 3 * margin
         left, right = self.left[words].min(), self.right[words].max()
         top, bottom = self.y[words].min(), self.y[words].max()
@@ -63,13 +73,23 @@ class Stimulus:
     def word_at(self, frame: Frame, point: QPointF) -> int | None:
         x, y = frame.values(point)
         spare = self.character / 2
-        found = (self.left - spare <= x) & (x <= self.right + spare) & (abs(y - self.y) <= 1.3 * self.half_height)
+        found = (
+            (self.left - spare <= x)
+            & (x <= self.right + spare)
+            & (abs(y - self.y) <= 1.3 * self.half_height)
+        )
         return int(found.argmax()) if found.any() else None
 
     def draw_picture(self, ink: Ink) -> None:
         if picture := self.picture:
-            (left, right), (top, bottom) = ink.frame.pixels([0, picture.width()], [0, picture.height()])
-            picture = picture.convertToFormat(QImage.Format.Format_Grayscale8) if ink.theme.grey else picture
+            (left, right), (top, bottom) = ink.frame.pixels(
+                [0, picture.width()], [0, picture.height()]
+            )
+            picture = (
+                picture.convertToFormat(QImage.Format.Format_Grayscale8)
+                if ink.theme.grey
+                else picture
+            )
             ink.painter.drawImage(QRectF(left, top, right - left, bottom - top), picture)
 
     def tint(self, ink: Ink, strength: Floats, opacity: float = 1) -> None:
@@ -79,7 +99,12 @@ class Stimulus:
         half, spare = np.minimum(half, self.pitch * 0.48), self.character * 0.3
         for step in np.unique(level[level >= 0]).tolist():
             some = level == step
-            box = (self.left - spare)[some], (self.y - half)[some], (self.right + spare)[some], (self.y + half)[some]
+            box = (
+                (self.left - spare)[some],
+                (self.y - half)[some],
+                (self.right + spare)[some],
+                (self.y + half)[some],
+            )
             ink.boxes(*box, Style(fill=ink.theme.tint(step / _TINTS), opacity=opacity))
 
     def draw_boxes(self, ink: Ink) -> None:
@@ -95,11 +120,19 @@ class Stimulus:
                 self._write(ink, span, family, size, narrow)
             else:
                 half = self.half_height[span] * 0.35
-                ink.boxes(self.left[span], self.y[span] - half, self.right[span], self.y[span] + half, Style(fill=ink.theme.faint))
+                ink.boxes(
+                    self.left[span],
+                    self.y[span] - half,
+                    self.right[span],
+                    self.y[span] + half,
+                    Style(fill=ink.theme.faint),
+                )
 
     def legible(self, scale: float, theme: Theme) -> bool:
         edges = self.shown.layout.blocks.words - self.shown.words.start
-        return all(self._type(slice(edges[b], edges[b + 1]), scale, theme)[1] for b in self.shown.blocks)
+        return all(
+            self._type(slice(edges[b], edges[b + 1]), scale, theme)[1] for b in self.shown.blocks
+        )
 
     @staticmethod
     def _floor(theme: Theme) -> int:
@@ -128,14 +161,19 @@ class Stimulus:
     def _monospaced(self) -> bool:
         """In a fixed-width font, one character's width lies between neighbouring words."""
         after = ~ragged.changes(self.y, self.block)
-        gaps = abs(np.diff(self.left + self.right, prepend=0)) / 2 - (self.right - self.left + np.roll(self.right - self.left, 1)) / 2
+        gaps = (
+            abs(np.diff(self.left + self.right, prepend=0)) / 2
+            - (self.right - self.left + np.roll(self.right - self.left, 1)) / 2
+        )
         return bool((abs(gaps / self.character - 1)[after] < 0.35).sum() >= 0.9 * after.sum())
 
     def _write(self, ink: Ink, span: slice, family: str, size: int, narrow: float) -> None:
         words, painter, area = self.shown.spellings[span], ink.painter, ink.frame.rect
         x, y = ink.frame.pixels((self.left + self.right)[span] / 2, self.y[span])
         widths = self._widths(words, family, size)
-        seen = (abs(x - x.clip(area.left(), area.right())) <= widths) & (abs(y - y.clip(area.top(), area.bottom())) <= size)
+        seen = (abs(x - x.clip(area.left(), area.right())) <= widths) & (
+            abs(y - y.clip(area.top(), area.bottom())) <= size
+        )
         starts, baselines = (x / narrow - widths / 2).tolist(), (y + 0.3 * size).tolist()
         painter.save()
         painter.scale(narrow, 1)

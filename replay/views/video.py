@@ -36,14 +36,20 @@ class Film:
         self.clocks = np.zeros(0)  # when anything changes in the readers panel
         if "readers" in self.options.panels:
             readers = readers_plots.chosen(figures.readers(self.last), self.options.readers)
-            self.clocks = np.unique(np.concatenate([[0], *(reader.times for reader in readers)]))
+            self.clocks = readers_plots.clock(readers)
             end = self.start + self.clocks[-1] + 500
         self.step = 1000 * video.speed / video.fps
         self.frames = max(1, math.ceil((end - self.start) / self.step - 1e-9))
         if self.frames > MOST_FRAMES:
-            raise InputError(f"That is over {MOST_FRAMES:,} frames. Raise the speed, or lower the frame rate.")
+            raise InputError(
+                f"That is over {MOST_FRAMES:,} frames. Raise the speed, or lower the frame rate."
+            )
         # Legends change with the visit, so the frame is as tall as the tallest of them.
-        ends = {self.last.first, self.last.fixation, *(self.shown.ends_of(v)[1] for v in self.shown.visits[:20])}
+        ends = {
+            self.last.first,
+            self.last.fixation,
+            *(self.shown.ends_of(v)[1] for v in self.shown.visits[:20]),
+        }
         sheets = [self._sheet(fixation, 0) for fixation in ends]
         self.wide = video.width_px // 2 * 2  # H.264 needs even sizes
         self.high = 2 * math.ceil(max(s.height / s.width for s in sheets) * self.wide / 2)
@@ -66,19 +72,31 @@ class Film:
     def images(self) -> Iterator[QImage | None]:
         """None where a frame repeats the one before."""
         for frame in range(self.frames):
-            yield self.image(frame) if not frame or self.state(frame) != self.state(frame - 1) else None
+            yield (
+                self.image(frame)
+                if not frame or self.state(frame) != self.state(frame - 1)
+                else None
+            )
 
 
-def save(figures: Figures, showing: int, path: Path, video: VideoOptions, progress: Progress = silent) -> int:
+def save(
+    figures: Figures, showing: int, path: Path, video: VideoOptions, progress: Progress = silent
+) -> int:
     """Returns the number of frames."""
     if (kind := path.suffix.lower()[1:]) not in ("mp4", "gif"):
         raise InputError(f"{path}: a video is mp4 or gif. End its name with one of them.")
     if kind == "gif" and video.fps > FASTEST_GIF:
-        raise InputError(f"A GIF plays at most {FASTEST_GIF} frames a second. Lower the frame rate, or use MP4.")
+        raise InputError(
+            f"A GIF plays at most {FASTEST_GIF} frames a second. Lower the frame rate, or use MP4."
+        )
     film = Film(figures, showing, video)
     metadata = figures.metadata(showing, path.name, "video") | {"video": video}
     metadata["command"] = f"{metadata['command']} {join(video.arguments())}".strip()
-    with replacing(path) as scratch, scratch.open("wb") as file, av.open(file, "w", kind) as container:
+    with (
+        replacing(path) as scratch,
+        scratch.open("wb") as file,
+        av.open(file, "w", kind) as container,
+    ):
         container.metadata["comment"] = export.describe(metadata)
         stream, convert = (_gif if kind == "gif" else _mp4)(container, film, video.fps)
         stream.width, stream.height = film.wide, film.high
@@ -109,7 +127,9 @@ def _gif(container: Any, film: Film, fps: int) -> tuple[Any, Any]:
     stream = container.add_stream("gif", fps)
     stream.pix_fmt = "pal8"
     # One palette for the whole film, so that nothing flickers. One entry is left for transparency.
-    samples = [np.asarray(export.to_pillow(film.image(n))) for n in (0, film.frames // 2, film.frames - 1)]
+    samples = [
+        np.asarray(export.to_pillow(film.image(n))) for n in (0, film.frames // 2, film.frames - 1)
+    ]
     palette = Image.fromarray(np.concatenate(samples)).quantize(255, Image.Quantize.MAXCOVERAGE)
     colours = np.zeros((256, 4), np.uint8)
     found = np.reshape(palette.getpalette() or [], (-1, 3))[:255]

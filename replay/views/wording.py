@@ -53,7 +53,11 @@ def no_gap(moment: Moment) -> str:
         return "This trial has no goal, so there is no Gap."
     if not shown.analysis.space.index:
         return "No bundled space covers these words. Choose or train one."
-    return "The space knows no word of this goal." if np.isnan(shown.made.prior_sim[moment.visit]) else ""
+    return (
+        "The space knows no word of this goal."
+        if np.isnan(shown.made.prior_sim[moment.visit])
+        else ""
+    )
 
 
 def scope(moment: Moment) -> str:
@@ -61,7 +65,10 @@ def scope(moment: Moment) -> str:
     shown, visit = moment.shown, moment.visit
     visits, condition = shown.trace.visits, moment.condition
     prior = f"prior sim {number(shown.made.prior_sim[visit])}, {condition}"
-    parts = [f"Visit {visits.number[visit]}", "no prior paragraph" if condition == "none" else prior]
+    parts = [
+        f"Visit {visits.number[visit]}",
+        "no prior paragraph" if condition == "none" else prior,
+    ]
     if visits.prior[visit] >= 0 and len(captions(moment)) < 2:
         parts[-1] += " (on an earlier screen)"
     if condition != "strong" or visits.number[visit] > 1:
@@ -85,7 +92,12 @@ def belief(prior: Searcher, successes: int, failures: int) -> tuple[str, str]:
     now = prior.after(successes, failures)
     mean, sd, left = float(now.mean), float(now.variance) ** 0.5, now.quits_on_failure
     counts = f"S {successes} · F {failures} · mean {mean:.3f} · SD {sd:.3f}"
-    return counts, f"Continues: {left} failure{'s' * (left != 1)} left" if left else "Quits: the mean is not above π"
+    return (
+        counts,
+        f"Continues: {left} failure{'s' * (left != 1)} left"
+        if left
+        else "Quits: the mean is not above π",
+    )
 
 
 def word(moment: Moment, n: int) -> str:
@@ -93,14 +105,22 @@ def word(moment: Moment, n: int) -> str:
     shown, settings = moment.shown, moment.shown.settings
     spelling, cosine, at = shown.spellings[n], shown.cosines[n], shown.processed_at[n]
     known = shown.analysis.space.vectors([spelling]).any()
-    lines = [f"“{spelling}”" + (f": cosine {number(cosine)} with the goal" if cosine == cosine else "")]
+    lines = [
+        f"“{spelling}”" + (f": cosine {number(cosine)} with the goal" if cosine == cosine else "")
+    ]
     if at > moment.fixation:
         later = f"until fixation {at + 1:.0f}" if np.isfinite(at) else "on this screen"
-        lines.append(f"Not processed {later}: neither its first third nor its last two thirds lay in the window.")
+        lines.append(
+            f"Not processed {later}: neither its first third nor its last two thirds lay in the window."
+        )
     else:
-        lines.append(f"Processed at fixation {at + 1:.0f}." if at >= 0 else "Processed on an earlier screen.")
+        lines.append(
+            f"Processed at fixation {at + 1:.0f}." if at >= 0 else "Processed on an earlier screen."
+        )
     if not known and shown.goal:
-        lines.append("Unknown to the space: it adds nothing to sim, and is neutral for the searcher.")
+        lines.append(
+            "Unknown to the space: it adds nothing to sim, and is neutral for the searcher."
+        )
     elif shown.analysis.space.is_function_word(spelling) and shown.goal:
         lines.append("A function word: it adds to sim, but is neutral for the searcher.")
     elif cosine == cosine:

@@ -22,20 +22,35 @@ def conditions(analysis: Analysis) -> pd.DataFrame:
     length, back = saccades.within_visits(analysis.trace)
     duration = analysis.trace.gaze.duration[visits.fixations]
     each = pd.DataFrame({"duration": duration, "saccade": length, "regressions": back + 0 * length})
-    table = each.groupby(visits.of_fixation).mean().assign(
-        fixations=np.diff(visits.offsets),
-        condition=pd.Categorical.from_codes(analysis.decisions.condition, pd.Index(gap.CONDITIONS)),
-        participant=showings.table["participant"].array.take(visits.showing),
-    ).take(first_visits(analysis, "all"))
-    means = table.groupby(["condition", "participant"]).mean().groupby("condition")[list(BEHAVIOURS)]
+    table = (
+        each.groupby(visits.of_fixation)
+        .mean()
+        .assign(
+            fixations=np.diff(visits.offsets),
+            condition=pd.Categorical.from_codes(
+                analysis.decisions.condition, pd.Index(gap.CONDITIONS)
+            ),
+            participant=showings.table["participant"].array.take(visits.showing),
+        )
+        .take(first_visits(analysis, "all"))
+    )
+    means = (
+        table.groupby(["condition", "participant"]).mean().groupby("condition")[list(BEHAVIOURS)]
+    )
     found = pd.concat([means.mean(), means.sem().add_suffix("_se")], axis=1)
-    return found.assign(visits=table.groupby("condition").size()).reset_index().astype({"condition": "str"})
+    return (
+        found.assign(visits=table.groupby("condition").size())
+        .reset_index()
+        .astype({"condition": "str"})
+    )
 
 
 def choices(analysis: Analysis) -> pd.DataFrame:
     """For each screen's last visit, where the reader chose that paragraph or the prior one."""
     tables, visits, made = analysis.study.tables, analysis.trace.visits, analysis.decisions
-    last = np.intersect1d(ragged.offsets_of(ragged.changes(visits.showing))[1:] - 1, analysis.counted_visits)
+    last = np.intersect1d(
+        ragged.offsets_of(ragged.changes(visits.showing))[1:] - 1, analysis.counted_visits
+    )
     last = last[visits.prior[last] >= 0]
     showings = tables.showings
 
@@ -68,5 +83,7 @@ def choice_summary(table: pd.DataFrame) -> dict[str, float] | None:
     return {
         "screens": len(table),
         "predicted": float(table["predicted"].mean()),
-        "gap_confidence_spearman": ranks["difference"].corr(ranks["confidence"]) if varied else np.nan,
+        "gap_confidence_spearman": ranks["difference"].corr(ranks["confidence"])
+        if varied
+        else np.nan,
     }

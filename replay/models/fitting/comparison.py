@@ -33,32 +33,55 @@ class Comparison:
     @property
     def supported(self) -> str:
         credited = [name for name in ("direct", "kantor") if self.credits(name)]
-        return min(credited, key=lambda n: self.scores[n]["cross_validated"]["error"], default="rank_only")
+        return min(
+            credited, key=lambda n: self.scores[n]["cross_validated"]["error"], default="rank_only"
+        )
 
     def credits(self, model: str) -> bool:
-        return self.beats_rank(model) and self.scores[model]["foresight"]["interval"][0] > 0
+        return self.beats_rank(model) and self.foresees(model) and not self.outdone(model)
+
+    def foresees(self, model: str) -> bool:
+        return bool(self.scores[model]["foresight"]["interval"][0] > 0)
+
+    def outdone(self, model: str) -> bool:
+        """Gap and Kantor's counts draw on the same words, so each can pass for the other."""
+        other = "kantor" if model == "direct" else "direct"
+        interval = self.scores[model]["cross_validated"].get(f"less_{other}_interval")
+        return bool(interval and interval[0] > 0 and self.foresees(other))
 
     def beats_rank(self, model: str) -> bool:
         found = self.scores.get(model, {}).get("cross_validated")
         return bool(found and found["difference_interval"][1] < 0)
 
 
-def held_out(sample: Sample, models: Sequence[str], seed: int, progress: Progress = silent) -> tuple[Ints, Scores]:
+def held_out(
+    sample: Sample, models: Sequence[str], seed: int, progress: Progress = silent
+) -> tuple[Ints, Scores]:
     """Trains on two thirds of the visits, and scores on the rest."""
     if len(sample) < FEWEST_VISITS:
-        raise InputError(f"There are {len(sample)} stops to fit, and {FEWEST_VISITS} are the fewest that will do.")
+        raise InputError(
+            f"There are {len(sample)} stops to fit, and {FEWEST_VISITS} are the fewest that will do."
+        )
     order = np.random.default_rng(seed).permutation(len(sample))
     train, test = np.split(order, [round(2 * len(order) / 3)])
-    teacher, tested = Teacher(sample.take(train), np.zeros(len(train), int), progress), sample.take(test)
+    teacher, tested = (
+        Teacher(sample.take(train), np.zeros(len(train), int), progress),
+        sample.take(test),
+    )
     scores: Scores = {}
     for model in models:
         (rule,) = teacher.learn(model, np.ones((1, 1)))
         errors = rivals.errors(model, rule, tested)
-        scores[model] = {"error": errors.mean(), "se": errors.std(ddof=1) / np.sqrt(len(errors))} | rule
+        scores[model] = {
+            "error": errors.mean(),
+            "se": errors.std(ddof=1) / np.sqrt(len(errors)),
+        } | rule
     return train, scores
 
 
-def compare(sample: Sample, models: Sequence[str], seed: int, draws: int, progress: Progress = silent) -> Comparison:
+def compare(
+    sample: Sample, models: Sequence[str], seed: int, draws: int, progress: Progress = silent
+) -> Comparison:
     train, scores = held_out(sample, models, seed, lambda _, doing: progress(0, doing))
     rng = np.random.default_rng([seed, 1])
     reader = ragged.codes(sample.participant)
@@ -68,7 +91,9 @@ def compare(sample: Sample, models: Sequence[str], seed: int, draws: int, progre
         group = ragged.codes(reader, rng.permutation(len(reader)) % (_BLOCKS // readers))
     groups, size = int(group.max()) + 1, np.bincount(group)
     group_reader = reader[ragged.firsts(group)]
-    fold = rng.permutation(readers)[group_reader] % FOLDS if readers > 1 else np.arange(groups) % FOLDS
+    fold = (
+        rng.permutation(readers)[group_reader] % FOLDS if readers > 1 else np.arange(groups) % FOLDS
+    )
     training = np.array([fold != n for n in range(fold.max() + 1)], float)
     drawn = rng.multinomial(groups, np.full(groups, 1 / groups), draws)
 
@@ -92,17 +117,28 @@ def compare(sample: Sample, models: Sequence[str], seed: int, draws: int, progre
             scores[model]["foresight"] = _foresight(sample, evidence, group, drawn)
         if model == "direct":
             enough = np.flatnonzero(np.bincount(reader) >= FEWEST_VISITS)
-            own = teacher.learn(model, (group_reader == enough[:, None]) * 1.0) if len(enough) else []
-            by_participant = dict(zip(sample.participant[ragged.firsts(reader)][enough].tolist(), own, strict=True))
+            own = (
+                teacher.learn(model, (group_reader == enough[:, None]) * 1.0) if len(enough) else []
+            )
+            by_participant = dict(
+                zip(sample.participant[ragged.firsts(reader)][enough].tolist(), own, strict=True)
+            )
 
     for model, total in totals.items():
         difference = total - totals["rank_only"]
-        scores[model]["cross_validated"] = None if np.isnan(total).any() else {
-            "error": total.sum() / len(sample),
-            "interval": _interval(drawn @ total / (drawn @ size)),
-            "difference": difference.sum() / len(sample),
-            "difference_interval": _interval(drawn @ difference / (drawn @ size)),
-        }
+        scores[model]["cross_validated"] = (
+            None
+            if np.isnan(total).any()
+            else {
+                "error": total.sum() / len(sample),
+                "interval": _interval(drawn @ total / (drawn @ size)),
+                "difference": difference.sum() / len(sample),
+                "difference_interval": _interval(drawn @ difference / (drawn @ size)),
+            }
+        )
+    for model, other in (("direct", "kantor"), ("kantor", "direct")) * ("direct" in totals):
+        between = drawn @ (totals[model] - totals[other]) / (drawn @ size)
+        scores[model]["cross_validated"][f"less_{other}_interval"] = _interval(between)
     resampled = "participants" if readers >= FEWEST_READERS else "visits"
     return Comparison(train, scores, by_participant, len(training), resampled)
 

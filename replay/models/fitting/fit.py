@@ -53,9 +53,19 @@ class Fit:
             learnt.line()
             scores["frontier"]["parameters"] = learnt.parameters
         except frontier.NoFrontier as why:
-            blank = ("error", "se", "slope", "intercept", "parameters", "all_visits", "cross_validated")
+            blank = (
+                "error",
+                "se",
+                "slope",
+                "intercept",
+                "parameters",
+                "all_visits",
+                "cross_validated",
+            )
             scores["frontier"] = dict.fromkeys(blank) | {"explanation": str(why)}
-        scores["kantor"]["explanation"] = "Data identify only the quitting line, never a and b apart."
+        scores["kantor"]["explanation"] = (
+            "Data identify only the quitting line, never a and b apart."
+        )
         return scores
 
     @cached_property
@@ -83,8 +93,13 @@ class Fit:
         """The settings that make the replay follow a model, as fitted to all the visits."""
         rule = self.models[model]["all_visits"]
         if model != "kantor":
-            return {"slope": float(f"{rule['slope']:.6g}"), "intercept": float(f"{rule['intercept']:.6g}")}
-        per_success, tolerated = (Fraction(f"{rule[k]:.4f}") for k in ("failures_per_success", "failures_tolerated"))
+            return {
+                "slope": float(f"{rule['slope']:.6g}"),
+                "intercept": float(f"{rule['intercept']:.6g}"),
+            }
+        per_success, tolerated = (
+            Fraction(f"{rule[k]:.4f}") for k in ("failures_per_success", "failures_tolerated")
+        )
         b = self.analysis.study.settings.b
         return {"pi": 1 / (1 + per_success), "a": (tolerated + b) / per_success}
 
@@ -99,8 +114,12 @@ def fit(analysis: Analysis, options: FitOptions, progress: Progress = silent) ->
             f"({others}), or add participants."
         )
     share = 0.6 if options.sensitivity else 1
-    compared = comparison.compare(sample, MODELS, options.seed, options.draws, part(progress, 0, share))
-    table = _sensitivity(analysis, options, part(progress, share, 1)) if options.sensitivity else None
+    compared = comparison.compare(
+        sample, MODELS, options.seed, options.draws, part(progress, 0, share)
+    )
+    table = (
+        _sensitivity(analysis, options, part(progress, share, 1)) if options.sensitivity else None
+    )
     return Fit(analysis, options, sample, compared, table)
 
 

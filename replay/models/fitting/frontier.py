@@ -66,7 +66,9 @@ def counts(sample: Sample, weights: Floats | None = None) -> tuple[Floats, Float
     """No-abandon and abandon counts. A stop counts again, virtually, at every later rank."""
     weight = np.ones(len(sample)) if weights is None else weights
     ranks = int(sample.stop[weight > 0].max())
-    cell = (sample.rank - 1) * BINS + np.minimum(np.round(sample.gap * BINS, 9).astype(int), BINS - 1)
+    cell = (sample.rank - 1) * BINS + np.minimum(
+        np.round(sample.gap * BINS, 9).astype(int), BINS - 1
+    )
 
     def grid(cells: Ints, sizes: Floats) -> Floats:
         return np.bincount(cells, sizes, ranks * BINS)[: ranks * BINS].reshape(ranks, BINS)
@@ -82,7 +84,9 @@ def learn(sample: Sample, weights: Floats | None = None) -> Frontier:
     odds = abandon.log_density - reading.log_density + special.logit(prior)
     used = (abandon_counts[-1] > 0) & (odds > 0).any(axis=0)
     first_win = (odds > 0).argmax(axis=0) + 1
-    return Frontier(reading, abandon, prior, special.expit(odds), CENTRES[used], first_win[used] - 0.5)
+    return Frontier(
+        reading, abandon, prior, special.expit(odds), CENTRES[used], first_win[used] - 0.5
+    )
 
 
 def _moments(grid: Floats) -> tuple[dict[str, Floats], Floats, Floats]:
@@ -107,7 +111,9 @@ def _sigmoid(marginal: Floats, sign: int) -> tuple[Floats, dict[str, float]]:
     half = float((marginal > marginal.max() / 2).sum())
     start = (0.5, half if sign < 0 else len(rank) - half)
     found = optimize.least_squares(
-        lambda values: (curve(values) - marginal) * len(rank), start, bounds=([1e-4, -np.inf], [20, np.inf])
+        lambda values: (curve(values) - marginal) * len(rank),
+        start,
+        bounds=([1e-4, -np.inf], [20, np.inf]),
     ).x
     return curve(found), {"sigmoid_slope": float(found[0]), "sigmoid_midpoint": float(found[1])}
 
@@ -153,4 +159,6 @@ def _abandon(grid: Floats) -> Distribution:
     }
     found = {"mean_floor": floor, "mean_amplitude": amplitude, "mean_rate": decay}
     found |= {"sd_scale": scale[best], "sd_rate": rates[best]}
-    return Distribution(grid, observed, fitted, parameters | {k: float(v) for k, v in found.items()})
+    return Distribution(
+        grid, observed, fitted, parameters | {k: float(v) for k, v in found.items()}
+    )

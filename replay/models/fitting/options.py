@@ -9,9 +9,12 @@ from replay.study.options import Options, about
 
 class FitOptions(Options, frozen=True):
     condition: Annotated[
-        Literal["strong", "weak", "between", "none", "all"], about("Condition", "the first visits to fit")
+        Literal["strong", "weak", "between", "none", "all"],
+        about("Condition", "the first visits to fit"),
     ] = "strong"
-    seed: Annotated[int, Meta(ge=0), about("Seed", "for the split, the folds and the bootstrap")] = 0
+    seed: Annotated[
+        int, Meta(ge=0), about("Seed", "for the split, the folds and the bootstrap")
+    ] = 0
     draws: Annotated[
         int, Meta(ge=20, le=100_000), about("Bootstrap draws", "bootstrap draws for the intervals")
     ] = 1000

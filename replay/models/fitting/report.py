@@ -33,6 +33,8 @@ def verdict(compared: Comparison) -> str:
 def _reservation(compared: Comparison, model: str) -> str:
     if compared.credits(model) or not compared.beats_rank(model):
         return ""
+    if compared.foresees(model):
+        return ", but the other model does reliably better"
     if math.isnan(compared.scores[model]["foresight"]["excess"]):
         return f", but under {FEWEST_VISITS} visits were abandoned before the end"
     return ", but at a given rank it does not tell those who stop from those who go on"
@@ -57,14 +59,27 @@ def table(scores: dict[str, dict[str, Any]]) -> pd.DataFrame:
     rows = [
         {
             "Model": name,
-            "Held-out error (SE)": f"{s['error']:.2f} ({s['se']:.2f})" if s["error"] is not None else "–",
+            "Held-out error (SE)": f"{s['error']:.2f} ({s['se']:.2f})"
+            if s["error"] is not None
+            else "–",
             "Cross-validated (95%)": spread(s["cross_validated"], "error", "interval"),
-            "Less rank_only (95%)": spread(s["cross_validated"], "difference", "difference_interval"),
+            "Less rank_only (95%)": spread(
+                s["cross_validated"], "difference", "difference_interval"
+            ),
             "Rule, from all visits": rule_text(s["all_visits"]),
         }
         for name, s in scores.items()
     ]
     return pd.DataFrame(rows)
+
+
+def sensitivity_table(fit: Fit) -> pd.DataFrame:
+    """The held-out errors and the direct line, by window and meaning of Rank."""
+    assert fit.sensitivity is not None
+    names = {"window_left": "Behind", "window_right": "Ahead", "rank": "Rank", "visits": "Visits"}
+    names |= {f"{model}_error": model for model in fit.models}
+    names |= {"direct_slope": "direct slope", "direct_intercept": "direct intercept"}
+    return fit.sensitivity.reindex(columns=list(names)).rename(columns=names)
 
 
 def methods(fit: Fit) -> str:
@@ -73,11 +88,14 @@ def methods(fit: Fit) -> str:
     lines = "after drift correction" if settings.lines == "auto" else "by proximity"
     which = "in all conditions" if condition == "all" else f"in the {condition} condition"
     folds = "participant" if counts["participants"] > 1 else "blocks of visits"
-    short = f"Fixations under {settings.shortest:g} ms were " + {
-        "keep": "kept",
-        "drop": "dropped",
-        "merge": f"merged with a neighbour within {settings.merge_within:g} px, or else dropped",
-    }[settings.short_fixations]
+    short = (
+        f"Fixations under {settings.shortest:g} ms were "
+        + {
+            "keep": "kept",
+            "drop": "dropped",
+            "merge": f"merged with a neighbour within {settings.merge_within:g} px, or else dropped",
+        }[settings.short_fixations]
+    )
     notice = f"{study.notice}: these are not observations. " if study.notice else ""
     return (
         f"{notice}Stops were modelled with Replay {__version__}, after López-Orozco, Guérin-Dugué "

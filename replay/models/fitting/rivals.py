@@ -28,11 +28,15 @@ class Teacher:
 
     @cached_property
     def gap_surface(self) -> Surface:
-        return thresholds.surface(self.sample, Family.of_gap(self.sample), self.group, self.progress)
+        return thresholds.surface(
+            self.sample, Family.of_gap(self.sample), self.group, self.progress
+        )
 
     @cached_property
     def kantor_surface(self) -> Surface:
-        return thresholds.surface(self.sample, Family.of_kantor(self.sample), self.group, self.progress)
+        return thresholds.surface(
+            self.sample, Family.of_kantor(self.sample), self.group, self.progress
+        )
 
     def learn(self, model: str, counts: Floats) -> list[Rule]:
         """A rule for each row of how often each group counts."""
@@ -55,7 +59,13 @@ class Teacher:
             from replay.models.fitting import frontier  # scipy.optimize is slow to import
 
             try:
-                return dict(zip(("slope", "intercept"), frontier.learn(self.sample, weights).line(), strict=True))
+                return dict(
+                    zip(
+                        ("slope", "intercept"),
+                        frontier.learn(self.sample, weights).line(),
+                        strict=True,
+                    )
+                )
             except frontier.NoFrontier:
                 return {}
         stops, kind = np.unique(self.sample.stop * 2 + self.sample.censored, return_inverse=True)
@@ -63,8 +73,12 @@ class Teacher:
         if model == "rank_only":
             # The median stop, with searches that were cut off counted as longer.
             miss = stop[:, None] - stop
-            return {"rank": float(stop[(abs(miss) * ~((miss > 0) & (censored > 0)) @ often).argmin()])}
-        return {"p": float(_CHANCES[(random_error(_CHANCES[:, None], stop, censored) @ often).argmin()])}
+            return {
+                "rank": float(stop[(abs(miss) * ~((miss > 0) & (censored > 0)) @ often).argmin()])
+            }
+        return {
+            "p": float(_CHANCES[(random_error(_CHANCES[:, None], stop, censored) @ often).argmin()])
+        }
 
 
 def random_error(p: Floats, stop: Ints, censored: Ints) -> Floats:
@@ -79,7 +93,9 @@ def stops(model: str, rule: Rule, sample: Sample) -> Floats:
     if model in LINES:
         return sample.line_stops(rule["slope"], rule["intercept"])
     if model == "kantor":
-        return thresholds.kantor_stops(sample, rule["failures_per_success"], rule["failures_tolerated"])
+        return thresholds.kantor_stops(
+            sample, rule["failures_per_success"], rule["failures_tolerated"]
+        )
     return np.full(len(sample), rule["rank"])
 
 

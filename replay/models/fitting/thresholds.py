@@ -31,7 +31,9 @@ class Family:
         typical = float(np.median(sample.stop))
         # Finest near 0, where Gap counts for nothing, and far enough for Gap to rule alone.
         weights = typical * (np.geomspace(1, 9, _WEIGHTS + 1)[1:] - 1) * 0.75
-        lowest = weights * np.median(sample.gap[sample.last]) - 0.25 * np.maximum(weights - typical, 0)
+        lowest = weights * np.median(sample.gap[sample.last]) - 0.25 * np.maximum(
+            weights - typical, 0
+        )
         return Family(sample.rank, sample.gap, weights, lowest)
 
     @staticmethod
@@ -55,7 +57,9 @@ class Surface:
             for total in some.astype(np.float32) @ self.errors:
                 tied = np.flatnonzero(total == total.min())
                 found.append(tied[len(tied) // 2])
-        return self.weights[np.array(found) // self.thresholds.shape[1]], self.thresholds.flat[found]
+        return self.weights[np.array(found) // self.thresholds.shape[1]], self.thresholds.flat[
+            found
+        ]
 
 
 def surface(sample: Sample, family: Family, group: Ints, progress: Progress = silent) -> Surface:
@@ -83,7 +87,9 @@ def surface(sample: Sample, family: Family, group: Ints, progress: Progress = si
         # Once T is past a visit's own scores, the model goes on: one more error for each rank.
         peak = np.maximum(highest[last], 0)
         beyond = np.floor(peak - score[last] + 1e-7) + 1
-        once = jumps(fixation_group, highest, step) + jumps(fixation_group[last], peak, beyond * going)
+        once = jumps(fixation_group, highest, step) + jumps(
+            fixation_group[last], peak, beyond * going
+        )
         each_rank = jumps(fixation_group[last], score[last] + beyond, going * 1.0)
         each_rank = each_rank.reshape(groups, ranks, per_rank).cumsum(axis=1).reshape(groups, bins)
         errors[:, n] = (at_first + (once + each_rank).cumsum(axis=1))[:, ::stride]

@@ -1,0 +1,93 @@
+"""Every edit is saved at once beside the data, without overwriting another window's unnoticed."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from replay.app import messages
+from replay.app.state import State
+from replay.errors import InputError
+from replay.formats import study_file, study_folder
+from replay.formats.output import file_names
+from replay.formats.study_file import Saved
+from replay.study.study import Study
+
+
+def saved_form(study: Study) -> Saved:
+    return Saved(study_file.VERSION, study.settings, study.corrections)
+
+
+class Saver(QObject):
+    told = Signal(str)
+
+    def __init__(self, parent: QWidget, state: State) -> None:
+        super().__init__(parent)
+        self.window, self.state = parent, state
+        self.on_disk = Saved()  # as this window last read or wrote it
+        self._asking = False
+        # A drag makes many edits a second; the first one arms the timer, and the rest ride along.
+        self._soon = QTimer(self, singleShot=True, interval=150)
+        self._soon.timeout.connect(self.save)
+        state.opened.connect(self._opened)
+        state.edited.connect(self._edited)
+
+    @property
+    def unsaved(self) -> bool:
+        return self.state.study is not None and saved_form(self.state.study) != self.on_disk
+
+    def _opened(self) -> None:
+        assert self.state.study
+        self.on_disk = saved_form(self.state.study)
+
+    def _edited(self) -> None:
+        if not self._soon.isActive():
+            self._soon.start()
+
+    def save(self) -> None:
+        self._soon.stop()
+        study = self.state.study
+        if not study or not study.folder or not self.unsaved or self._asking:
+            return
+        if study.folder == study_folder.EXAMPLE:
+            self.told.emit(
+                "The example is never changed. To keep your changes, use File › Save a Copy."
+            )
+            return
+        # The lock closes the gap between looking at the file and replacing it.
+        lock = QLockFile(str(study.folder / ".replay.lock"))
+        lock.tryLock(500)
+        try:
+            theirs = study_file.read(study.folder)
+            if theirs in (self.on_disk, saved_form(study)):
+                study_file.write(study.folder, saved_form(study))
+                self.on_disk = saved_form(study)
+                return
+            lock.unlock()
+            self._resolve(study.folder, theirs)
+        except (InputError, OSError) as error:
+            self.told.emit(f"Not saved. {error} Use File › Save a Copy to keep your changes.")
+        finally:
+            lock.unlock()
+
+    def _resolve(self, folder: Path, theirs: Saved) -> None:
+        (name,) = file_names(["replay-other"], [path.stem for path in folder.glob("replay-other*")])
+        self._asking = True
+        answer = messages.ask(
+            self.window,
+            f"Another window or program has changed {study_file.NAME} since this one read it. "
+            f"Whose settings and corrections should stand? The others are kept in {name}.json.",
+            ("This Window's", "The Other's"),
+        )
+        self._asking = False
+        assert self.state.study
+        mine = answer == "This Window's"
+        study_file.write(folder, theirs if mine else saved_form(self.state.study), f"{name}.json")
+        self.on_disk = theirs
+        if mine:
+            self.save()
+        else:
+            self.state.edit(
+                "Take the Other Window's Changes",
+                lambda now: Study(now.tables, theirs.settings, theirs.corrections, now.folder),
+            )

@@ -1,0 +1,225 @@
+"""The window's one mutable object: the study, its analysis and the cursor.
+
+Widgets talk to it, and never to each other. An edit swaps one frozen study for another; the
+visible trial is analysed at once, and the whole study in the background.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from replay import api
+from replay.app.jobs import Jobs
+from replay.errors import InputError
+from replay.formats import spaces
+from replay.models.analysis import Analysis
+from replay.models.moment import Moment, Shown
+from replay.models.space import Space
+from replay.study.corrections import Corrections
+from replay.study.study import Study
+from replay.views.options import FigureOptions
+from replay.views.theme import LIGHT
+
+_ONE_GESTURE = 0.8  # seconds within which like edits are one undo step
+_SETTLED = 120  # ms without an edit before the whole study is analysed again
+
+
+class State(QObject):
+    opened = Signal()
+    edited = Signal()
+    analysed = Signal()
+    shown_changed = Signal()
+    moved = Signal()
+    restyled = Signal()
+    refused = Signal(str)
+    told = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.jobs, self.undo = Jobs(self), QUndoStack(self)
+        self.study: Study | None = None
+        self.whole: Analysis | None = None  # may lag behind the study
+        self.moment: Moment | None = None
+        self.showing = 0
+        self.theme = LIGHT.on_screen()
+        self.view = FigureOptions()  # layers, level and the like, which exports start from
+        self.selection: frozenset[int] | None = None  # fixations, while correcting
+        self._trial: Analysis | None = None
+        self._trial_number = -1
+        self._spaces: dict[tuple[str, str], Space] = {}
+        self._settle = QTimer(self, singleShot=True, interval=_SETTLED)
+        self._settle.timeout.connect(self._analyse)
+
+    @property
+    def fresh(self) -> Analysis | None:
+        """The whole study's analysis, unless an edit has outdated it."""
+        return self.whole if self.whole and self.whole.study is self.study else None
+
+    @property
+    def space(self) -> Space:
+        assert self.study
+        return self._spaces[_space_key(self.study)]
+
+    def open(
+        self, study: Study, space: Space, showing: int = 0, first: Analysis | None = None
+    ) -> None:
+        """`first` is the analysis of the showing's trial, if it has been made already."""
+        self.jobs.drop("analysis", "space", "fit", "readers", "rival")
+        self.undo.clear()
+        self.study, self.whole, self.moment, self._trial = study, None, None, first
+        self._trial_number = int(study.tables.showings.trial[showing]) if first else -1
+        self._spaces = {_space_key(study): space}
+        self.view = self.view.changed(readers=(), other_space="")
+        self.show(showing)
+        self.opened.emit()
+        self._settle.start()
+
+    def show(self, showing: int, fixation: int = 0) -> None:
+        self.showing = int(showing)
+        self.selection = None if self.selection is None else frozenset()
+        self._refresh(fixation)
+
+    def show_visit(self, analysis: Analysis, visit: int) -> None:
+        showing = int(analysis.trace.visits.showing[visit])
+        self.show(showing, Shown(analysis, showing).ends_of(visit)[0])
+
+    def seek(self, fixation: int) -> None:
+        if (
+            self.moment
+            and (fixation := min(max(fixation, 0), len(self.moment.shown) - 1))
+            != self.moment.fixation
+        ):
+            self.moment = Moment(self.moment.shown, fixation)
+            self.moved.emit()
+
+    def tell(self, text: str) -> None:
+        if text:
+            self.told.emit(text)
+
+    def set_view(self, **changes: Any) -> None:
+        self.view = self.view.changed(**changes)
+        self.moved.emit()
+
+    def select(self, fixations: frozenset[int] | None) -> None:
+        self.selection = fixations
+        self.moved.emit()
+
+    def change(self, text: str = "", **settings: Any) -> None:
+        if not self.study:
+            return
+        try:
+            study = api.with_settings(self.study, **settings)
+        except InputError as error:
+            self._refuse(str(error))
+            return
+        titles = (study.settings.fields()[name].title for name in settings)
+        self.edit(
+            text or f"Change {', '.join(titles)}",
+            lambda now: now.with_settings(**{n: getattr(study.settings, n) for n in settings}),
+            merge=not text,
+        )
+
+    def correct(self, text: str, corrections: Corrections, merge: bool = False) -> None:
+        self.edit(text, lambda now: replace(now, corrections=corrections), merge)
+
+    def edit(self, text: str, change: Callable[[Study], Study], merge: bool = False) -> None:
+        """One undoable step. If it needs another space, that is read first."""
+        assert self.study
+        study = change(self.study)
+        if _space_key(study) not in self._spaces:
+
+            def loaded(space: Space) -> None:
+                self._spaces[_space_key(study)] = space
+                self.edit(text, change)
+
+            self.jobs.start(
+                "space", lambda progress: spaces.for_study(study, progress), loaded, self._refuse
+            )
+        elif study != self.study:
+            self.undo.push(_Edit(self, text, self.study, study, merge))
+
+    def adopt(self, study: Study) -> None:
+        self.study = study
+        self.jobs.drop("analysis")
+        self._refresh(self.moment.fixation if self.moment else 0)
+        self._settle.start()
+        self.edited.emit()
+
+    def _refuse(self, message: str) -> None:
+        self.edited.emit()  # forms go back to what holds
+        if message:
+            self.refused.emit(message)
+
+    def _refresh(self, fixation: int) -> None:
+        assert self.study
+        if whole := self.fresh:
+            shown = Shown(whole, self.showing)
+        else:
+            showings = self.study.tables.showings
+            if self._trial and showings.trial[self.showing] == self._trial_number:
+                trial = replace(self.study, tables=self._trial.study.tables)
+            else:
+                trial = self.study.trials_of(np.array([self.showing]))
+            self._trial = Analysis.of(trial, self.space, self._trial)
+            self._trial_number = int(showings.trial[self.showing])
+            shown = Shown(self._trial, self.showing - showings.in_trial(self.showing).start)
+        self.moment = Moment(shown, min(fixation, len(shown) - 1))
+        self.shown_changed.emit()
+        self.moved.emit()
+
+    def _analyse(self) -> None:
+        if (study := self.study) is None:
+            return
+        space, previous = self.space, self.whole
+
+        def done(analysis: Analysis) -> None:
+            self.whole = analysis
+            self.analysed.emit()
+
+        self.jobs.start(
+            "analysis", lambda progress: Analysis.of(study, space, previous, progress), done
+        )
+
+    def catch_up(self) -> None:
+        """Analyses the whole study, if that was cancelled."""
+        if not self.fresh and "analysis" not in self.jobs.running:
+            self._settle.start()
+
+    def close(self) -> None:
+        self._settle.stop()
+        self.jobs.close()
+
+
+def _space_key(study: Study) -> tuple[str, str]:
+    return study.settings.space, study.settings.function_words
+
+
+class _Edit(QUndoCommand):
+    def __init__(self, state: State, text: str, before: Study, after: Study, merge: bool) -> None:
+        super().__init__(text)
+        self.state, self.before, self.after = state, before, after
+        self.merge, self.time = merge, time.monotonic()
+
+    def redo(self) -> None:
+        self.state.adopt(self.after)
+
+    def undo(self) -> None:
+        self.state.adopt(self.before)
+
+    def id(self) -> int:
+        return 1 if self.merge else -1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if (
+            not isinstance(other, _Edit)
+            or other.text() != self.text()
+            or other.time - self.time > _ONE_GESTURE
+        ):
+            return False
+        self.after, self.time = other.after, other.time
+        return True

@@ -1,0 +1,100 @@
+"""Small pieces that several panels are built from."""
+
+from collections.abc import Callable
+
+import pandas as pd
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QBoxLayout,
+    QHBoxLayout,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QTableWidget,
+    QTableWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from replay.app import messages
+
+Part = QWidget | QLayout | str | None  # text is a label, and None is a stretch
+
+
+def _fill(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, grow: Part, gap: int) -> QBoxLayout:
+    layout.setContentsMargins(*[margin] * 4)
+    layout.setSpacing(gap)
+    for one in parts:
+        if one is None:
+            layout.addStretch(1)
+        elif isinstance(one, QLayout):
+            layout.addLayout(one, int(one is grow))
+        else:
+            layout.addWidget(
+                messages.label(one, wrap=False) if isinstance(one, str) else one, int(one is grow)
+            )
+    return layout
+
+
+def row(*parts: Part, margin: int = 0, grow: Part = None, gap: int = 6) -> QBoxLayout:
+    return _fill(QHBoxLayout(), parts, margin, grow, gap)
+
+
+def column(*parts: Part, margin: int = 0, grow: Part = None, gap: int = 6) -> QBoxLayout:
+    return _fill(QVBoxLayout(), parts, margin, grow, gap)
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(widget: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(widget)
+    return area
+
+
+def button(text: str, pressed: Callable[[], object], tip: str = "") -> QPushButton:
+    made = QPushButton(text, autoDefault=False)
+    made.setToolTip(tip)
+    made.clicked.connect(lambda: pressed())
+    return made
+
+
+class TableView(QTableWidget):
+    """A small table, whose height fits its rows unless it scrolls."""
+
+    def __init__(self, scrolls: bool = False) -> None:
+        super().__init__()
+        self.scrolls = scrolls
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+
+    def show_table(self, table: pd.DataFrame) -> None:
+        self.setRowCount(len(table))
+        self.setColumnCount(len(table.columns))
+        self.setHorizontalHeaderLabels(list(table.columns))
+        for down, values in enumerate(table.itertuples(index=False)):
+            for across, value in enumerate(values):
+                text = (
+                    "–"
+                    if pd.isna(value)
+                    else f"{value:.3g}"
+                    if isinstance(value, float)
+                    else str(value)
+                )
+                self.setItem(down, across, QTableWidgetItem(text))
+        self.resizeColumnsToContents()
+        if not self.scrolls:
+            rows = len(table) * self.verticalHeader().defaultSectionSize()
+            self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + 18)

@@ -1,0 +1,65 @@
+"""Telling a screen's paragraphs apart by their layout."""
+
+import numpy as np
+
+from replay.importing.options import ImportOptions
+from replay.study import ragged
+from replay.study.ragged import Floats, Ints
+
+_GUTTER = 2.5  # character widths of blank that part two paragraphs on one line
+_BLANK_LINE = 1.4  # line pitches that part two paragraphs above each other
+
+
+def infer(box: Floats, character: float, options: ImportOptions) -> tuple[Ints, Ints]:
+    """Each word's paragraph, and the words in reading order.
+
+    Words on a line keep the order they came in, which may be right to left.
+    """
+    left, top, right, bottom = box.T
+    x, y = (left + right) / 2, (top + bottom) / 2
+    cell = ragged.codes(
+        *(np.searchsorted(cuts, at) for cuts, at in zip(options.splits(), (x, y), strict=True))
+    )
+    piece = _pieces(box, cell, np.inf if options.paragraphs == "one" else _GUTTER * character)
+    starts, ends = np.full((2, piece.max() + 1), [[np.inf], [-np.inf]])
+    np.minimum.at(starts, piece, left)
+    np.maximum.at(ends, piece, right)
+    level = ragged.medians(y, piece, len(starts))
+    if options.paragraphs == "auto":
+        paragraph = _stack(starts, ends, level, cell[np.unique(piece, return_index=True)[1]])[piece]
+    else:
+        paragraph = cell if options.paragraphs == "one" else piece
+    paragraph = ragged.codes(paragraph)
+    row = _rows(y, float(np.median(bottom - top)), paragraph)
+    return paragraph, np.lexsort((row, paragraph))
+
+
+def _rows(y: Floats, height: float, group: Ints) -> Ints:
+    order = np.lexsort((y, group))
+    new = ragged.changes(group[order]) | (np.diff(y[order], prepend=0) > height / 2)
+    return ragged.scatter(np.cumsum(new), order, len(y), 0)
+
+
+def _pieces(box: Floats, cell: Ints, gutter: float) -> Ints:
+    """Runs of words on one line, with no wide blank among them."""
+    left, top, right, bottom = box.T
+    row = _rows((top + bottom) / 2, float(np.median(bottom - top)), cell)
+    order = np.lexsort((left, row))
+    new = ragged.changes(row[order]) | (left[order] - np.roll(right[order], 1) > gutter)
+    return ragged.scatter(np.cumsum(new) - 1, order, len(row), 0)
+
+
+def _stack(starts: Floats, ends: Floats, level: Floats, cell: Ints) -> Ints:
+    """Joins pieces that lie one line above each other."""
+    below = []
+    for n in range(len(starts)):
+        overlap = (starts < ends[n]) & (ends > starts[n]) & (cell == cell[n]) & (level > level[n])
+        drop = np.where(overlap, level - level[n], np.inf)
+        below.append((np.flatnonzero(overlap & (drop <= 1.1 * drop.min())), drop.min()))
+    drops = [drop for pieces, drop in below if len(pieces)]
+    pitch = np.percentile(drops, 25, method="lower") if drops else 0
+    label = np.arange(len(starts))
+    for n, (pieces, drop) in enumerate(below):
+        if drop <= _BLANK_LINE * pitch:
+            label[np.isin(label, label[pieces])] = label[n]
+    return label

@@ -1,0 +1,99 @@
+"""What the readers hand over, and the account of what they left out or decided."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from replay.study.ragged import Floats, Ints
+
+GOAL_NAMES = ("goal", "question", "query", "topic", "theme")
+
+
+@dataclass(frozen=True, eq=False)
+class Areas:
+    """The labelled boxes of one screen."""
+
+    labels: list[str]
+    box: Floats  # a row each: left, top, right, bottom
+    paragraphs: list[str] | None = None  # where the file names them
+    relevance: list[Any] | None = None
+    goal: str = ""
+    picture: Path | None = None
+
+    @staticmethod
+    def of(rows: Iterable[tuple[str, float, float, float, float]]) -> "Areas":
+        listed = list(rows)
+        return Areas(
+            [row[0] for row in listed], np.array([row[1:] for row in listed], float).reshape(-1, 4)
+        )
+
+    def take(self, kept: Ints) -> "Areas":
+        labels, paragraphs, relevance = (
+            column and [column[n] for n in kept.tolist()]
+            for column in (self.labels, self.paragraphs, self.relevance)
+        )
+        return Areas(labels or [], self.box[kept], paragraphs, relevance, self.goal, self.picture)
+
+    @property
+    def content(self) -> tuple[object, ...]:
+        return tuple(self.labels), self.box.tobytes(), tuple(self.paragraphs or ()), self.goal
+
+
+@dataclass(eq=False)
+class Record:
+    """One screen as a tracker recorded it."""
+
+    path: Path
+    participant: str
+    label: str  # the tracker's name for the trial
+    fixations: dict[str, Any]  # columns of equal length: x, y, duration, and any others
+    variables: dict[str, Any] = field(default_factory=dict)
+    screen: str = ""
+    goal: str = ""
+    areas: Areas | None = None
+    alone: bool = False  # the source says what a trial is, so goals group nothing
+    continues: bool = False  # and its trials hold several screens
+
+    def __len__(self) -> int:
+        return len(self.fixations["x"])
+
+
+@dataclass
+class Account:
+    notes: list[str] = field(default_factory=list)
+    left_out: dict[tuple[str, str], list[int]] = field(default_factory=dict)
+    # For the dialog: what was taken for each of our columns, and what else could be.
+    mapping: dict[str, str] = field(default_factory=dict)
+    columns: dict[str, None] = field(default_factory=dict)
+    messages: dict[str, None] = field(default_factory=dict)
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def leave_out(self, path: Path, reason: str, lines: Iterable[int]) -> None:
+        if listed := [int(line) for line in lines]:
+            self.left_out.setdefault((path.name, reason), []).extend(listed)
+
+    def lines(self, most: int | None = 6) -> list[str]:
+        told = list(self.notes)
+        for (name, reason), lines in self.left_out.items():
+            spans = _spans(lines)
+            where = ", ".join(spans[:most]) + (", …" if most and len(spans) > most else "")
+            plural = "s" * (len(lines) > 1)
+            told.append(
+                f"{name}: left out {len(lines):,} row{plural}, {reason} (line{plural} {where})."
+            )
+        return told
+
+
+def _spans(lines: list[int]) -> list[str]:
+    ordered = np.unique(lines)
+    breaks = np.flatnonzero(np.diff(ordered) > 1)
+    pairs = zip(
+        ordered[np.r_[0, breaks + 1]].tolist(), ordered[np.r_[breaks, -1]].tolist(), strict=True
+    )
+    return [str(a) if a == b else f"{a}–{b}" for a, b in pairs]

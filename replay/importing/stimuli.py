@@ -1,0 +1,191 @@
+"""Finding each record's words among the files, and naming their paragraphs."""
+
+import hashlib
+import re
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from replay.formats import limits
+from replay.formats.study_folder import measured
+from replay.formats.table import Table
+from replay.importing import interest_areas, paragraphs
+from replay.importing.boxes import Text, from_font, from_picture
+from replay.importing.options import ImportOptions
+from replay.importing.records import Account, Areas, Record
+from replay.importing.sources import Sources
+from replay.models import tokens
+from replay.models.checks import some
+from replay.study import ragged
+from replay.study.tables import BOX
+
+Key = tuple[str, str, str]  # participant, trial and screen; empty where the file has none
+_SUFFIX = re.compile(r"(?i)\.(png|jpe?g|bmp|gif|tiff?|txt|ias)$")
+
+
+class Stimuli:
+    def __init__(self, sources: Sources, options: ImportOptions, account: Account) -> None:
+        self.options, self.account, self.sources = options, account, sources
+        self.areas: dict[Key, Areas] = {}
+        self.texts: dict[str, list[Text]] = defaultdict(list)
+        self.pictures = {_stem(path.name): path for path in sources.pictures}
+        self.area_files = {_stem(path.name): path for path in sources.area_files}
+        self.used: set[Key] = set()
+        self._finished: dict[object, Areas] = {}
+        for path, text in sources.texts.items():
+            self.texts[_stem(path.name)] = [
+                Text(path, p) for p in re.split(r"\n\s*\n", text.strip())
+            ]
+
+    def add_areas(self, table: Table, theirs: dict[str, str]) -> None:
+        box = np.column_stack([measured(table, theirs[name]) for name in BOX])
+        unplaced = np.isnan(box).any(axis=1)
+        self.account.leave_out(table.path, "no box", table.lines[unplaced])
+        table, box = table.where(~unplaced), box[~unplaced]
+
+        def column(name: str) -> list[str]:
+            found = table.text(theirs[name], name == "goal").fillna("") if name in theirs else None
+            return [""] * len(table) if found is None else found.tolist()
+
+        rows = defaultdict(list)
+        for n, (who, trial, screen) in enumerate(
+            zip(*map(column, ("participant", "trial", "screen")), strict=True)
+        ):
+            rows[who, trial, _stem(screen)].append(n)
+        named = column("paragraph") if "paragraph" in theirs else None
+        every = Areas(
+            column("word"), box, named, column("relevance") if "relevance" in theirs else None
+        )
+        goals = column("goal")
+        for key, some_rows in rows.items():
+            areas = replace(every.take(np.array(some_rows)), goal=max(goals[n] for n in some_rows))
+            if self.areas.setdefault(key, areas).content != areas.content:
+                raise table.error(
+                    some_rows[0],
+                    theirs["word"],
+                    "another file gives this trial other words. Import them apart.",
+                )
+
+    def add_texts(self, table: Table, theirs: dict[str, str]) -> None:
+        columns = [table.filled(theirs["screen"]), table.filled(theirs["text"])]
+        for name in ("goal", "paragraph"):
+            columns.append(
+                table.text(theirs[name]).fillna("") if name in theirs else columns[0].str[:0]
+            )
+        places = [
+            measured(table, theirs[n]) if n in theirs else np.full(len(table), np.nan)
+            for n in BOX[:2]
+        ]
+        for screen, text, *rest in zip(*columns, *places, strict=True):
+            self.texts[_stem(screen)].append(Text(table.path, text.replace("\\n", "\n"), *rest))
+
+    def words_of(self, record: Record) -> Areas | None:
+        areas = record.areas or self._listed(record)
+        if areas is None:
+            return None
+        areas = replace(
+            areas, goal=record.goal or areas.goal, picture=areas.picture or self._picture(record)
+        )
+        key = areas.content, areas.picture
+        if key not in self._finished:
+            limits.check_count(
+                record.path, len(areas.labels), 10 * limits.WORDS_ON_A_SCREEN, "boxes on a screen"
+            )
+            self._finished[key] = self._finish(record.path, interest_areas.as_words(areas))
+        return self._finished[key]
+
+    def _names(self, record: Record) -> list[str]:
+        """What a picture or a text for this record might be called."""
+        values = (v for v in record.variables.values() if isinstance(v, str) and _SUFFIX.search(v))
+        return [_stem(name) for name in (record.screen, *values, record.label) if name]
+
+    def _picture(self, record: Record) -> Path | None:
+        return next(
+            (self.pictures[name] for name in self._names(record) if name in self.pictures), None
+        )
+
+    def _listed(self, record: Record) -> Areas | None:
+        screen = _stem(record.screen)
+        for who in (record.participant, ""):
+            for key in (
+                (who, record.label, screen),
+                (who, "", screen),
+                (who, record.label, ""),
+                (who, "", ""),
+            ):
+                if key in self.areas:
+                    self.used.add(key)
+                    return self.areas[key]
+        for name in self._names(record):
+            key = "", "", name
+            if key not in self.areas and name in self.area_files:
+                self.areas[key] = Areas.of(interest_areas.read(self.area_files[name], self.account))
+            elif key not in self.areas and (texts := self.texts.get(name)):
+                picture = self.pictures.get(name)
+                placed = (
+                    from_picture(picture, texts, self.options)
+                    if picture
+                    else from_font(texts, self.options)
+                )
+                self.areas[key] = replace(placed, goal=max(text.goal for text in texts))
+            if key in self.areas:
+                self.used.add(key)
+                return self.areas[key]
+        return None
+
+    def _finish(self, path: Path, areas: Areas) -> Areas:
+        limits.check_count(path, len(areas.labels), limits.WORDS_ON_A_SCREEN, "words on a screen")
+        if not areas.labels or (areas.paragraphs and all(areas.paragraphs)):
+            return areas
+        letters = np.array([tokens.length(label) for label in areas.labels])
+        character = float(np.median((areas.box[:, 2] - areas.box[:, 0]) / letters))
+        paragraph, order = paragraphs.infer(areas.box, character, self.options)
+        limits.check_count(
+            path, paragraph.max() + 1, limits.PARAGRAPHS_ON_A_SCREEN, "paragraphs on a screen"
+        )
+        names, kept = [], []
+        goal = tokens.parts(tokens.fold(areas.goal))
+        for run in np.split(order, ragged.offsets_of(ragged.changes(paragraph[order]))[1:-1]):
+            words = [areas.labels[n] for n in run]
+            said = tokens.parts(tokens.fold(" ".join(words)))
+            # "Goal: mountain tourism" on the screen is no paragraph to read.
+            if goal and paragraph.any() and goal in (said, said[1:]):
+                self.account.note("Boxes that hold the goal itself were left out.")
+                continue
+            kept.append(run)
+            names += [_paragraph_name(words)] * len(run)
+        self.account.note(
+            "Paragraphs were inferred from the layout; the same words have the same id."
+        )
+        return replace(areas.take(np.concatenate([order[:0], *kept])), paragraphs=names)
+
+    def report_unused(self, records: list[Record]) -> None:
+        unused = [" / ".join(filter(None, key)) for key in self.areas if key not in self.used]
+        unused += [name for name in self.texts if ("", "", name) not in self.areas]
+        if unused:
+            self.account.note(
+                f"The words of {len(unused):,} screens have no fixations, and were left out: {some(unused)}."
+            )
+        shown = {self._picture(record) for record in records}
+        if spare := [path.name for path in self.sources.pictures if path not in shown]:
+            self.account.note(f"No screen has the name of the pictures {some(spare)}.")
+
+    def bare(self, record: Record) -> Areas:
+        return Areas([], np.zeros((0, 4)), goal=record.goal, picture=self._picture(record))
+
+
+def _stem(name: str) -> str:
+    return tokens.fold(_SUFFIX.sub("", name))
+
+
+def _paragraph_name(words: list[str]) -> str:
+    """From its words alone, so that it is the same in every import."""
+    text = tokens.fold(" ".join(words))
+    return "-".join(
+        [
+            *(part[:12] for part in tokens.parts(text)[:2]),
+            hashlib.sha256(text.encode()).hexdigest()[:6],
+        ]
+    )

@@ -1,0 +1,68 @@
+"""Trying out goals and paragraphs before anyone reads them."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from replay.models import gap
+from replay.models.similarity import similarities
+from replay.models.space import Space
+from replay.study import ragged
+from replay.study.settings import Settings
+
+
+@dataclass(frozen=True)
+class Design:
+    paragraphs: pd.DataFrame
+    curves: pd.DataFrame  # word by word
+
+
+def parse(text: str) -> dict[str, list[str]]:
+    """A goal on one line, then a paragraph a line; a blank line before the next goal."""
+    found: dict[str, list[str]] = {}
+    for block in re.split(r"\n\s*\n", text.replace("\r\n", "\n").strip()):
+        lines = [line.strip() for line in block.splitlines() if not line.startswith("#")]
+        if len(lines) > 1:
+            found.setdefault(lines[0], []).extend(lines[1:])
+    return found
+
+
+def design(texts: dict[str, list[str]], space: Space, settings: Settings) -> Design:
+    """Stops are for a reader who takes in one word a rank: with no prior paragraph, and after the
+    goal's best other paragraph."""
+    goal = np.repeat(np.arange(len(texts)), [len(some) for some in texts.values()])
+    split = [text.split() for some in texts.values() for text in some]
+    offsets = np.cumsum([0, *map(len, split)])
+    owner, words = ragged.owners(offsets), np.array([w for text in split for w in text], object)
+    token, spellings = pd.factorize(words)
+    cosine, sim = similarities(space, list(spellings), token, list(texts), goal[owner], offsets)
+    rank, final = ragged.occurrence(owner), sim[offsets[1:] - 1]
+    rivals = [final[(goal == goal[n]) & (np.arange(len(goal)) != n)] for n in range(len(goal))]
+    best = np.array([np.nan_to_num(others).max() if len(others) else np.nan for others in rivals])
+
+    def stops(prior: np.ndarray) -> np.ndarray:
+        return gap.stops(
+            rank, gap.gap(prior[owner], sim), offsets, settings.slope, settings.intercept
+        )
+
+    goals, number = pd.array(list(texts), dtype="str").take(goal), ragged.occurrence(goal)
+    paragraphs = pd.DataFrame(
+        {
+            "goal": goals,
+            "paragraph": number,
+            "words": np.diff(offsets),
+            "unknown": np.bincount(owner, np.isnan(cosine), len(goal)).astype(int),
+            "sim": final,
+            "class": pd.array(gap.CONDITIONS, dtype="str").take(gap.condition(final, settings)),
+            "stop_alone": stops(np.zeros(len(goal))),
+            "stop_after_best": stops(best),
+            "text": pd.array([" ".join(text) for text in split], dtype="str"),
+        }
+    )
+    curves = {"goal": goals.take(owner), "paragraph": number[owner], "rank": rank}
+    return Design(
+        paragraphs,
+        pd.DataFrame(curves | {"word": pd.array(words, dtype="str"), "cosine": cosine, "sim": sim}),
+    )

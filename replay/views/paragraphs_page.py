@@ -1,0 +1,31 @@
+"""A screen about to be imported: its fixations, and its paragraphs outlined."""
+
+from replay.models.moment import Moment, Shown
+from replay.views.ink import Ink, Style
+from replay.views.page import Page
+
+
+class ParagraphsPage(Page):
+    def __init__(self, shown: Shown, split_x: list[float], split_y: list[float]) -> None:
+        super().__init__(
+            Moment.whole_screen(shown), ("picture", "boxes", "fixations", "saccades"), "screen"
+        )
+        self.splits, count = (split_x, split_y), len(shown.blocks)
+        self.notes = (
+            f"{self.notes[0]} · {len(shown)} fixations · {count} paragraph{'s' * (count != 1)}",
+        )
+
+    def draw(self, ink: Ink) -> None:
+        blocks, series = self.shown.layout.blocks, ink.theme.series
+        for block in self.shown.blocks:
+            tone, spare = series[(block + 1) % len(series)], 1.5 * self.stimulus.unit
+            corners = (
+                blocks.left[block] - spare / 2,
+                blocks.top[block] - spare,
+                blocks.right[block] + spare / 2,
+                blocks.bottom[block] + spare,
+            )
+            ink.boxes(*corners, Style(tone, 1.5, fill=tone, opacity=0.08))
+        super().draw(ink)
+        ink.upright(self.splits[0], Style(ink.theme.model, 1.2, (4, 3)))
+        ink.level(self.splits[1], Style(ink.theme.model, 1.2, (4, 3)))
