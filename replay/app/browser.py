@@ -124,7 +124,8 @@ class Browser(QWidget):
                 widgets.row(self.search, self.only, margin=6, grow=self.search),
                 view,
                 widgets.row(self.count, margin=4),
-                grow=view, gap=0,
+                grow=view,
+                gap=0,
             )
         )
 

@@ -39,7 +39,7 @@ class _Box(pg.ViewBox):  # type: ignore[misc]
         if event.isStart():
             left = event.button() == Qt.MouseButton.LeftButton
             self.drag = (
-                self.view.grab_at(QPointF(event.buttonDownScenePos()), event.modifiers())
+                self.view.grab_at(QPointF(event.buttonDownScenePos()), self.view.keys)
                 if left
                 else None
             )
@@ -61,6 +61,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             None
         )
         self.band: QRectF | None = None  # being dragged out
+        self.keys = Qt.KeyboardModifier.NoModifier  # held at the last press
         self._zoom: tuple[Range, Range] | None = None
         self._placed: Placed | None = None
         self._layers: Layers = {}
@@ -145,6 +146,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         super().resizeEvent(event)
 
     def mousePressEvent(self, event: Any) -> None:
+        self.keys = event.modifiers()
         self._follow()
         super().mousePressEvent(event)
 

@@ -10,6 +10,7 @@ from replay.app import messages, widgets
 from replay.app.chart_view import ChartView, Drag
 from replay.app.form import Choice
 from replay.app.state import State
+from replay.models.fitting.comparison import FEWEST_VISITS
 from replay.models.fitting.options import FitOptions
 from replay.models.fitting.sample import sample_of
 from replay.models.gap import CONDITIONS
@@ -69,10 +70,12 @@ class StudyView(QWidget):
                 self.table,
                 self.pages,
                 self.grid,
-                grow=self.grid, gap=0,
+                grow=self.grid,
+                gap=0,
             )
         )
         self._asked: object = None
+        self._started = False
         self.condition.activated.connect(self._refit)
         self.pages.currentChanged.connect(self._refit)
         state.opened.connect(self._opened)
@@ -88,7 +91,7 @@ class StudyView(QWidget):
         self._refit()
 
     def _opened(self) -> None:
-        self._asked = None
+        self._asked, self._started = None, False
         self._show(None)
 
     def _refit(self) -> None:
@@ -99,23 +102,22 @@ class StudyView(QWidget):
         if not (whole := state.fresh):
             self._draw()
             return
-        if self._asked is None:
+        if not self._started:
             # Start with a condition that this study has.
-            enough = (name for name in ("strong", "all") if len(sample_of(whole, name)) >= 20)
+            self._started, enough = (
+                True,
+                (c for c in ("strong", "all") if len(sample_of(whole, c)) >= FEWEST_VISITS),
+            )
             self.condition.setCurrentText(next(enough, "strong"))
         settings = {k: v for k, v in whole.study.settings.as_keywords().items() if k not in _RULES}
-        key = settings, whole.trace.gaze, self.condition.currentText()
-        sensitive = "sensitivity" in self.panels
-        same = (
-            isinstance(self._asked, tuple)
-            and self._asked[0] == key[0]
-            and self._asked[1] is key[1]
-            and self._asked[2] == key[2]
+        options = FitOptions().changed(
+            condition=self.condition.currentText(), sensitivity="sensitivity" in self.panels
         )
-        if same and not (sensitive and self.fit and self.fit.sensitivity is None):
+        key = settings, whole.trace.gaze, options.condition
+        if self._asked == (key, True) or self._asked == (key, options.sensitivity):
             self._draw()
             return
-        self._asked, options = key, FitOptions().changed(condition=key[2], sensitivity=sensitive)
+        self._asked = key, options.sensitivity
 
         def work(progress: Progress) -> "Fit":
             from replay.models.fitting.fit import fit
@@ -128,7 +130,7 @@ class StudyView(QWidget):
         state.jobs.start("fit", work, self._show, self._failed)
 
     def _failed(self, message: str) -> None:
-        self._asked = ()
+        self._asked = None
         self._show(None, message or "The fit was cancelled. Choose a condition to start it again.")
 
     def _show(self, fit: "Fit | None", text: str = "") -> None:

@@ -22,7 +22,9 @@ from replay.app import messages
 Part = QWidget | QLayout | str | None  # text is a label, and None is a stretch
 
 
-def _fill(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, grow: Part, gap: int) -> QBoxLayout:
+def _fill(
+    layout: QBoxLayout, parts: tuple[Part, ...], margin: int, grow: Part, gap: int
+) -> QBoxLayout:
     layout.setContentsMargins(*[margin] * 4)
     layout.setSpacing(gap)
     for one in parts:

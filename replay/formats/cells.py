@@ -61,21 +61,25 @@ def _split(line: str, separator: str) -> list[str]:
 
 
 def _find_header(path: Path, lines: list[str], expected: set[str]) -> tuple[int, str]:
-    """The line with the most expected names; else the first full one as wide as those below."""
+    """The line with the most expected names; else the first of names as wide as those below."""
     candidates = []
     for separator in _SEPARATORS:
         rows = [_split(line, separator) for line in lines]
+        widths = [len(row) for row in rows if any(row)]
         for number, row in enumerate(rows[:_HEADER_WITHIN]):
-            names = {cell.strip().lower() for cell in row} - {""}
-            below = [len(other) == len(row) for other in rows[number + 1 :] if any(other)]
-            full = len(names) > max(1, len(row) / 2) and sum(below) >= 0.8 * len(below)
-            hits = len(names & expected)
-            if names:
-                candidates.append((hits * (hits > 1), full, -number, len(row), separator))
+            if not (names := [cell.strip().lower() for cell in row if cell.strip()]):
+                continue
+            del widths[0]
+            full = len(names) > max(1, len(row) / 2)
+            worded = full and all(re.search(r"[^\W\de]", name) for name in names)
+            fits = full and widths.count(len(row)) >= 0.8 * len(widths)
+            hits = len(expected.intersection(names))
+            score = hits * (hits > 1), worded and (fits or len(row) >= max(widths)), fits, -number
+            candidates.append((score, len(row), separator))
     if not candidates:
         raise InputError(f"{path}: the file is empty. It needs a header and at least one row.")
-    best = max(candidates)
-    return -best[2], best[4]
+    score, _, separator = max(candidates)
+    return -score[-1], separator
 
 
 def _with_sound_quotes(path: Path, body: bytes, separator: str, width: int, first: int) -> bytes:
@@ -88,14 +92,16 @@ def _with_sound_quotes(path: Path, body: bytes, separator: str, width: int, firs
     if not pc.any(unsound).as_py():
         return body
     plain = pc.equal(pc.count_substring(lines, separator), width - 1)
+    sound = pc.match_substring_regex(whole, f"^{cell}(?:[{mark}\\n]{cell})*$")[0].as_py()
+    short = pc.less(pc.count_substring(lines, separator), width - 1)
+    if pc.any(pc.and_(short, pc.match_substring(lines, '"'))).as_py() and sound:
+        return body  # cells of several lines, properly quoted
     if pc.all(pc.filter(plain, unsound)).as_py():
         quoted = pc.replace_substring(
             pc.replace_substring(lines, '"', '""'), separator, f'"{separator}"'
         )
         pairs = zip(lines.to_pylist(), quoted.to_pylist(), plain.to_pylist(), strict=True)
         return b"\n".join(b'"' + new + b'"' if use else old for old, new, use in pairs)
-    if pc.match_substring_regex(whole, f"^{cell}(?:[{mark}\\n]{cell})*$")[0].as_py():
-        return body  # cells of several lines, properly quoted
     line = first + pc.index(unsound, True).as_py()
     raise InputError(
         f'{path}, line {line}: a quotation mark (") is never closed. Close or double it.'
@@ -153,7 +159,10 @@ def _sheet_as_text(path: Path) -> str:
             limits.check_size(path, limits.WORKBOOK_BYTES, unpacked)
         with path.open("rb") as file:
             book = python_calamine.CalamineWorkbook.from_filelike(file)
-            sheets = (book.get_sheet_by_name(n).to_python(False) for n in book.sheet_names)
+            sheets = (
+                book.get_sheet_by_name(n, load_merged_cells=False).to_python(False)
+                for n in book.sheet_names
+            )
             rows = next((sheet for sheet in sheets if sheet), [])
     except (python_calamine.CalamineError, zipfile.BadZipFile) as error:
         raise InputError(

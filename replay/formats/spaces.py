@@ -23,6 +23,7 @@ from replay.study.study import Study
 BUNDLED = ("en", "fr")
 FOLDER = Path(__file__).resolve().parents[1] / "data" / "spaces"
 VERSION = 1
+COMMON_WORDS = 2000  # kept of any file, to make unrelated text from
 # Of a text's letters. Short words collide across languages, so counting words would not do.
 ENOUGH = 0.7
 
@@ -39,7 +40,8 @@ def for_study(study: Study, progress: Progress = silent) -> Space:
 def open_space(
     name: str, counts: Mapping[str, int], folder: Path = Path(), progress: Progress = silent
 ) -> Space:
-    """`counts` holds the tokens that are needed; of a large file, only those are kept."""
+    """`counts` holds the tokens that are needed; of a large file, only those and the first
+    few are kept."""
     if name == "auto":
         letters = {token: count * len(token) for token, count in counts.items()}
         shares = {name: coverage(_bundled_index(name), letters) for name in BUNDLED}
@@ -48,7 +50,7 @@ def open_space(
             return NO_SPACE
     if name in BUNDLED:
         return bundled(name)
-    return read(folder / name, keys_of(counts), progress)
+    return read(folder / name, keys_of(counts), progress, COMMON_WORDS)
 
 
 def keys_of(words: Iterable[str]) -> set[str]:

@@ -22,6 +22,7 @@ from replay.study.ragged import Floats
 _BLOCK = 2**22
 _COUNTS = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d+) +([1-9]\d{0,4}) *\r?\n")
 _SPACED = re.compile(rb"\s*\S+(?:[ \t]+[-+]?[\d.]+(?:[eE][-+]?\d+)?){2,}[ \t]*\r?(?:\n|$)")
+_R_HEADER = re.compile(rb'(?:"\w+" )+"\w+"\r?\n')
 _NOT_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 # Given a word, the key under which to keep its vector, if it is wanted.
 Wanted = Callable[[str], str | None]
@@ -77,6 +78,8 @@ def _entries(path: Path, blocks: Iterator[bytes], wanted: Wanted) -> Iterator[En
         if _NOT_TEXT.search(body[:20_000]):
             return _binary(path, chain([body], blocks), size, int(counts[1]), wanted)
         return _text(path, chain([body], blocks), size, 2, wanted)
+    if names := _R_HEADER.match(head):
+        return _text(path, chain([head[names.end() :]], blocks), len(names[0].split()), 2, wanted)
     if top := _SPACED.match(head):
         body = head.removeprefix(b"\xef\xbb\xbf")
         return _text(path, chain([body], blocks), len(top[0].split()) - 1, 1, wanted)
@@ -97,7 +100,7 @@ def _text(
             # GloVe has a few keys with spaces in them, which no token can match.
             if len(start) < 2 or (not start[1][-1:].isdigit() and len(line.split()) > size + 1):
                 continue
-            if key := wanted(start[0].decode(errors="replace")):
+            if key := wanted(start[0].strip(b'"').decode(errors="replace")):
                 try:
                     yield key, np.array(line.split()[1:], float).reshape(size)
                 except ValueError:

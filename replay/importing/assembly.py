@@ -213,8 +213,7 @@ def _trials(records: list[Record], options: ImportOptions, account: Account) -> 
             )
         if joins and (
             record.goal == before.goal
-            or (by not in ("auto", "goal") or record.alone)
-            and not (record.goal and before.goal)
+            or ((by not in ("auto", "goal") or record.alone) and not (record.goal and before.goal))
         ):
             record.goal = record.goal or before.goal
             trials.append(trials[-1])

@@ -92,7 +92,7 @@ class _Parser:
             sound = (
                 fields[1] in _EYES
                 and 0 <= start < 1e15
-                and not (duration < 0 or cut and len(fields) < at + 3)
+                and not (duration < 0 or (cut and len(fields) < at + 3))
             )
             sound = sound and not any(abs(value) > limits.COORDINATE for value in (duration, x, y))
         except (ValueError, IndexError):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,6 +20,11 @@ _SAMPLE = 200  # screens
 def weights(frequency: Floats) -> Floats:
     """Common words count for little."""
     return np.asarray(_SMOOTHING / (_SMOOTHING + frequency))
+
+
+def _zipf(words: int) -> Floats:
+    frequency = 1 / (np.arange(words) + 2.7)
+    return np.asarray(frequency / frequency.sum())
 
 
 def principal(vectors: Floats, mass: Floats, dimensions: int) -> tuple[Floats, Floats]:
@@ -43,15 +49,15 @@ def calibrated(space: Space, counts: Mapping[str, float] | None = None) -> Space
         raise InputError(
             f"{space.name}: {len(words)} words are too few to calibrate. Give the whole space."
         )
-    if counts is None and np.mean([a <= b for a, b in zip(words, words[1:], strict=False)]) > 0.8:
+    # Words of equal frequency are often in order too, so neighbours would prove nothing.
+    spaced = words[:: len(words) // 40]
+    if counts is None and np.mean([a <= b for a, b in pairwise(spaced)]) > 0.85:
         raise InputError(
             f"{space.name}: its words are in alphabetical order, which says nothing of how common "
             "they are. Give some text to count them in: replay space calibrate --corpus."
         )
     frequency = (
-        1 / (np.arange(len(words)) + 2.7)
-        if counts is None
-        else np.array([counts.get(w, 0) + 0.5 for w in words])
+        _zipf(len(words)) if counts is None else np.array([counts.get(w, 0) + 0.5 for w in words])
     )
     frequency /= frequency.sum()
     vectors = whitened(space.table[list(space.index.values())].astype(np.float32), frequency)
@@ -98,7 +104,8 @@ def _unrelated(space: Space, tables: Tables) -> float:
     texts = [" ".join(tables.words["word"].take(rows)) for rows in spans]
     other = np.array(goals, object)[:, None] != np.array(goals, object)
     if not other.any() and space.index:
-        texts = [" ".join(rng.choice(list(space.index)[:5000], 30)) for _ in range(20)]
+        common = list(space.index)[:5000]
+        texts = [" ".join(rng.choice(common, 30, p=_zipf(len(common)))) for _ in range(50)]
         other = np.ones((len(goals), len(texts)), bool)
     sims = (unit(space.vectors(goals)) @ unit(space.vectors(texts)).T)[other]
     return float(np.nanmean(sims)) if np.isfinite(sims).any() else np.nan

@@ -14,7 +14,7 @@ from replay.study.settings import Settings
 from replay.study.study import Study
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Gaze:
     x: Floats
     y: Floats  # with the drift taken out

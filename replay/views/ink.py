@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from itertools import starmap
+from itertools import product, starmap
 from typing import Any, Literal
 
 import numpy as np
@@ -71,7 +71,7 @@ class Ink:
         self, painter: QPainter, frame: Frame, theme: Theme, layers: Layers | None = None
     ) -> None:
         self.painter, self.frame, self.theme, self.layers = painter, frame, theme, layers
-        self._labels: list[QRectF] = []
+        self._taken: Floats = np.zeros((0, 4))
 
     def in_pixels(self) -> "Ink":
         return Ink(self.painter, PIXELS, self.theme)
@@ -161,26 +161,27 @@ class Ink:
     def label(
         self, x: float, y: float, text: str, tone: str, away: float = 4, bold: bool = False
     ) -> None:
-        """Beside a point, inside the frame and clear of other labels; left out if there is no room."""
+        """Above or below a point, in the frame and clear of what is reserved; or else left out."""
         across, down = (float(value[0]) for value in self.frame.pixels(x, y))
-        wide, high = self.width(text, bold) + 2, self.theme.size
-        beside, over = wide / 2 + away, high / 2 + away
-        for dx, dy in (
-            (0, -over),
-            (0, over),
-            (beside, -over),
-            (-beside, -over),
-            (beside, over),
-            (-beside, over),
-        ):
-            rect = QRectF(across + dx - wide / 2, down + dy - high / 2, wide, high)
-            if self.frame.rect.contains(rect) and not any(map(rect.intersects, self._labels)):
-                self.reserve(rect)
-                self.text(across + dx, down + dy, text, tone, 0.5, bold)
+        wide, high = self.width(text, bold) + 3, 0.85 * self.theme.size
+        for dx, dy in product((0, 0.6, -0.6, 1.1, -1.1), (-1, 1)):
+            rect = QRectF(0, 0, wide, high)
+            rect.moveCenter(QPointF(across + dx * wide, down + dy * (high / 2 + away)))
+            left, top, right, bottom = self._taken.T
+            apart = (
+                (left >= rect.right())
+                | (right <= rect.left())
+                | (top >= rect.bottom())
+                | (bottom <= rect.top())
+            )
+            if self.frame.rect.contains(rect) and apart.all():
+                self.reserve(rect.left(), rect.top(), rect.right(), rect.bottom())
+                self.text(rect.center().x(), rect.center().y(), text, tone, 0.5, bold)
                 return
 
-    def reserve(self, rect: QRectF) -> None:
-        self._labels.append(rect)
+    def reserve(self, left: Any, top: Any, right: Any, bottom: Any) -> None:
+        """Boxes, in pixels, that labels must keep off."""
+        self._taken = np.vstack([self._taken, np.column_stack([left, top, right, bottom])])
 
     def layer(self, name: str, key: Hashable, draw: Callable[["Ink"], None]) -> None:
         """On the screen and in video, what `draw` paints is kept until `key` or the view changes."""

@@ -6,11 +6,12 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 
 from replay.models import window
 from replay.models.drift import DOUBTFUL
 from replay.models.moment import UNKNOWN_DURATION, Moment
+from replay.study import ragged
 from replay.study.ragged import Floats, Ints
 from replay.views import wording
 from replay.views.chart import Key, wrap
@@ -79,7 +80,8 @@ class Page(PageChart):
         )
         self.crop, self.bounds = crop, self.stimulus.bounds(crop, self.block)
         self.title, self.notes = wording.goal(self.shown), (wording.place(moment),)
-        self.headroom = 1.4 * ("captions" in self.layers and bool(self.shown.goal))
+        self.captioned = "captions" in self.layers and bool(self.shown.goal)
+        self.headroom = 1.4 * self.captioned + 1.0 * ("numbers" in self.layers)
         shown = self.shown
         self.moved = (
             np.hypot(shown.x - shown.recorded[0], shown.y - shown.recorded[1])
@@ -128,7 +130,7 @@ class Page(PageChart):
             self._current(ink)
         if "picture" not in layers:
             ink.layer("words", shown, self.stimulus.draw_words)
-        if self.headroom:
+        if self.captioned:
             self._captions(ink)
         if "numbers" in layers:
             self._numbers(ink)
@@ -230,33 +232,39 @@ class Page(PageChart):
         for block, text in wording.captions(self.moment).items():
             if self.crop == "paragraph" and block != self.block:
                 continue
-            lift = (
-                max(1.6 * self.stimulus.unit * ink.frame.scale, 0.9 * theme.size) + 0.7 * theme.size
-            )
+            lift = max(
+                1.6 * self.stimulus.unit * ink.frame.scale, 0.9 * theme.size
+            ) + theme.size * (1.5 if "numbers" in self.layers else 0.7)
             (left, right), (top,) = ink.frame.pixels(
                 [blocks.left[block], blocks.right[block]], blocks.top[block]
             )
             room = right - left if len(self.shown.blocks) > 1 else area.right() - left
             current = block == self.block
             line = wrap(text, max(room * 0.95, 6 * theme.size), theme.on_screen(theme.size))[0]
-            rect = QRectF(
+            half = 0.6 * theme.size
+            corners = (
                 left - 2,
-                top - lift - 0.65 * theme.size,
-                ink.width(line, current) + 4,
-                1.3 * theme.size,
+                top - lift - half,
+                left + ink.width(line, current) + 2,
+                top - lift + half,
             )
-            ink.in_pixels().boxes(*rect.getCoords(), Style(fill=theme.paper, opacity=0.85))
+            ink.in_pixels().boxes(*corners, Style(fill=theme.paper, opacity=0.85))
             ink.text(left, top - lift, line, theme.reader if current else theme.muted, 0, current)
-            ink.reserve(rect)
+            ink.reserve(*corners)
 
     def _numbers(self, ink: Ink) -> None:
         shown, moment = self.shown, self.moment
         # The latest first: they are the ones to keep where there is no room for all.
         oldest = max(moment.first, moment.fixation - (60 if ink.theme.live else 2000))
-        clear = max(1.1 * self.stimulus.unit * ink.frame.scale, 0.55 * ink.theme.size)
+        text = self.stimulus
+        clear = max(1.05 * text.unit * ink.frame.scale, 0.5 * ink.theme.size)
+        (left, y), (right, _) = (ink.frame.pixels(x, text.y) for x in (text.left, text.right))
+        ink.reserve(left - 3, y - clear + 0.1, right + 3, y + clear - 0.1)
+        # Numbers sit between the lines, above or below their fixations.
+        level = np.where(shown.line >= 0, ragged.pick(shown.layout.lines.y, shown.line), shown.y)
         for n in range(moment.fixation, oldest - 1, -1):
             if not shown.excluded[n]:
-                ink.label(shown.x[n], shown.y[n], str(n + 1), ink.theme.reader, clear)
+                ink.label(shown.x[n], level[n], str(n + 1), ink.theme.reader, clear)
 
     def _for_correcting(self, ink: Ink, selected: Ints) -> None:
         shown, theme = self.shown, ink.theme

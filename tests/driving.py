@@ -1,0 +1,62 @@
+"""Using the window as a person does."""
+
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def settle(qtbot, window):
+    state = window.state
+    qtbot.waitUntil(
+        lambda: not state.jobs.running and (state.study is None or state.fresh is not None),
+        timeout=60_000,
+    )
+    QApplication.processEvents()
+
+
+def opened(qtbot, window, folder):
+    with qtbot.waitSignal(window.state.opened, timeout=60_000):
+        window.files.open(folder)
+    settle(qtbot, window)
+    return window.state
+
+
+def press(window, *keys):
+    for key in keys:
+        QTest.keySequence(QApplication.focusWidget() or window, QKeySequence(key))
+
+
+def type_in(box, text):
+    box.setFocus()
+    box.selectAll()
+    QTest.keyClicks(box, text)
+    QTest.keyClick(box, Qt.Key.Key_Return)
+
+
+def point(view, x, y):
+    across, down = view.frame.pixels(x, y)
+    return QPointF(across[0], down[0]).toPoint()
+
+
+def click(view, x, y, keys=PLAIN):
+    QTest.mouseClick(view.viewport(), LEFT, keys, point(view, x, y))
+
+
+def drag(view, start, end, keys=PLAIN):
+    start, end = point(view, *start), point(view, *end)
+    QTest.mousePress(view.viewport(), LEFT, keys, start)
+    for stop in (start + QPoint(9, 9), (start + end) / 2, end):
+        QTest.qWait(15)  # pyqtgraph ignores moves that come too fast
+        QTest.mouseMove(view.viewport(), stop)
+    QTest.mouseRelease(view.viewport(), LEFT, keys, end)
+
+
+def dialog(qtbot, window, kind):
+    qtbot.waitUntil(
+        lambda: any(one.isVisible() for one in window.findChildren(kind)), timeout=60_000
+    )
+    settle(qtbot, window)
+    return next(one for one in window.findChildren(kind) if one.isVisible())

@@ -1,0 +1,172 @@
+import json
+import os
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from making import fixations, paragraph, write
+
+import replay
+from replay.formats import study_folder
+
+NAMES = {
+    "fixations": "participant trial screen x y duration start choice confidence simulated paragraph line visit rank words sim prior_sim gap gap0 successes failures",
+    "visits": "participant trial screen paragraph visit condition fixations prior_paragraph prior_sim reader_stop gap_stop kantor_stop",
+    "words": "participant trial screen paragraph word fixation_count first_fixation first_run go_past total_time",
+}
+
+
+def python(code, **environment):
+    env = {
+        k: v
+        for k, v in os.environ.items()
+        if k not in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY")
+    }
+    return subprocess.run(
+        [sys.executable, "-c", code],
+        capture_output=True,
+        text=True,
+        env=env | environment,
+        timeout=120,
+    )
+
+
+def test_the_files_have_the_contracts_columns_and_equal_the_data_frames(folder, tmp_path, run):
+    before = {path: path.read_bytes() for path in folder.rglob("*.*")}
+    assert (
+        run("analyze", folder, "--out", tmp_path / "out", "--rank", "words", "--pi", "4/11")[0] == 0
+    )
+    result = replay.analyze(replay.load(folder), rank="words", pi="4/11")
+    for name, columns in NAMES.items():
+        table = pd.read_csv(tmp_path / "out" / f"{name}.csv", dtype={"trial": str})
+        assert list(table.columns[: len(columns.split())]) == columns.split()
+        pd.testing.assert_frame_equal(table, getattr(result, name), check_dtype=False)
+    used = json.loads((tmp_path / "out" / "settings.json").read_text("utf-8"))
+    assert (used["settings"]["pi"], used["space"]["name"], len(used["space"]["sha256"])) == (
+        "4/11",
+        "en",
+        64,
+    )
+    assert before == {path: path.read_bytes() for path in folder.rglob("*.*")}
+
+
+def test_an_input_column_with_one_of_our_names_is_kept(tmp_path):
+    study = replay.load(
+        write(tmp_path, paragraph("some words"), fixations((110, 100)).assign(line=9, code="007"))
+    )
+    assert replay.analyze(study).fixations.loc[0, ["line", "line_input", "code"]].tolist() == [
+        1,
+        9,
+        "007",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("words", "told"),
+    [
+        (["--rank", "letters"], "fixations, words"),
+        (["--slope", "steep"], "slope"),
+        (["--space", "absent.txt"], "absent.txt"),
+        (["--weak", "0.9"], "weak"),
+        (["--nonsense"], "--help"),
+    ],
+)
+def test_bad_options(run, tmp_path, words, told):
+    status, _, err = run("analyze", "--out", tmp_path / "out", *words)
+    assert (status, told in err, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_results_never_land_among_the_sources(folder, run):
+    assert run("analyze", folder, "--out", folder / "sessions")[0] == 2
+    assert [path.name for path in (folder / "sessions").iterdir()] == ["table.csv"]
+
+
+def test_a_folder_that_is_no_study(tmp_path, run):
+    status, _, err = run(tmp_path)
+    assert (status, "replay import" in err) == (2, True)
+
+
+def test_check_names_what_would_spoil_results(folder, run):
+    table = pd.read_csv(folder / "sessions" / "table.csv", dtype={"trial": str})
+    table.assign(y=-table["y"], duration=table["duration"] / 1000).to_csv(
+        folder / "sessions" / "table.csv", index=False
+    )
+    status, out, err = run("check", folder)
+    assert (status, "2 problems" in out, "off the text" in err, "milliseconds" in err) == (
+        0,
+        True,
+        True,
+        True,
+    )
+
+
+def test_analysing_loads_no_qt():
+    done = python(
+        "import sys, replay; replay.analyze(replay.load()).words; assert 'PySide6' not in sys.modules"
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_figure_needs_no_display(tmp_path):
+    done = python(
+        f"import replay; replay.figure(replay.load(), {str(tmp_path / 'a.png')!r}, dpi=72)"
+    )
+    assert (done.returncode, done.stderr, (tmp_path / "a.png").exists()) == (0, "", True)
+
+
+def test_where_qt_would_abort_it_says_what_to_do():
+    done = python("import replay.__main__", QT_QPA_PLATFORM="absent")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "needs a display" in done.stderr or "library is missing" in done.stderr
+
+
+def test_a_missing_system_library_says_what_to_install():
+    code = """
+import sys
+class Broken:
+    def find_spec(self, name, *_):
+        if name == "PySide6.QtWidgets":
+            raise ImportError("libEGL.so.1: cannot open shared object file", name="QtWidgets")
+sys.meta_path.insert(0, Broken())
+import replay.__main__
+"""
+    done = python(code)
+    assert (done.returncode, "apt install libegl1" in done.stderr, "Traceback" in done.stderr) == (
+        2,
+        True,
+        False,
+    )
+
+
+def test_the_example_is_in_the_papers_design(example, analysed):
+    paragraphs = example.words.drop_duplicates(["screen", "paragraph"]).drop_duplicates("paragraph")
+    assert paragraphs.groupby(["goal", "relevance"]).size().unstack()[
+        ["high", "moderate", "none"]
+    ].drop_duplicates().to_numpy().tolist() == [[2, 2, 3]]
+    assert (paragraphs["goal"].nunique(), example.notice) == (
+        20,
+        "Simulated readers, model-written text",
+    )
+    assert 28 < example.words.groupby(["screen", "paragraph"]).size().mean() < 32
+    assert (
+        sum(
+            path.stat().st_size
+            for kind in ("stimuli", "sessions")
+            for path in (study_folder.EXAMPLE / kind).iterdir()
+        )
+        < 3e6
+    )
+    opening = analysed.visits.iloc[1]
+    assert (opening["condition"], opening["gap_stop"] <= opening["reader_stop"]) == ("strong", True)
+
+
+def test_simulation_is_seeded_and_never_overwrites_unasked(tmp_path, run):
+    for name in "ab":
+        assert run("simulate", "--out", tmp_path / name, "--participants", 1, "--seed", 3)[0] == 0
+    made = (tmp_path / "a" / "sessions" / "fixations.csv").read_bytes()
+    assert made == (tmp_path / "b" / "sessions" / "fixations.csv").read_bytes()
+    assert run("simulate", "--out", tmp_path / "a", "--participants", 1)[0] == 2
+    assert run("simulate", "--out", tmp_path / "a", "--participants", 1, "--overwrite")[0] == 0
+    assert (tmp_path / "a" / "replaced" / "sessions" / "fixations.csv").read_bytes() == made
+    assert (tmp_path / "a" / "sessions" / "fixations.csv").read_bytes() != made

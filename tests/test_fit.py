@@ -1,0 +1,185 @@
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import replay
+from replay.models.fitting import frontier, logs, report, rivals, thresholds
+from replay.models.fitting.sample import Sample, sample_of
+from replay.study import ragged
+
+
+def sample(lengths, gaps, censored=None):
+    offsets, each = np.cumsum([0, *lengths]), np.arange(len(lengths))
+    rank, first = ragged.occurrence(ragged.owners(offsets)), ragged.changes(ragged.owners(offsets))
+    successes, failures = (
+        ragged.running_total(flag.astype(float), first) for flag in (gaps < 0.2, gaps > 0.5)
+    )
+    censored = np.zeros(len(lengths), bool) if censored is None else censored
+    return Sample(rank, gaps, successes, failures, offsets, each, each % 5, ~censored, censored)
+
+
+def test_the_counts_have_virtual_fixations_and_a_last_bin_for_gaps_over_1():
+    reading, abandon = frontier.counts(sample([2, 4], np.array([0.29, 0.57, 0, 0, 0, 1.3])))
+    assert [place.tolist() for place in np.argwhere(reading)] == [[0, 0], [0, 29], [1, 0], [2, 0]]
+    assert [place.tolist() for place in np.argwhere(abandon)] == [
+        [1, 57],
+        [2, 57],
+        [3, 57],
+        [3, 99],
+    ]
+
+
+def test_the_papers_class_prior_implies_a_mean_stop_near_16():
+    reading, abandon = frontier.counts(sample([16] * 999 + [93], np.zeros(16 * 999 + 93)))
+    assert abandon.sum() / (abandon.sum() + reading.sum()) == pytest.approx(0.84, abs=0.005)
+
+
+def test_each_fitted_density_sums_to_1(analysed):
+    learnt = frontier.learn(sample_of(analysed, "strong"))
+    assert len(learnt.parameters) == 14
+    for side in (learnt.reading, learnt.abandon):
+        assert np.exp(side.log_density).sum() / frontier.BINS == pytest.approx(1, abs=0.002)
+    wins = learnt.posterior[:, np.round(learnt.gaps * 100 - 0.5).astype(int)] > 0.5
+    assert (wins.argmax(axis=0) + 0.5 == learnt.ranks).all()
+
+
+@given(st.integers(0, 2**32), st.booleans())
+def test_the_error_surface_equals_each_rule_scored_plainly(seed, censoring):
+    rng = np.random.default_rng(seed)
+    lengths = rng.integers(1, rng.choice([8, 30, 500]), 12)
+    visits = sample(lengths, rng.random(lengths.sum()), (rng.random(12) < 0.3) & censoring)
+    rules = {
+        thresholds.Family.of_gap: lambda w, t: visits.line_stops(-1 / w, t / w),
+        thresholds.Family.of_kantor: lambda w, t: thresholds.kantor_stops(visits, w, t),
+    }
+    for family, stops in rules.items():
+        surface = thresholds.surface(visits, family(visits), visits.participant)
+        for cell in rng.integers(surface.thresholds.size, size=8):
+            errors = visits.errors(
+                stops(
+                    surface.weights[cell // surface.thresholds.shape[1]],
+                    surface.thresholds.flat[cell],
+                )
+            )
+            assert (
+                surface.errors[:, cell].tolist() == np.bincount(visits.participant, errors).tolist()
+            )
+
+
+@pytest.mark.parametrize("p", [0.05, 0.2, 1])
+def test_the_random_models_error_is_exact(p):
+    rank = np.arange(1, 3000)
+    chance = p * (1 - p) ** (rank - 1)
+    assert rivals.random_error(p, 15, 0) == pytest.approx(chance @ abs(rank - 15))
+    assert rivals.random_error(p, 15, 1) == pytest.approx(chance @ np.maximum(15 - rank, 0))
+
+
+def test_rank_only_is_the_median():
+    visits = sample([1, 2, 5, 9, 40], np.zeros(57))
+    assert rivals.Teacher(visits, np.zeros(5, int)).learn("rank_only", np.ones((1, 1))) == [
+        {"rank": 5}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rule", "named"), [("gap", "direct"), ("kantor", "kantor"), ("rank", "rank_only")]
+)
+def test_the_comparison_names_the_rule_that_simulated_readers_follow(rule, named):
+    fit = replay.fit(replay.simulate(None, 10, 5, rule, slope=-0.06, intercept=1.3), draws=200)
+    assert fit.comparison.supported == named
+    assert fit.comparison.credits("direct") == (rule == "gap")
+    if rule == "gap":
+        line = fit.models["direct"]["all_visits"]
+        assert line["slope_interval"][0] <= -0.06 <= line["slope_interval"][1]
+        assert line["intercept_interval"][0] <= 1.3 <= line["intercept_interval"][1]
+        assert fit.models["direct"]["error"] < fit.models["published"]["error"]
+
+
+def test_applying_a_fit_makes_the_replay_stop_where_the_fit_did(example, analysed):
+    fit = replay.fit(analysed, draws=20)
+    for model, column in (("direct", "gap_stop"), ("kantor", "kantor_stop")):
+        stops = (
+            replay.analyze(example, **fit.settings_for(model))
+            .visits[column]
+            .to_numpy()[fit.sample.visit]
+        )
+        fitted = rivals.stops(model, fit.models[model]["all_visits"], fit.sample)
+        assert (stops == fitted)[fitted <= fit.sample.stop].all()
+
+
+def test_the_command_gives_what_the_api_gives(analysed, run, tmp_path):
+    assert run("fit", "--out", tmp_path, "--seed", 3, "--draws", 50, "--sensitivity")[0] == 0
+    written, fit = (
+        json.loads((tmp_path / "fit.json").read_text("utf-8")),
+        replay.fit(analysed, seed=3, draws=50),
+    )
+    assert list(written["models"]) == [
+        "published",
+        "frontier",
+        "direct",
+        "rank_only",
+        "random",
+        "kantor",
+    ]
+    assert all(
+        written["models"][m][k] == fit.models[m][k] for m in fit.models for k in ("error", "se")
+    )
+    assert (
+        written["models"]["published"]["slope"],
+        len(written["models"]["frontier"]["parameters"]),
+    ) == (-0.09, 14)
+    assert written["counts"]["training_visits"] == round(2 * written["counts"]["visits"] / 3)
+    assert written["choices"]["predicted"] > 0.85
+    assert (tmp_path / "methods.txt").read_text("utf-8").startswith("Simulated readers")
+    assert len((tmp_path / "sensitivity.csv").read_text().splitlines()) == 11
+    assert len(list(tmp_path.glob("*.pdf"))) == 9
+    assert (
+        replay.fit(analysed, seed=4, draws=50).models["direct"]["error"]
+        != fit.models["direct"]["error"]
+    )
+
+
+def test_too_few_visits_get_an_explanation_and_no_numbers(folder, run, tmp_path):
+    status, out, err = run("fit", folder, "--out", tmp_path / "fit", "--condition", "none")
+    assert (status, out, "Too few visits" in err, (tmp_path / "fit").exists()) == (
+        2,
+        "",
+        True,
+        False,
+    )
+
+
+def test_a_model_is_not_credited_for_knowing_that_the_text_has_ended(data):
+    fit = replay.fit(replay.load(data / "studies" / "onestop"), condition="none", draws=100)
+    assert (
+        fit.counts["visits"],
+        fit.comparison.beats_rank("kantor"),
+        fit.comparison.supported,
+    ) == (24, True, "rank_only")
+    assert "abandoned before the end" in report.verdict(fit.comparison)
+
+
+def test_a_log_of_kantors_own_searches_gives_his_line_back():
+    rng, searches = np.random.default_rng(0), []
+    for _ in range(200):
+        events = ""
+        while events.count("F") - events.count("S") < 3 and len(events) < 12:
+            events += rng.choice(["S", "F"], p=[0.35, 0.65])
+        searches.append(events)
+    found = logs.fit_log(searches, 12)
+    assert (
+        found["supported"],
+        found["models"]["kantor"]["error"],
+        found["stops_after_success"],
+    ) == ("kantor", 0, 0)
+
+
+def test_the_real_log(data, run):
+    found = json.loads(run("kantor", "--log", data / "search-logs" / "pascal2005.csv", "--json")[1])
+    assert (found["searches"], found["censored"], found["supported"]) == (336, 137, "rank_only")
+    assert (found["stops_after_success"], found["success_rate"]) == pytest.approx(
+        (0.70, 0.52), abs=0.005
+    )
