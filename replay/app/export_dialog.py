@@ -24,7 +24,7 @@ from replay.app.state import State
 from replay.app.task_dialog import TaskDialog
 from replay.formats.output import file_names
 from replay.progress import Progress
-from replay.views import export
+from replay.views import batch, export
 from replay.views.figures import Figures, join
 from replay.views.options import (
     FIT_PANELS,
@@ -312,7 +312,7 @@ class ExportDialog(TaskDialog):
             self.kind.currentText(),
             self.video,
         )
-        batch, moving, numbers = self.batch, self.moving, self.data.isChecked()
+        scope, moving, numbers = self.batch, self.moving, self.data.isChecked()
         make, metadata = self._sheet_maker(), self._metadata(path.name)
 
         def work(progress: Progress) -> None:
@@ -320,10 +320,10 @@ class ExportDialog(TaskDialog):
                 from replay.views.video import save
 
                 save(figures, subject.showing, path, video, progress)
-            elif figures and batch == 1:
-                export.save_batch(figures, subject.listed, path, kind, numbers, progress)
-            elif figures and batch:
-                export.save_booklet(figures, subject.listed, path, progress)
+            elif figures and scope == 1:
+                batch.save_files(figures, subject.listed, path, kind, numbers, progress)
+            elif figures and scope:
+                batch.save_booklet(figures, subject.listed, path, progress)
             else:
                 export.save(make(), path, metadata, numbers)
 

@@ -55,6 +55,7 @@ def load(folder: Path, progress: Progress = silent) -> Study:
     tables = Tables(words.frame, fixations.frame)
     check_screens(words)
     check_sessions(fixations, tables)
+    pa.default_memory_pool().release_unused()  # several times the tables' size, after parsing
     return Study(tables, saved.settings, saved.corrections, folder.resolve())
 
 

@@ -134,7 +134,8 @@ class Analysis:
     def words(self) -> pd.DataFrame:
         """Every word of every screen shown, in reading order, with its reading measures."""
         layout = self.trace.layout
-        counted = ~self.trace.gaze.left_out[self.shown_words[0]]
+        left_out = self.trace.gaze.left_out
+        counted = ~left_out[self.shown_words[0]] if left_out.any() else slice(None)  # no copies
         showing, word = (numbers[counted] for numbers in self.shown_words)
         block = layout.words.block[word]
         columns = {

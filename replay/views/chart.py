@@ -145,13 +145,13 @@ class Placed:
         theme, area, size = self.theme, frame.rect, self.theme.size
         rule = Style(theme.muted, 0.8)
         for value, text in y.ticks(frame.y, area.height() / (2.3 * size)):
-            down = frame.pixels(0, value)[1][0]
+            down = frame.map(0, value)[1]
             ink.segments(area.left(), down, area.right(), down, Style(theme.grid, 0.8))
             ink.text(area.left() - 0.5 * size, down, text, theme.muted, 1)
         ticks = x.ticks(frame.x, area.width() / (3.6 * size))
         places = frame.pixels([value for value, _ in ticks], 0)[0]
         ink.segments(places, area.bottom(), places, area.bottom() + 3, rule)
-        for across, (_, text) in zip(places, ticks, strict=True):
+        for across, (_, text) in zip(places.tolist(), ticks, strict=True):
             centre = min(across, rect.right() - ink.width(text) / 2)
             ink.text(centre, area.bottom() + size, text, theme.muted, 0.5)
         ink.line(
@@ -204,8 +204,7 @@ def _key(ink: Ink, x: float, y: float, key: Key) -> None:
     if key.mark == "line":
         ink.segments(x, y, x + 1.4 * size, y, key.style)
     elif key.mark == "arc":
-        along = np.linspace(0, 1, 9)
-        ink.line(x + 1.4 * size * along, y + size * (1.8 * along * (1 - along) - 0.2), key.style)
+        ink.arcs(x, y - 0.2 * size, x + 1.4 * size, y - 0.2 * size, 0.45 * size, key.style)
     elif key.mark == "box":
         ink.boxes(x + 0.5, y - 0.4 * size, x + 1.4 * size, y + 0.4 * size, key.style)
     else:

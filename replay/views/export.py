@@ -1,10 +1,8 @@
 """Figures as files: vectors with real text, or pixels at a stated resolution."""
 
 import io
-import os
 import re
-from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
@@ -15,16 +13,14 @@ from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from replay.errors import InputError
-from replay.formats.output import file_names, staged, write_csv
-from replay.progress import Progress, silent
+from replay.formats.output import staged, write_csv
 from replay.version import __version__
 from replay.views import fonts
-from replay.views.figures import Figures
 from replay.views.ink import printable
 from replay.views.options import FORMATS
 from replay.views.sheet import UNITS_PER_MM, Sheet
 
-_SOFTWARE = f"Replay {__version__}"
+SOFTWARE = f"Replay {__version__}"
 _PDF_RESOLUTION = 96
 
 
@@ -47,56 +43,15 @@ def write(
     sheet: Sheet, path: Path, kind: str, metadata: dict[str, Any], numbers: bool = False
 ) -> None:
     path.write_bytes(encode(sheet, kind, metadata))
-    for n, chart in enumerate(sheet.charts if numbers else ()):
+    if numbers:
+        write_numbers(sheet, path)
+
+
+def write_numbers(sheet: Sheet, path: Path) -> None:
+    for n, chart in enumerate(sheet.charts):
         write_csv(
             chart.numbers(), path.with_name(f"{path.stem}-{chr(ord('a') + n) if n < 26 else n}.csv")
         )
-
-
-def save_batch(
-    figures: Figures,
-    showings: Sequence[int],
-    folder: Path,
-    kind: str,
-    numbers: bool = False,
-    progress: Progress = silent,
-) -> list[Path]:
-    keys, kind = figures.analysis.study.tables.showings.keys, format_of(kind)
-    names = [f"{name}.{kind}" for name in file_names("_".join(keys[n][:3]) for n in showings)]
-    # Threads gain only where compression, which leaves the interpreter free, takes the time.
-    threads = 1 if kind in ("svg", "pdf") else os.cpu_count()
-    with staged(folder) as scratch, ThreadPoolExecutor(threads) as pool:
-
-        def one(showing: int, name: str) -> None:
-            write(
-                figures.sheet(showing),
-                scratch / name,
-                kind,
-                figures.metadata(showing, name),
-                numbers,
-            )
-
-        try:
-            for done, _ in enumerate(pool.map(one, showings, names)):
-                progress(done / len(names), "Drawing figures")
-        finally:
-            pool.shutdown(cancel_futures=True)
-    return [folder / name for name in names]
-
-
-def save_booklet(
-    figures: Figures, showings: Sequence[int], path: Path, progress: Progress = silent
-) -> None:
-    def sheets() -> Iterable[Sheet]:
-        for done, showing in enumerate(showings):
-            progress(done / len(showings), "Drawing pages")
-            yield figures.sheet(showing)
-
-    metadata = figures.metadata(showings[0], path.name) | {
-        "pages": [figures.selection(n) for n in showings]
-    }
-    with staged(path.parent) as scratch:
-        (scratch / path.name).write_bytes(_pdf(sheets(), describe(metadata)))
 
 
 def describe(metadata: dict[str, Any]) -> str:
@@ -111,7 +66,7 @@ def describe(metadata: dict[str, Any]) -> str:
 
 def encode(sheet: Sheet, kind: str, metadata: dict[str, Any]) -> bytes:
     if kind == "pdf":
-        return _pdf([sheet], describe(metadata))
+        return pdf([sheet], describe(metadata))
     return (
         _svg(sheet, describe(metadata))
         if kind == "svg"
@@ -140,7 +95,7 @@ def _pixels(sheet: Sheet, kind: str, description: str) -> bytes:
     image = image.convert("L") if sheet.theme.grey else image
     if kind == "png":
         texts = PngImagePlugin.PngInfo()
-        texts.add_text("Software", _SOFTWARE)
+        texts.add_text("Software", SOFTWARE)
         texts.add_text("Description", description)
         image.save(file, "png", dpi=dpi, pnginfo=texts, compress_level=2)
     else:
@@ -149,7 +104,7 @@ def _pixels(sheet: Sheet, kind: str, description: str) -> bytes:
             "tiff",
             dpi=dpi,
             description=description,
-            software=_SOFTWARE,
+            software=SOFTWARE,
             compression="tiff_lzw",
         )
     return file.getvalue()
@@ -179,13 +134,13 @@ def _svg(sheet: Sheet, description: str) -> bytes:
     return text.encode()
 
 
-def _pdf(sheets: Iterable[Sheet], description: str) -> bytes:
+def pdf(sheets: Iterable[Sheet], description: str) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer, painter = QPdfWriter(buffer), QPainter()
     writer.setResolution(_PDF_RESOLUTION)
-    writer.setCreator(_SOFTWARE)
-    writer.setDocumentXmpMetadata(_XMP.format(escape(description)).encode())
+    writer.setCreator(SOFTWARE)
+    writer.setDocumentXmpMetadata(xmp(description))
     try:
         for sheet in sheets:
             # A PDF page is a whole number of points, which the drawing is scaled to fill.
@@ -206,6 +161,10 @@ def _pdf(sheets: Iterable[Sheet], description: str) -> bytes:
         if painter.isActive():
             painter.end()
     return bytes(buffer.data().data())
+
+
+def xmp(description: str) -> bytes:
+    return _XMP.format(escape(description)).encode()
 
 
 _XMP = """<?xpacket begin="" id="W5M0MpCehiHzreSzNTczkc9d"?>

@@ -108,12 +108,21 @@ class GapPlot(Chart):
             ink.line(self.rank, self._curve(self.rival), Style(theme.regression, 1.4, (2, 2)))
         rank, values, passed = self.rank, self.values, self.passed
         radius = min(0.25 * theme.size, 0.4 * ink.frame.scale)
+        place = np.arange(len(rank))
+        # Gap often holds still for many fixations, and a level stretch needs only its ends.
+        bends = (
+            (np.diff(values, prepend=np.nan) != 0)
+            | (np.diff(values, append=np.nan) != 0)
+            | (place == passed - 1)
+        )
         for span, tone, width in (
-            (slice(max(passed - 1, 0), None), theme.faint, 1),
-            (slice(passed), theme.reader, 1.5),
+            (place >= passed - 1, theme.faint, 1),
+            (place < passed, theme.reader, 1.5),
         ):
             # Thousands of wide segments would slow a replay, and merge anyway.
-            ink.line(rank[span], values[span], Style(tone, width if radius > 0.6 else 1))
+            ink.line(
+                rank[span & bends], values[span & bends], Style(tone, width if radius > 0.6 else 1)
+            )
             if radius > 1:
                 ink.dots(rank[span], values[span], radius, Style(fill=tone))
         self._stops(ink)

@@ -1,14 +1,16 @@
 """Marks, placed in a chart's units and sized in pixels of 1/96 inch."""
 
+import math
 import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import product, starmap
 from typing import Any, Literal
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from replay.study.ragged import Floats
 from replay.views import fonts
@@ -31,8 +33,8 @@ class Style:
     width: float = 1.0
     dash: tuple[float, ...] = ()
     fill: str | None = None
-    opacity: float = 1.0  # of the fill
-    line_opacity: float = 1.0
+    # Of the fill only: in a PDF, Qt would turn a translucent line into a filled outline.
+    opacity: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,20 @@ class Frame:
         return self.rect.width() / (self.x[1] - self.x[0])
 
     def pixels(self, x: Any, y: Any) -> tuple[Floats, Floats]:
+        across, down = self.map(x, y)
+        return np.atleast_1d(across), np.atleast_1d(down)
+
+    def map(self, x: Any, y: Any) -> tuple[Any, Any]:
+        """As `pixels`, but a single number stays one, which is many times quicker."""
+        across, left, down, top = self._transform
+        x, y = (np.array(v) if isinstance(v, list | tuple) else v for v in (x, y))
+        return x * across + left, y * down + top
+
+    @cached_property
+    def _transform(self) -> tuple[float, float, float, float]:
         down = self.rect.height() / (self.y[0] - self.y[1])
-        across = self.rect.left() + (np.atleast_1d(x) - self.x[0]) * self.scale
-        return across, self.rect.top() + (np.atleast_1d(y) - self.y[1]) * down
+        left, top = self.rect.left() - self.x[0] * self.scale, self.rect.top() - self.y[1] * down
+        return self.scale, left, down, top
 
     def values(self, point: QPointF) -> tuple[float, float]:
         down = (point.y() - self.rect.top()) / self.rect.height()
@@ -77,31 +90,38 @@ class Ink:
         return Ink(self.painter, PIXELS, self.theme)
 
     def _use(self, style: Style) -> None:
-        pen = QPen(Qt.PenStyle.NoPen)
-        if style.line:
-            pen = QPen(colour(style.line, style.line_opacity), style.width)
-            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-            if style.dash:
-                pen.setDashPattern([length / style.width for length in style.dash])
+        pen, brush = _tools(style)
         self.painter.setPen(pen)
-        self.painter.setBrush(
-            colour(style.fill, style.opacity) if style.fill else Qt.BrushStyle.NoBrush
-        )
+        self.painter.setBrush(brush)
 
     @staticmethod
     def _rows(*columns: Any) -> list[list[float]]:
         """Rows with a missing value are left out."""
-        table = np.column_stack(np.broadcast_arrays(*columns))
+        sizes = [len(column) for column in columns if isinstance(column, np.ndarray)]
+        if not sizes:
+            return [list(map(float, columns))] if sum(map(abs, columns)) < _FAR else []
+        table = np.empty((min(sizes) and max(sizes), len(columns)))
+        for n, column in enumerate(columns):
+            table[:, n] = column
         rows: list[list[float]] = table[(abs(table) < _FAR).all(axis=1)].tolist()
         return rows
 
     def segments(self, x0: Any, y0: Any, x1: Any, y1: Any, style: Style) -> None:
-        if rows := self._rows(*self.frame.pixels(x0, y0), *self.frame.pixels(x1, y1)):
+        if rows := self._rows(*self.frame.map(x0, y0), *self.frame.map(x1, y1)):
             self._use(style)
             self.painter.drawLines(list(starmap(QLineF, rows)))
 
+    def arcs(self, x0: Any, y0: Any, x1: Any, y1: Any, sag: Any, style: Style) -> None:
+        """Each hangs below its chord by `sag`."""
+        path, middle = QPainterPath(), self.frame.map((x0 + x1) / 2, (y0 + y1) / 2 + 2 * sag)
+        for a, b, *curve in self._rows(*self.frame.map(x0, y0), *middle, *self.frame.map(x1, y1)):
+            path.moveTo(a, b)
+            path.quadTo(*curve)
+        self._use(style)
+        self.painter.drawPath(path)
+
     def line(self, x: Any, y: Any, style: Style) -> None:
-        if len(rows := self._rows(*self.frame.pixels(x, y))) > 1:
+        if len(rows := self._rows(*self.frame.map(x, y))) > 1:
             self._use(style)
             self.painter.drawPolyline(QPolygonF(list(starmap(QPointF, rows))))
 
@@ -125,18 +145,20 @@ class Ink:
         self.line(x[inside], y[inside], style)
 
     def area(self, x: Any, y: Any, style: Style) -> None:
-        if rows := self._rows(*self.frame.pixels(x, y)):
+        if rows := self._rows(*self.frame.map(x, y)):
             self._use(style)
             self.painter.drawPolygon(QPolygonF(list(starmap(QPointF, rows))))
 
     def boxes(self, x0: Any, y0: Any, x1: Any, y1: Any, style: Style) -> None:
-        (a, b), (c, d) = self.frame.pixels(x0, y0), self.frame.pixels(x1, y1)
-        if rows := self._rows(np.minimum(a, c), np.minimum(b, d), abs(c - a), abs(d - b)):
+        (a, b), (c, d) = self.frame.map(x0, y0), self.frame.map(x1, y1)
+        if rows := self._rows(
+            (a + c - abs(c - a)) / 2, (b + d - abs(d - b)) / 2, abs(c - a), abs(d - b)
+        ):
             self._use(style)
             self.painter.drawRects(list(starmap(QRectF, rows)))
 
     def dots(self, x: Any, y: Any, radius: Any, style: Style, shape: Shape = "circle") -> None:
-        if not (rows := self._rows(*self.frame.pixels(x, y), radius)):
+        if not (rows := self._rows(*self.frame.map(x, y), radius)):
             return
         self._use(style)
         for across, down, r in rows:
@@ -162,7 +184,7 @@ class Ink:
         self, x: float, y: float, text: str, tone: str, away: float = 4, bold: bool = False
     ) -> None:
         """Above or below a point, in the frame and clear of what is reserved; or else left out."""
-        across, down = (float(value[0]) for value in self.frame.pixels(x, y))
+        across, down = self.frame.map(x, y)
         wide, high = self.width(text, bold) + 3, 0.85 * self.theme.size
         for dx, dy in product((0, 0.6, -0.6, 1.1, -1.1), (-1, 1)):
             rect = QRectF(0, 0, wide, high)
@@ -204,10 +226,21 @@ class Ink:
         self.painter.drawImage(target, self.layers[name][1])
 
 
+@lru_cache(maxsize=1024)
+def _tools(style: Style) -> tuple[QPen, QBrush]:
+    pen = QPen(Qt.PenStyle.NoPen)
+    if style.line:
+        pen = QPen(colour(style.line), style.width)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        if style.dash:
+            pen.setDashPattern([length / style.width for length in style.dash])
+    return pen, QBrush(colour(style.fill, style.opacity)) if style.fill else QBrush()
+
+
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub(" ", text)
+    return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
 
 
 def number(value: float, decimals: int = 2) -> str:
     """With a true minus sign, and a dash for a missing value."""
-    return "–" if np.isnan(value) else f"{value:z.{decimals}f}".replace("-", "−")
+    return "–" if math.isnan(value) else f"{value:z.{decimals}f}".replace("-", "−")

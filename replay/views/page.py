@@ -51,13 +51,13 @@ class Marks:
         # Qt strokes lines of one pixel many times faster than wider ones.
         thin = 1.0 if theme.live else 0.7
         return Marks(
-            past=Style(theme.reader, thin, fill=theme.reader, opacity=0.16, line_opacity=0.7),
+            past=Style(theme.pale(theme.reader, 0.72), thin, fill=theme.reader, opacity=0.16),
             current=Style(theme.reader, 2 * thin, fill=theme.reader, opacity=0.38),
-            coming=Style(theme.faint, thin, line_opacity=0.6),
-            saccade=Style(theme.reader, thin, line_opacity=0.42),
+            coming=Style(theme.pale(theme.faint, 0.7), thin),
+            saccade=Style(theme.pale(theme.reader, 0.48), thin),
             regression=Style(theme.regression, 1.0),
             window=Style(theme.ink, 1.3 * thin, fill=theme.reader, opacity=0.07),
-            recorded=Style(theme.muted, thin, line_opacity=0.6),
+            recorded=Style(theme.pale(theme.muted, 0.6), thin),
         )
 
 
@@ -191,20 +191,9 @@ class Page(PageChart):
 
     def _arcs(self, ink: Ink, source: Ints, target: Ints, style: Style) -> None:
         """Regressions bow under the line, clear of the forward saccades that they retrace."""
-        x, y, along = self.shown.x, self.shown.y, np.linspace(0, 1, 11)[:, None]
-        dx, dy = x[target] - x[source], y[target] - y[source]
-        sag = np.minimum(self.stimulus.unit * 1.7, 0.25 * abs(dx) + self.stimulus.unit * 0.6)
-        across, down = (
-            (x[source] + along * dx).T,
-            (y[source] + along * dy + 4 * sag * along * (1 - along)).T,
-        )
-        ink.segments(
-            across[:, :-1].ravel(),
-            down[:, :-1].ravel(),
-            across[:, 1:].ravel(),
-            down[:, 1:].ravel(),
-            style,
-        )
+        x, y, unit = self.shown.x, self.shown.y, self.stimulus.unit
+        sag = np.minimum(1.7 * unit, 0.25 * abs(x[target] - x[source]) + 0.6 * unit)
+        ink.arcs(x[source], y[source], x[target], y[target], sag, style)
 
     def _current(self, ink: Ink) -> None:
         shown, now, marks = self.shown, np.array([self.moment.fixation]), Marks.of(ink.theme)

@@ -16,7 +16,7 @@ from replay.models.space import Space
 from replay.progress import Progress, part, silent
 from replay.study.ragged import Ints
 from replay.study.study import Study
-from replay.views import export
+from replay.views import batch, export
 from replay.views.figures import Figures, needs_fit
 from replay.views.options import FIT_PANELS, PAPER_FIGURES, FigureOptions, Selection, VideoOptions
 
@@ -61,10 +61,10 @@ def figures(
     export.format_of(format)
     made, showings = _prepare(source, options, part(progress, 0, 0.1), first_only=False)
     if Path(out).suffix.lower() == ".pdf":
-        export.save_booklet(made, showings.tolist(), Path(out), part(progress, 0.1, 1))
+        batch.save_booklet(made, showings.tolist(), Path(out), part(progress, 0.1, 1))
         return [Path(out)]
     api.refuse_sources(made.analysis.study, Path(out))
-    return export.save_batch(
+    return batch.save_files(
         made, showings.tolist(), Path(out), format, data, part(progress, 0.1, 1)
     )
 

@@ -107,7 +107,7 @@ class ReadersPage(PageChart):
             style, end = _style(ink.theme, n, 1), reader.passed(self.time)
             start = max(0, end - _TRAIL) if self.time < np.inf else 0
             x, y = reader.x[start:end], reader.y[start:end]
-            ink.line(x, y, Style(style.line, 1, style.dash, line_opacity=0.35))
+            ink.line(x, y, Style(ink.theme.pale(style.line or "", 0.4), 1, style.dash))
             ink.dots(x, y, 0.25 * size, Style(fill=style.line, opacity=0.55))
             shape: Shape = "square" if self.time >= reader.times[-1] else "circle"
             ink.dots(

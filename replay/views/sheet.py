@@ -96,7 +96,8 @@ class Sheet:
         painter.setRenderHints(
             QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
         )
-        painter.fillRect(QRectF(0, 0, self.width, self.height), self.theme.paper)
+        if not isinstance(painter.device(), QImage):  # which is filled already
+            painter.fillRect(QRectF(0, 0, self.width, self.height), self.theme.paper)
         for n, (placed, rect) in enumerate(self.cells):
             placed.paint(painter, rect, placed.frame(rect), layers[n] if layers else None)
         for n, line in enumerate(self.notice):

@@ -31,6 +31,9 @@ class Theme:
     def on_screen(self, size: int = 12) -> "Theme":
         return replace(self, size=size, live=True)
 
+    def pale(self, tone: str, strength: float) -> str:
+        return mix(self.paper, tone, strength)
+
     def tint(self, strength: float) -> str:
         return mix(self.unrelated, self.related, strength)
 

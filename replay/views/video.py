@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 import av
 import numpy as np
+from av.video.reformatter import VideoReformatter
 from PIL import Image
 from PySide6.QtGui import QImage
 
@@ -100,12 +102,21 @@ def save(
         container.metadata["comment"] = export.describe(metadata)
         stream, convert = (_gif if kind == "gif" else _mp4)(container, film, video.fps)
         stream.width, stream.height = film.wide, film.high
-        for number, image in enumerate(film.images()):
-            progress(number / film.frames, "Drawing frames")
-            if image:
-                frame = convert(image)
-            frame.pts, frame.time_base = number, Fraction(1, video.fps)
-            container.mux(stream.encode(frame))
+        frames: list[av.VideoFrame] = []
+
+        def encode(number: int, image: QImage | None) -> None:
+            frames[:] = [convert(image)] if image else frames
+            frames[0].pts, frames[0].time_base = number, Fraction(1, video.fps)
+            container.mux(stream.encode(frames[0]))
+
+        # One frame is encoded while the next is drawn.
+        with ThreadPoolExecutor(1) as encoder:
+            pending = encoder.submit(bool)
+            for number, image in enumerate(film.images()):
+                progress(number / film.frames, "Drawing frames")
+                pending.result()
+                pending = encoder.submit(encode, number, image)
+            pending.result()
         container.mux(stream.encode())
     return film.frames
 
@@ -115,10 +126,13 @@ def _mp4(container: Any, film: Film, fps: int) -> tuple[Any, Any]:
     stream.pix_fmt, stream.thread_type = "yuv420p", "FRAME"
     # Untagged, players guess another colour matrix for a large picture than it was made with.
     stream.codec_context.colorspace = 6
+    reformatter = VideoReformatter()
 
     def convert(image: QImage) -> av.VideoFrame:
         pixels = np.frombuffer(image.constBits(), np.uint8).reshape(film.high, film.wide, 4)
-        return av.VideoFrame.from_ndarray(pixels, "bgra").reformat(format="yuv420p")
+        return reformatter.reformat(
+            av.VideoFrame.from_numpy_buffer(pixels, "bgra"), format="yuv420p"
+        )
 
     return stream, convert
 

@@ -1,0 +1,109 @@
+"""The cases that need the window. Each frame is painted before its time is taken."""
+
+import gc
+import os
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from timing import main, megabytes, timed
+
+
+def _open(source: Path, out: Path, whole: bool = True) -> Any:
+    from PySide6.QtCore import QSettings, qInstallMessageHandler
+    from PySide6.QtWidgets import QApplication
+
+    from replay.app.window import Window
+
+    QApplication.instance() or QApplication([])
+    qInstallMessageHandler(
+        lambda kind, context, text: "does not support" in text or sys.exit(f"Qt: {text}")
+    )
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(out))
+    window = Window()
+    window.files.saver.save = lambda: None
+    window.files.may_leave = lambda: True
+    window.files.open(source)
+    window.resize(1600, 950)
+    window.show()
+    _wait(lambda: window.state.fresh if whole else window.replay.page.chart)
+    return window
+
+
+def _wait(done: Callable[[], object]) -> None:
+    from PySide6.QtWidgets import QApplication
+
+    while not done():
+        QApplication.processEvents()
+        time.sleep(0.002)
+    QApplication.processEvents()
+
+
+def _each(window: Any, step: Callable[[int], object], count: int) -> dict[str, float]:
+    from PySide6.QtWidgets import QApplication
+
+    seconds = sorted(
+        timed(lambda n=n: (step(n), QApplication.processEvents())) for n in range(count)
+    )
+    window.dispose()
+    return {"seconds": sum(seconds) / count, "slowest": seconds[-1]}
+
+
+def launch(source: Path, out: Path) -> None:
+    from replay.formats import study_folder
+
+    _open(study_folder.EXAMPLE if source.name == "example" else source, out, whole=False)
+    print(f'{{"result": null, "megabytes": {megabytes()}}}', flush=True)
+    os._exit(0)
+
+
+def frames(source: Path, out: Path, direction: str) -> dict[str, float]:
+    """A new fixation in every frame, all through the screen."""
+    window = _open(source, out)
+    count = len(window.state.moment.shown)
+    order = range(count)[:: int(direction)]
+    return _each(window, lambda n: window.state.seek(order[n % count]), max(count, 500))
+
+
+def screens(source: Path, out: Path) -> dict[str, float]:
+    window = _open(source, out)
+    return _each(window, lambda n: window.browser.step(1), 100)
+
+
+def dragging(source: Path, out: Path) -> dict[str, float]:
+    window = _open(source, out)
+    changes = [
+        lambda n: {"slope": -0.05 - n / 5000},
+        lambda n: {"a": 10 + n},
+        lambda n: {"pi": 0.2 + n / 1000},
+    ]
+    return _each(window, lambda n: window.state.change(**changes[n // 40](n)), 120)
+
+
+def steadiness(source: Path, out: Path) -> str:
+    """20,000 frames and 500 changes of trial and study; memory after a fifth, and at the end."""
+    from PySide6.QtWidgets import QApplication
+
+    from replay.formats import study_folder
+
+    window, peaks = _open(source, out), []
+    for change in range(500):
+        if change % 10 == 0:
+            before = window.state.study
+            window.files.open([source, study_folder.EXAMPLE][change // 10 % 2])
+            _wait(lambda before=before: window.state.study is not before and window.state.fresh)
+        window.state.show(change % 48)
+        for frame in range(40):
+            window.state.seek(frame * 7 % len(window.state.moment.shown))
+            QApplication.processEvents()
+        if change in (99, 499):
+            gc.collect()
+            peaks.append(megabytes())
+    window.dispose()
+    return f"peak {peaks[0]:.0f} MB after 4,000 frames, {peaks[1]:.0f} MB after 20,000"
+
+
+if __name__ == "__main__":
+    main(globals())

@@ -1,0 +1,87 @@
+"""Replay's side of each case. A case returns its seconds, or None to be timed from outside."""
+
+import time
+import warnings
+from pathlib import Path
+
+from timing import main, timed
+
+import replay
+
+warnings.simplefilter("ignore", replay.StudyWarning)
+
+
+def command(source: Path, out: Path, verb: str, name: str, *options: str) -> None:
+    from replay.cli.main import main
+
+    assert main([*verb.split(), str(source), "--out", str(out / name), *options]) == 0
+
+
+def analyze(source: Path, out: Path, lines: str) -> float:
+    study = replay.load(source)
+
+    def work() -> object:
+        # Fresh tables each time, so that no index is left over from loading.
+        fresh = type(study)(type(study.tables)(study.words, study.fixations))
+        result = replay.analyze(fresh, lines=lines)
+        return result.fixations, result.visits, result.words
+
+    return timed(work, 3)
+
+
+def asc(source: Path, out: Path) -> float:
+    from replay.importing import eyelink, sources
+    from replay.importing.options import ImportOptions
+    from replay.importing.records import Account
+
+    return timed(
+        lambda: eyelink.records(
+            sources.read([source]).recordings[0], ImportOptions(), [], Account()
+        ),
+        5,
+    )
+
+
+def lines(source: Path, out: Path) -> float:
+    from replay.models import gaze, layout
+    from replay.progress import silent
+
+    study = replay.load(source)
+    laid_out = layout.lay_out(study.tables, "centred")
+    return timed(lambda: gaze.place(study, laid_out, silent), 5) / len(study.tables.showings)
+
+
+def figures(source: Path, out: Path, kind: str) -> float:
+    """What eyekit draws: words, fixations and saccades, 1,400 pixels wide."""
+    result = replay.analyze(replay.load(source))
+    options = {
+        "panels": "page",
+        "layers": "fixations,saccades",
+        "legends": False,
+        "width_mm": 254,
+        "dpi": 140,
+    }
+    return timed(lambda: replay.figures(result, out, kind, **options), 5) / len(
+        result.study.tables.showings
+    )
+
+
+def video(source: Path, out: Path) -> float:
+    """Seconds a frame, at a speed at which no frame repeats, with the live panels."""
+    result, start = replay.analyze(replay.load(source)), time.perf_counter()
+    frames = replay.video(result, out / "a.mp4", speed=8, fps=25)
+    return (time.perf_counter() - start) / frames
+
+
+def fit(source: Path, out: Path, draws: str) -> float:
+    result = replay.analyze(replay.load(source))
+    return timed(lambda: replay.fit(result, draws=draws).models)
+
+
+def vectors(source: Path, out: Path) -> float:
+    study = replay.load()
+    return timed(lambda: replay.analyze(study, space=source))
+
+
+if __name__ == "__main__":
+    main(globals())
