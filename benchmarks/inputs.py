@@ -116,16 +116,10 @@ def _asc(path: Path, megabytes: int) -> None:
                 file.writelines(
                     f"{t}\t  {x}.3\t  {y}.7\t 1021.0\t...\n" for t in range(time, end + 30)
                 )
-                file.write(
-                    f"EFIX R   {time}\t{end}\t{duration}\t  {x}.0\t  {y}.0\t   1021\nSSACC R  {end + 1}\n"
-                )
-                file.write(
-                    f"ESACC R  {end + 1}\t{end + 29}\t29\t {x}.0\t {y}.0\t {x}.0\t {y}.0\t 1.5\t 120\n"
-                )
+                file.write(f"EFIX R   {time}\t{end}\t{duration}\t  {x}.0\t  {y}.0\t   1021\n")
+                file.write(f"ESACC R  {end + 1}\t{end + 29}\t29\t{x}\t{y}\t{x}\t{y}\t 1.5\t 120\n")
                 time = end + 30
-            file.write(
-                f"END\t{time} \tSAMPLES\tEVENTS\tRES\t 35.0\t 35.0\nMSG\t{time} !V TRIAL_VAR item {trial}\n"
-            )
+            file.write(f"END\t{time} \tSAMPLES\tEVENTS\nMSG\t{time} !V TRIAL_VAR item {trial}\n")
 
 
 def _dictionaries(path: Path, copies: float) -> None:

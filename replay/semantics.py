@@ -75,7 +75,7 @@ def design_stimuli(texts: Place | dict[str, list[str]], **settings: Any) -> desi
     found = {goal: kept for goal, some in found.items() if (kept := [t for t in some if t.strip()])}
     if not found:
         raise InputError(
-            "There is no goal with a paragraph. Write a goal on one line, and its paragraphs below it."
+            "There is nothing to score. Write a goal on one line, and its paragraphs below it."
         )
     counts = Counter(
         word for goal, some in found.items() for word in " ".join([goal, *some]).split()

@@ -26,6 +26,5 @@ if __name__ == "__main__":
                 held = sum(
                     r[f"{name}_interval"][0] <= true <= r[f"{name}_interval"][1] for r in lines
                 )
-                print(
-                    f"  {model} {name}: {np.mean([r[name] for r in lines]):.3f}, interval held in {held}"
-                )
+                mean = np.mean([r[name] for r in lines])
+                print(f"  {model} {name}: {mean:.3f}, interval held in {held}")

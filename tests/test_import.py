@@ -39,7 +39,7 @@ def as_asc(study, participant):
     lines, clock = ["** CONVERTED FROM a simulation\n"], 1000
     table = study.fixations.query("participant == @participant")
     for number, (screen, rows) in enumerate(table.groupby("screen", sort=False)):
-        words = study.words.query("screen == @screen").sort_values(["top", "left"])
+        words = study.words[study.words["screen"] == screen].sort_values(["top", "left"])
         lines.append(f"MSG\t{clock} TRIALID {number}\nSTART\t{clock} \tRIGHT\tEVENTS\n")
         lines += [
             f"MSG\t{clock} -3 !V IAREA RECTANGLE {n} {w.left} {w.top} {w.right} {w.bottom} {w.word}\n"

@@ -20,6 +20,7 @@ from replay.app.state import State
 from replay.models.gap import CONDITIONS
 from replay.models.overview import overview
 from replay.study.ragged import Ints
+from replay.views.ink import number
 from replay.views.wording import CONDITION_CODES
 
 Index = QModelIndex | QPersistentModelIndex
@@ -78,15 +79,12 @@ class _Model(QAbstractTableModel):
     def _text(self, name: str, showing: int) -> str:
         value = self.columns[name][showing]
         if name == "goal":
-            return "★ " * bool(self.columns["starred"][showing]) + str(value)
+            return ("★ " if self.columns["starred"][showing] else "") + str(value)
         if name == "condition":
             return CONDITION_CODES.get(value, "")
         if name in ("stop", "error"):
-            return (
-                ""
-                if np.isnan(value)
-                else f"{value:{'+' * (name == 'error' and bool(value))}.0f}".replace("-", "−")
-            )
+            sign = "+" if name == "error" and value > 0 else ""
+            return "" if np.isnan(value) else sign + number(value, 0)
         return str(value)
 
 
@@ -95,15 +93,14 @@ class Browser(QWidget):
         super().__init__()
         self.state, self.model = state, _Model(self, state)
         self._table = pd.DataFrame()
-        self.search = QLineEdit(
-            placeholderText="Filter", clearButtonEnabled=True, accessibleName="Filter the trials"
+        self.search = widgets.named(
+            QLineEdit(placeholderText="Filter", clearButtonEnabled=True), "Filter the trials"
         )
         self.search.setToolTip("Words to find in the participant, trial, screen, goal or note")
         self.only, self.count = Choice(_FILTERS), messages.label(role="hint")
         self.only.setAccessibleName("Show only")
-        self.view = view = QTableView(
-            showGrid=False, wordWrap=False, tabKeyNavigation=False, accessibleName="Trials"
-        )
+        self.view = view = widgets.named(QTableView(showGrid=False, wordWrap=False), "Trials")
+        view.setTabKeyNavigation(False)
         view.setModel(self.model)
         view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
@@ -191,7 +188,10 @@ class Browser(QWidget):
             rows = np.flatnonzero(kept)
         scrolled = self.view.verticalScrollBar().value()
         self.model.beginResetModel()
-        self.model.columns, self.model.rows = {name: table[name].array for name in table}, rows
+        self.model.columns, self.model.rows = (
+            {name: table[name].array for name in table.columns},
+            rows,
+        )
         self.model.endResetModel()
         self.view.verticalScrollBar().setValue(scrolled)
         self.count.setText(f"{len(rows):,} of {len(table):,} screens")

@@ -9,8 +9,9 @@ from PySide6.QtGui import QHelpEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from replay.app import messages
-from replay.views.chart import Chart, Placed, Range
+from replay.views.chart import Chart, Range
 from replay.views.ink import PIXELS, Frame, Ink, Layers, Style
+from replay.views.placing import Placed
 from replay.views.stimulus import PageChart
 from replay.views.theme import LIGHT, Theme
 
@@ -138,7 +139,11 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             self._placed.paint(painter, self.area, frame, self._layers)
         if self.band:
             Ink(painter, PIXELS, self.theme).boxes(
-                *self.band.getCoords(), Style(self.theme.ink, 1, (3, 2))
+                self.band.left(),
+                self.band.top(),
+                self.band.right(),
+                self.band.bottom(),
+                Style(self.theme.ink, 1, (3, 2)),
             )
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:

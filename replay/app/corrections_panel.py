@@ -1,4 +1,4 @@
-"""The panel for correcting, excluding, starring and noting. While it shows, the page is editable."""
+"""The panel for correcting, excluding and noting. While it shows, the page is editable."""
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget

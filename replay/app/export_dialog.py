@@ -1,9 +1,7 @@
-"""The export dialog: a live preview of exactly what will be saved, and the command that remakes it."""
+"""The export dialog: a live preview of what will be saved, and the command that remakes it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any, get_args
 
 from PySide6.QtCore import QMimeData, QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QFontDatabase, QImage, QPainter, QPaintEvent
@@ -14,34 +12,34 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLineEdit,
     QListWidget,
-    QListWidgetItem,
     QWidget,
 )
 
 from replay.app import messages, widgets
 from replay.app.form import Choice, Form
 from replay.app.state import State
+from replay.app.subjects import Request, Scope, Subject
 from replay.app.task_dialog import TaskDialog
 from replay.formats.output import file_names
 from replay.progress import Progress
-from replay.views import batch, export
-from replay.views.figures import Figures, join
+from replay.views import export
 from replay.views.options import (
-    FIT_PANELS,
+    FORMATS,
     LOOK,
     ONE_COLUMN,
     PAPER_FIGURES,
     TWO_COLUMNS,
     FigureOptions,
-    Panel,
     VideoOptions,
 )
-from replay.views.publishing import ILLEGIBLE
-from replay.views.sheet import Sheet
 
-_FORMATS = ("pdf", "svg", "png", "tiff", "mp4", "gif")
-_SCOPES = ("This screen", "All listed screens, as files", "All listed screens, as one PDF")
-_PRESETS = {
+_STILL, _MOVING = ("pdf", "svg", "png", "tiff"), ("mp4", "gif")
+_SCOPES: dict[str, Scope] = {
+    "This figure": "figure",
+    "All listed screens, as files": "files",
+    "All listed screens, as one PDF": "booklet",
+}
+_PRESETS: dict[str, dict[str, object]] = {
     "Presets…": {},
     "One column (84 mm)": {"width_mm": ONE_COLUMN},
     "Two columns (174 mm)": {"width_mm": TWO_COLUMNS},
@@ -69,70 +67,34 @@ class Preview(QWidget):
             painter.drawImage(target, self.image)
 
 
-@dataclass(frozen=True)
-class Subject:
-    """What is to be exported. With `figures`, it can be any screen, a batch or a video."""
-
-    name: str
-    options: FigureOptions
-    figures: Figures | None = None
-    showing: int = 0
-    listed: Sequence[int] = ()
-    # Or else: the sheet for some options, and its metadata for a file name.
-    sheet: Callable[[FigureOptions], Sheet] | None = None
-    metadata: Callable[[str, FigureOptions], dict[str, Any]] | None = None
-
-
 class ExportDialog(TaskDialog):
-    def __init__(self, parent: QWidget, state: State, subject: Subject, kind: str = "pdf") -> None:
+    def __init__(
+        self, parent: QWidget, state: State, subject: Subject, options: FigureOptions, kind: str
+    ) -> None:
         super().__init__(parent, state, "Export", "Save…")
-        self.subject, self.options, self.video = subject, subject.options, VideoOptions()
-        self.figures = subject.figures
-        screens = subject.figures is not None and not set(subject.options.panels) & set(FIT_PANELS)
-        self.kind, self.scope = (
-            Choice(_FORMATS[: 6 if screens else 4]),
-            Choice(_SCOPES[: 3 if screens else 1]),
+        self.subject, self.first, self.options, self.video = (
+            subject,
+            options,
+            options,
+            VideoOptions(),
         )
+        screens = "page" in subject.panels
+        self.kind = Choice([*_STILL, *_MOVING] if screens else _STILL)
         self.kind.setCurrentText(kind)
-        self.presets, self.data = (
-            Choice(list(_PRESETS)[: 6 if screens else 3]),
-            QCheckBox("Save the plotted numbers too"),
+        self.scope = Choice(list(_SCOPES)[: None if screens else 1])
+        self.presets = Choice(
+            name for name, preset in _PRESETS.items() if screens or "panels" not in preset
         )
-        self.form = Form(FigureOptions, {"": LOOK + _CONTENT * screens}, suggested=["font"])
+        self.data = QCheckBox("Save the plotted numbers too")
+        self.form = Form(
+            FigureOptions, {"": (*LOOK, *_CONTENT) if screens else LOOK}, suggested=["font"]
+        )
         self.form.editors["font"].offer(["", *QFontDatabase.families()], "")
         self.video_form = Form(VideoOptions, {"": VideoOptions.fields()})
-        self.panels = QListWidget(
-            accessibleName="Panels", dragDropMode=QAbstractItemView.DragDropMode.InternalMove
-        )
-        self.panels.setToolTip("Tick the panels, and drag them into order")
-        self.panels.setFixedHeight(104)
-        self.offered = [p for p in get_args(Panel) if (p in FIT_PANELS) != screens] * (
-            self.figures is not None
-        )
-        self.form.rows.insertRow(0, "Panels", self.panels)
-        self.form.rows.setRowVisible(0, bool(self.offered))
-        self.picture, self.command = (
-            Preview(),
-            QLineEdit(readOnly=True, accessibleName="The command that makes this"),
-        )
-        self.size_label = messages.label(role="hint")
-        choices = widgets.column(widgets.row(self.kind, self.presets), self.scope, margin=9)
-        side = widgets.scrolling(
-            widgets.holding(
-                widgets.column(
-                    choices, self.video_form, self.form, widgets.row(self.data, margin=9), None
-                )
-            )
-        )
-        side.setFixedWidth(330)
-        right = widgets.column(
-            self.picture, self.size_label, widgets.row("Command", self.command), grow=self.picture
-        )
-        self.fill(
-            widgets.row(side, right, grow=right),
-            widgets.button("Copy", self.copy, "Copies the figure to the clipboard"),
-        )
-        self.resize(1080, 680)
+        self.panels = widgets.named(QListWidget(), "Panels")
+        self.picture, self.size_label = Preview(), messages.label(role="hint")
+        self.command = widgets.named(QLineEdit(readOnly=True), "The command that makes this")
+        self._arrange()
 
         self.form.changed.connect(self._change)
         self.video_form.changed.connect(self._change_video)
@@ -144,14 +106,40 @@ class ExportDialog(TaskDialog):
         self._list_panels()
         self._update()
 
-    @property
-    def moving(self) -> bool:
-        return self.kind.currentText() in ("mp4", "gif")
+    def _arrange(self) -> None:
+        self.panels.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
+        self.panels.setToolTip("Tick the panels, and drag them into order")
+        self.panels.setFixedHeight(104)
+        self.form.rows.insertRow(0, "Panels", self.panels)
+        self.form.rows.setRowVisible(0, bool(self.subject.panels))
+        choices = widgets.column(
+            widgets.row(self.kind, self.presets), self.scope, self.data, margin=9
+        )
+        side = widgets.scrolling(
+            widgets.holding(widgets.column(choices, self.video_form, self.form, None, gap=0))
+        )
+        side.setFixedWidth(330)
+        right = widgets.column(
+            self.picture, self.size_label, widgets.row("Command", self.command), grow=self.picture
+        )
+        self.fill(
+            widgets.row(side, right, grow=right),
+            widgets.button("Copy", self.copy, "Copies the figure to the clipboard"),
+        )
+        self.resize(1080, 680)
 
     @property
-    def batch(self) -> int:
-        """0 for one figure, 1 for files, 2 for a booklet."""
-        return 0 if self.moving else self.scope.currentIndex()
+    def request(self) -> Request:
+        kind, options = self.kind.currentText(), self.options
+        scope: Scope = "video" if kind in _MOVING else _SCOPES[self.scope.currentText()]
+        # A moment belongs to one still picture, unless the user has asked a video to end there.
+        if scope in ("files", "booklet"):
+            options = options.changed(fixation=0, from_fixation=0)
+        elif scope == "video" and options.fixation == self.first.fixation:
+            # In the readers panel, the fixation says which paragraph is meant.
+            options = options if "readers" in options.panels else options.changed(fixation=0)
+        numbers = self.data.isChecked() and scope in ("figure", "files")
+        return Request(scope, "pdf" if scope == "booklet" else kind, options, self.video, numbers)
 
     def _change(self, name: str, value: object) -> None:
         if (options := self.changed(self.options, self.form, name, value)) != self.options:
@@ -164,10 +152,7 @@ class ExportDialog(TaskDialog):
 
     def _preset(self, name: str) -> None:
         chosen = _PRESETS[name]
-        fresh = {
-            key: getattr(self.subject.options, key)
-            for key in ("layers", "beside", "crop", "numbers")
-        }
+        fresh = {key: getattr(self.first, key) for key in ("layers", *_CONTENT)}
         self.options = self.options.changed(**(fresh if "panels" in chosen else {}) | chosen)
         self.presets.setCurrentIndex(0)
         self._list_panels()
@@ -175,102 +160,37 @@ class ExportDialog(TaskDialog):
 
     def _list_panels(self) -> None:
         with QSignalBlocker(self.panels):
-            self.panels.clear()
-            for name in dict.fromkeys([*self.options.panels, *self.offered]):
-                ticked = (
-                    Qt.CheckState.Checked
-                    if name in self.options.panels
-                    else Qt.CheckState.Unchecked
-                )
-                QListWidgetItem(name, self.panels).setCheckState(ticked)
+            widgets.fill_ticked(
+                self.panels, [*self.options.panels, *self.subject.panels], self.options.panels
+            )
 
     def _panels_changed(self) -> None:
-        items = (self.panels.item(row) for row in range(self.panels.count()))
-        self._change(
-            "panels", [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
-        )
-
-    def _chosen(self) -> tuple[FigureOptions, Figures | None]:
-        """A moment belongs to one screen: a batch or a video shows whole screens."""
-        options = self.options
-        if self.batch or (self.moving and options.fixation == self.subject.options.fixation):
-            options = options.changed(
-                fixation=0, from_fixation=0 if self.batch else options.from_fixation
-            )
-        return options, self.figures and replace(self.figures, options=options)
-
-    def _sheet_maker(self) -> Callable[[], Sheet]:
-        (options, figures), subject = self._chosen(), self.subject
-        return lambda: figures.sheet(subject.showing) if figures else subject.sheet(options)  # type: ignore[misc]
-
-    def _metadata(self, name: str) -> dict[str, Any]:
-        options, figures = self._chosen()
-        return (
-            figures.metadata(self.subject.showing, name)
-            if figures
-            else self.subject.metadata(name, options)
-        )  # type: ignore[misc]
+        self._change("panels", widgets.ticked(self.panels))
 
     def _update(self) -> None:
-        self.form.show_values(self.options)
-        self.video_form.setVisible(self.moving)
-        self.scope.setEnabled(not self.moving and self.scope.count() > 1)
-        self.data.setEnabled(not self.moving and self.batch < 2)
-        figures, make, video, showing, moving = (
-            self._chosen()[1],
-            self._sheet_maker(),
-            self.video,
-            self.subject.showing,
-            self.moving,
-        )
-        self.command.setText(self._command())
+        request, subject = self.request, self.subject
+        self.form.show_values(request.options)
+        self.video_form.setVisible(request.scope == "video")
+        self.scope.setEnabled(request.scope != "video" and self.scope.count() > 1)
+        self.data.setEnabled(request.scope in ("figure", "files"))
+        self.command.setText(subject.command(request))
         self.command.setCursorPosition(0)
-        wide = round(max(self.picture.width(), 700) * self.devicePixelRatioF())
-
-        def draw(_: Progress) -> tuple[QImage, str]:
-            if moving and figures:
-                from replay.views.video import Film
-
-                film = Film(figures, showing, video)
-                return (
-                    film.image(film.frames * 2 // 3),
-                    f"{film.wide} × {film.high} px, {film.frames:,} frames, {film.frames / video.fps:.1f} s",
-                )
-            sheet = make()
-            high = sheet.options.width_mm * sheet.height / sheet.width
-            return sheet.image(
-                wide
-            ), f"{sheet.options.width_mm:g} × {high:.0f} mm. " + ILLEGIBLE * sheet.illegible
-
-        self.preview(draw, self._show)
-
-    def _command(self) -> str:
-        figures, kind = self._chosen()[1], self.kind.currentText()
-        name = f"{self.subject.name}.{kind}"
-        if not figures:
-            return str(self._metadata(name)["command"])
-        if self.moving:
-            return f"{figures.command(self.subject.showing, name, 'video', True)} {join(self.video.arguments())}"
-        extra = ["--data"] * (self.data.isChecked() and self.batch < 2)
-        if self.batch:
-            name, extra = (
-                ("figures", ["--all", "--format", kind, *extra])
-                if self.batch == 1
-                else ("booklet.pdf", ["--all"])
-            )
-        return f"{figures.command(None if self.batch else self.subject.showing, name, whole_path=True)} {join(extra)}".strip()
+        pixels = round(max(self.picture.width(), 720) * self.devicePixelRatioF())
+        self.preview(lambda _: subject.preview(request, pixels), self._show)
 
     def _show(self, drawn: tuple[QImage, str]) -> None:
         self.picture.image = drawn[0]
-        self.size_label.setText(
-            drawn[1]
-            + f" {len(self.subject.listed):,} screens pass the browser's filter; the command takes all."
-            * bool(self.batch)
-        )
+        self.size_label.setText(drawn[1])
         self.picture.update()
 
     def copy(self) -> None:
-        make, metadata = self._sheet_maker(), self._metadata("figure.svg")
+        options, subject = self.request.options, self.subject
+
+        def work(_: Progress) -> tuple[QImage, bytes]:
+            sheet = subject.sheet(options)
+            return sheet.at_dpi(), export.encode(
+                sheet, "svg", subject.metadata(options, "figure.svg")
+            )
 
         def done(made: tuple[QImage, bytes]) -> None:
             both = QMimeData()
@@ -279,56 +199,28 @@ class ExportDialog(TaskDialog):
             QApplication.clipboard().setMimeData(both)
             self.size_label.setText("The figure is on the clipboard.")
 
-        self.run(
-            lambda _: ((sheet := make()).at_dpi(), export.encode(sheet, "svg", metadata)), done
-        )
+        self.run(work, done)
 
     def go(self) -> None:
-        kind = "pdf" if self.batch == 2 else self.kind.currentText()
-        if self.batch == 1:
+        kind = self.request.kind
+        if self.request.scope == "files":
             name = QFileDialog.getExistingDirectory(self, "Choose a Folder for the Figures")
+            taken = name and any(Path(name).glob(f"*.{kind}"))
+            question = f"{name} has {kind} files already. Replace any of the same names?"
         else:
-            name = QFileDialog.getSaveFileName(
-                self,
-                "Save",
-                f"{file_names([self.subject.name])[0]}.{kind}",
-                f"{kind.upper()} (*.{kind})",
-            )[0]
-            if name and Path(name).suffix.lower()[1:] not in (*_FORMATS, "tif"):
-                name += f".{kind}"
-                if (
-                    Path(name).exists()
-                    and messages.ask(self, f"{name} exists. Replace it?", ("Replace", "Cancel"))
-                    != "Replace"
-                ):
-                    return
-        if name:
+            start = f"{file_names([self.subject.name])[0]}.{kind}"
+            typed = QFileDialog.getSaveFileName(self, "Save", start, f"{kind.upper()} (*.{kind})")[
+                0
+            ]
+            known = Path(typed).suffix.lower()[1:] in (*FORMATS, *_MOVING)
+            name = typed if known or not typed else f"{typed}.{kind}"
+            taken, question = name != typed and Path(name).exists(), f"{name} exists. Replace it?"
+        if name and (not taken or messages.confirm(self, question, "Replace")):
             self.save(Path(name))
 
     def save(self, path: Path) -> None:
-        figures, subject, kind, video = (
-            self._chosen()[1],
-            self.subject,
-            self.kind.currentText(),
-            self.video,
-        )
-        scope, moving, numbers = self.batch, self.moving, self.data.isChecked()
-        make, metadata = self._sheet_maker(), self._metadata(path.name)
-
-        def work(progress: Progress) -> None:
-            if figures and moving:
-                from replay.views.video import save
-
-                save(figures, subject.showing, path, video, progress)
-            elif figures and scope == 1:
-                batch.save_files(figures, subject.listed, path, kind, numbers, progress)
-            elif figures and scope:
-                batch.save_booklet(figures, subject.listed, path, progress)
-            else:
-                export.save(make(), path, metadata, numbers)
-
         def done(_: object) -> None:
-            self.state.tell(f"Saved {path}.")
+            self.state.tell(f"Saved {path}")
             self.accept()
 
-        self.run(work, done)
+        self.run(partial(self.subject.save, self.request, path), done)

@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING
 
 from replay.models.analysis import Analysis
-from replay.views import lab_figure
 from replay.views.figures import Figures
-from replay.views.sheet import Sheet
+from replay.views.options import FigureOptions
 
 if TYPE_CHECKING:
+    from replay.app.subjects import Subject
     from replay.app.window import Window
 
 
@@ -16,63 +16,53 @@ class Exports:
         self.window, self.state = window, window.state
 
     def figure(self, kind: str = "pdf") -> str:
-        from replay.app.export_dialog import ExportDialog, Subject
+        from replay.app.subjects import LabSubject, StudySubject
 
-        window, state, tab = self.window, self.state, self.window.tabs.currentWidget()
+        window, view, tab = self.window, self.state.view, self.window.tabs.currentWidget()
         window.player.play(False)
-
-        def show(subject: Subject) -> None:
-            ExportDialog(window, state, subject, kind).open()
-
-        if tab is window.lab:
-            charts, words = (
-                window.lab.charts,
-                (
-                    window.lab.searcher,
-                    window.lab.events.text()[: window.lab.at],
-                    window.lab.density,
-                ),
+        if tab is (lab := window.lab):
+            self._open(
+                LabSubject(lab.charts, lab.searcher, lab.events.text()[: lab.at], lab.density),
+                view,
+                kind,
             )
-            show(
-                Subject(
-                    "searcher",
-                    state.view,
-                    sheet=lambda options: Sheet(charts, options),
-                    metadata=lambda name, options: lab_figure.metadata(*words, name, options),
-                )
-            )
-        elif tab is window.study:
-            if not (fit := window.study.fit):
-                return "There is no fit to export yet."
-            show(
-                Subject(
-                    window.study.panels[0],
-                    state.view.changed(panels=window.study.panels),
-                    Figures(fit.analysis, fit=fit),
-                )
-            )
-        elif (study := state.study) and (moment := state.moment):
-            options = state.view.changed(
-                fixation=moment.fixation + 1,
-                **{"panels": window.readers.panels} if tab is window.readers else {"readers": ()},
-            )
-            name, showing, listed = (
-                "_".join(dict.fromkeys(moment.shown.key[:3])),
-                state.showing,
-                window.browser.listed.tolist(),
-            )
-            space, previous = state.space, state.whole
-            window.files.saver.save()
-            state.jobs.start(
-                "export",
-                lambda progress: Analysis.of(study, space, previous, progress),
-                lambda analysis: show(
-                    Subject(name, options, Figures(analysis), showing, listed or [showing])
-                ),
-            )
+        elif tab is window.study and (fit := window.study.fit):
+            subject = StudySubject(window.study.panels[0], Figures(fit.analysis, fit=fit))
+            self._open(subject, FigureOptions().changed(panels=window.study.panels), kind)
+        elif tab is window.study or not self.state.moment:
+            return "There is nothing to export yet."
+        elif tab is window.readers:
+            self._screen(view.changed(panels=window.readers.panels), kind)
         else:
-            return "Open a study first."
+            self._screen(view.changed(readers=()), kind)
         return ""
+
+    def _screen(self, options: FigureOptions, kind: str) -> None:
+        from replay.app.subjects import StudySubject
+
+        state = self.state
+        assert state.study and state.moment
+        study, space, previous, showing = state.study, state.space, state.whole, state.showing
+        name, listed = (
+            "_".join(dict.fromkeys(state.moment.shown.key[:3])),
+            self.window.browser.listed.tolist(),
+        )
+        options = options.changed(fixation=state.moment.fixation + 1)
+        self.window.files.saver.save()
+
+        def done(analysis: Analysis) -> None:
+            self._open(
+                StudySubject(name, Figures(analysis), showing, listed or [showing]), options, kind
+            )
+
+        state.jobs.start(
+            "export", lambda progress: Analysis.of(study, space, previous, progress), done
+        )
+
+    def _open(self, subject: "Subject", options: FigureOptions, kind: str) -> None:
+        from replay.app.export_dialog import ExportDialog
+
+        ExportDialog(self.window, self.state, subject, options, kind).open()
 
     def fit(self) -> str:
         if fit := self.window.study.fit:

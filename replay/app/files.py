@@ -23,6 +23,7 @@ from replay.study.study import Study
 
 if TYPE_CHECKING:
     from replay.importing.assembly import Imported
+    from replay.models.fitting.fit import Fit
 
 _RECENT = 8
 
@@ -70,7 +71,7 @@ class Files(QObject):
         question = (
             "Your changes could not be saved beside this study. File › Save a Copy would keep them."
         )
-        return messages.ask(self.window, question, ("Discard Them", "Cancel")) == "Discard Them"
+        return messages.confirm(self.window, question, "Discard Them")
 
     def choose(self) -> None:
         if name := QFileDialog.getExistingDirectory(self.window, "Open a Study"):
@@ -97,7 +98,7 @@ class Files(QObject):
         if not self.may_leave():
             return
         # The example opens on its first screen's end, where the Gap has crossed the line.
-        usual = 0, limits.FIXATIONS * (folder == study_folder.EXAMPLE)
+        usual = 0, limits.FIXATIONS if folder == study_folder.EXAMPLE else 0
         showing, fixation = self.recent.get(str(folder.resolve()), usual)
 
         def work(progress: Progress) -> tuple[Study, Space, int, Analysis, str]:
@@ -142,7 +143,7 @@ class Files(QObject):
         messages.inform(
             self.window,
             "\n\n".join([f"Imported {imported.summary}", *told[:6]]),
-            "\n".join(told) * (len(told) > 6),
+            ("\n".join(told) if len(told) > 6 else ""),
         )
 
     def save_copy(self) -> None:
@@ -200,7 +201,7 @@ class Files(QObject):
             "tables", work, lambda _: self.state.tell(f"Saved the tables in {name}.")
         )
 
-    def save_fit(self, fit: "api.Fit") -> None:
+    def save_fit(self, fit: "Fit") -> None:
         from replay.views.publishing import save_fit
 
         if name := self._results_folder("Export the Fit to a Folder", "fit.json"):
@@ -212,11 +213,6 @@ class Files(QObject):
 
     def _results_folder(self, title: str, sign: str) -> str:
         name = QFileDialog.getExistingDirectory(self.window, title)
-        if name and (Path(name) / sign).exists():
-            return name * (
-                messages.ask(
-                    self.window, f"{name} already has a {sign}. Replace it?", ("Replace", "Cancel")
-                )
-                == "Replace"
-            )
-        return name
+        taken = name and (Path(name) / sign).exists()
+        question = f"{name} already has a {sign}. Replace it?"
+        return name if not taken or messages.confirm(self.window, question, "Replace") else ""

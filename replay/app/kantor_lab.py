@@ -1,5 +1,6 @@
 """Kantor's searcher alone: any prior, any run of events, and logs of real searches."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,7 @@ class KantorLab(QWidget):
         for name, one in box.items():
             one.setAccessibleName(name)
             one.changed.connect(lambda _, name=name: self._typed(name))
-        self.events = QLineEdit(placeholderText="SFFNF…", maxLength=2000, accessibleName="Events")
+        self.events = widgets.named(QLineEdit(placeholderText="SFFNF…", maxLength=2000), "Events")
         self.events.setValidator(QRegularExpressionValidator(QRegularExpression("[SFNsfn]*"), self))
         self.events.textChanged.connect(lambda text: self.step(len(text)))
         self.place, self.problem, self.verdict = (
@@ -72,10 +73,8 @@ class KantorLab(QWidget):
 
     def _controls(self) -> QFormLayout:
         box, form = self.boxes, QFormLayout()
-        adding = [
-            widgets.button(text, lambda e=text[0]: self.events.setText(self.events.text() + e))
-            for text in ("Success", "Failure", "Neutral")
-        ]  # type: ignore[misc]
+        kinds = ("Success", "Failure", "Neutral")
+        adding = [widgets.button(text, partial(self._add, text[0])) for text in kinds]
         stepping = widgets.row(
             widgets.button("Back", lambda: self.step(-1)),
             self.place,
@@ -103,6 +102,9 @@ class KantorLab(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._typed("")
+
+    def _add(self, event: str) -> None:
+        self.events.setText(self.events.text() + event)
 
     def step(self, steps: int) -> None:
         self.at = min(max(self.at + steps, 0), len(self.events.text()))

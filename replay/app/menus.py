@@ -30,7 +30,7 @@ class Menus:
                 else:
                     action = self.actions[entry.name] = self._action(entry)
                     window.addAction(action)
-                    menu.addActions([action] * entry.listed)
+                    menu.addActions([action] if entry.listed else [])
         state.opened.connect(self.refresh)
         state.undo.indexChanged.connect(self.refresh)
         self.refresh()
@@ -76,12 +76,13 @@ class Menus:
         return pd.DataFrame(rows, columns=["Key", "Does"])
 
     def show_keys(self) -> None:
-        dialog, keys = QDialog(self.window, windowTitle="Keys"), self.keys()
+        dialog, keys = QDialog(self.window), self.keys()
+        dialog.setWindowTitle("Keys")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         third, tables = -(-len(keys) // 3), [widgets.TableView(scrolls=True) for _ in range(3)]
         for n, table in enumerate(tables):
             table.show_table(keys[n * third : (n + 1) * third])
-        mouse = "In any plot, the wheel zooms, dragging pans and a double click fits. Click a fixation or a point to go there."
+        mouse = "In any plot, the wheel zooms, dragging pans and a double click fits."
         dialog.setLayout(widgets.column(widgets.row(*tables), mouse, margin=10))
         dialog.resize(1100, 500)
         dialog.show()

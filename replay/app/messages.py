@@ -57,3 +57,7 @@ def ask(parent: QWidget, text: str, answers: Sequence[str]) -> str:
     )
     box.deleteLater()
     return answer
+
+
+def confirm(parent: QWidget, text: str, verb: str) -> bool:
+    return ask(parent, text, (verb, "Cancel")) == verb

@@ -1,9 +1,9 @@
 """Across readers: a heat map of any measure, or several readers on the transport's clock."""
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListWidget, QWidget
 
 from replay.app import widgets
 from replay.app.chart_view import ChartView
@@ -30,7 +30,7 @@ class ReadersView(QWidget):
         self.state, self.player = state, player
         self.readers: Readers | None = None
         self.mode, self.measure = Choice(_MODES), Choice(MEASURES.values())
-        self.names = QListWidget(accessibleName="Readers")
+        self.names = widgets.named(QListWidget(), "Readers")
         self.page, self.gap = ChartView("The paragraph"), ChartView("Readers' Gaps")
         side = widgets.holding(
             widgets.column(self.mode, self.measure, self.names, None, margin=8, grow=self.names)
@@ -106,21 +106,13 @@ class ReadersView(QWidget):
         wanted = [name for name in self.state.view.readers if name in found.participants]
         ticked = wanted or found.participants[:4]
         with QSignalBlocker(self.names):
-            self.names.clear()
-            for name in dict.fromkeys(found.participants):
-                item = QListWidgetItem(name, self.names)
-                item.setCheckState(
-                    Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked
-                )
+            widgets.fill_ticked(self.names, found.participants, ticked)
         self._ticked()
 
     def _ticked(self) -> None:
         if not self.readers:
             return
-        items = (self.names.item(row) for row in range(self.names.count()))
-        self.state.set_view(
-            readers=[item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
-        )
+        self.state.set_view(readers=widgets.ticked(self.names))
         self.player.share(
             readers_plots.clock(readers_plots.chosen(self.readers, self.state.view.readers))
         )

@@ -17,6 +17,7 @@ from replay.models.analysis import Analysis
 from replay.models.moment import Moment, Shown
 from replay.models.space import Space
 from replay.study.settings import Settings
+from replay.views.correcting_page import CorrectingPage
 from replay.views.gap_plot import GapPlot
 from replay.views.page import Page
 from replay.views.searcher_plots import BeliefPlot, PathPlot, Search
@@ -103,14 +104,20 @@ class ReplayView(QSplitter):
 
     def _draw(self) -> None:
         state, view, theme = self.state, self.state.view, self.state.theme
-        if not (moment := state.moment) or not self.isVisible():
-            for empty in (self.page, self.gap, self.belief, self.path) * (not moment):
+        if not (moment := state.moment):
+            for empty in (self.page, self.gap, self.belief, self.path):
                 empty.show_chart(None, theme)
+        if not moment or not self.isVisible():
             return
         similarities, search = "similarities" in view.panels, Search.at(moment, view.level)
         self.plotted.setCurrentIndex(similarities)
         self.level.setCurrentText(view.level)
-        self.page.show_chart(Page(moment, view.layers, view.crop, state.selection), theme)
+        if state.selection is None:
+            self.page.show_chart(Page(moment, view.layers, view.crop), theme)
+        else:
+            self.page.show_chart(
+                CorrectingPage(moment, view.layers, view.crop, state.selection), theme
+            )
         self.gap.show_chart(GapPlot(moment, similarities, self._other(moment)), theme)
         # The searcher often stands still while the eyes move on.
         key = moment.shown, search.events.tobytes(), search.passed, view.level, theme

@@ -70,7 +70,7 @@ class DesignDialog(TaskDialog):
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, state, "Design Stimuli", "Save the Tables…")
         self.found: Design | None = None
-        self.text = QPlainTextEdit(accessibleName="Goals and paragraphs")
+        self.text = widgets.named(QPlainTextEdit(), "Goals and paragraphs")
         goal, paragraphs = next(iter(design.parse(api.EXAMPLE_TEXT.read_text("utf-8")).items()))
         self.text.setPlainText("\n".join([goal, *paragraphs[::2]]))
         self.table, self.view = (
@@ -78,8 +78,9 @@ class DesignDialog(TaskDialog):
             ChartView("Similarity, word by word"),
         )
         hint = messages.label(
-            "Write a goal on one line and each candidate paragraph on a line below it, with a blank line before the "
-            "next goal (this sample is model-written). Stops are for one word a rank: alone, and after the goal's best other paragraph.",
+            "Write a goal on one line and each candidate paragraph on a line below it, "
+            "with a blank line before the next goal (this sample is model-written). Stops are "
+            "for one word a rank: alone, and after the goal's best other paragraph.",
             role="hint",
         )
         top = widgets.row(self.text, self.view)

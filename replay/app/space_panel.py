@@ -19,6 +19,8 @@ from replay.study.settings import Settings
 from replay.views.ink import number
 
 _BROWSE, _NONE = "A file…", "none"
+_NOT_ZERO = "The paper's constants presume that it scores about 0."
+_UNCOVERED = "No space covers this study, so it has no Gap. Choose a file of vectors, or train LSA."
 _BUNDLED = "The bundled spaces are calibrated word embeddings, not LSA."
 
 
@@ -65,7 +67,7 @@ class SpacePanel(QWidget):
         )
         self.other.textActivated.connect(
             lambda name: self._choose(
-                name, lambda found: state.set_view(other_space=found * (found != _NONE))
+                name, lambda found: state.set_view(other_space=(found if found != _NONE else ""))
             )
         )
         self.form.changed.connect(lambda name, value: state.change(**{name: value}))
@@ -113,13 +115,9 @@ class SpacePanel(QWidget):
             else ""
         )
         if not space.index:
-            self.problem.setText(
-                "Neither bundled space covers this study, so it has no Gap. Choose a file of word vectors, or train LSA."
-            )
+            self.problem.setText(_UNCOVERED)
         else:
-            self.problem.setText(
-                "The paper's constants presume that it scores about 0." * found.needs_calibration
-            )
+            self.problem.setText(_NOT_ZERO if found.needs_calibration else "")
         self.problem.setVisible(bool(self.problem.text()))
         self.calibrate.setVisible(found.needs_calibration and space.name not in spaces.BUNDLED)
         self.unknown.show_table(
@@ -133,10 +131,8 @@ class SpacePanel(QWidget):
         home = (
             source.parent if study.folder in (None, study_folder.EXAMPLE) else self._path("spaces")
         )
-        out = (
-            home
-            / f"{file_names([f'{source.stem}-calibrated'], (p.stem for p in home.glob('*')))[0]}.npz"
-        )
+        (stem,) = file_names([f"{source.stem}-calibrated"], (path.stem for path in home.glob("*")))
+        out = home / f"{stem}.npz"
         state.jobs.start(
             "space",
             lambda progress: semantics.calibrate_space(

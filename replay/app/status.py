@@ -39,7 +39,9 @@ class Status(QStatusBar):
 
 class Banner(QFrame):
     def __init__(self, state: State) -> None:
-        super().__init__(objectName="banner", visible=False)
+        super().__init__()
+        self.setObjectName("banner")
+        self.hide()
         self.state, self.text = state, messages.label()
         self._dismissed: set[str] = set()
         self._problems: list[str] = []

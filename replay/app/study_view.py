@@ -82,6 +82,7 @@ class StudyView(QWidget):
         state.analysed.connect(self._refit)
         state.edited.connect(self._draw_line)
         state.restyled.connect(self._draw)
+        self._show(None)
 
     @property
     def panels(self) -> tuple[str, ...]:
@@ -138,12 +139,7 @@ class StudyView(QWidget):
         if fit:
             from replay.models.fitting import report
 
-            counts, notice = fit.counts, fit.analysis.study.notice
-            text = (
-                f"{notice + '. ' if notice else ''}{counts['visits']:,} visits by {counts['participants']} participants, of which "
-                f"{counts['reached_end']:,} reached the end of the text. {report.verdict(fit.comparison)} "
-                f"{fit.models['frontier'].get('explanation', '')}"
-            )
+            text = report.findings(fit)
         self.verdict.setText(text)
         for widget in (self.apply, self.copy, self.model):
             widget.setEnabled(fit is not None)

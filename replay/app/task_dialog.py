@@ -19,7 +19,8 @@ Record = TypeVar("Record", bound=Options)
 
 class TaskDialog(QDialog):
     def __init__(self, parent: QWidget, state: State, title: str, verb: str) -> None:
-        super().__init__(parent, windowTitle=title)
+        super().__init__(parent)
+        self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.state, self.kinds = state, (f"{id(self)} work", f"{id(self)} preview")
         self.problem, self.bar = messages.label(role="problem"), JobBar(state.jobs, self.kinds)

@@ -70,7 +70,7 @@ class SeekBar(QWidget):
             for ranks in (shown.made.gap_stop, shown.made.kantor_stop)
         ]
         for (_, mark, shape), fixations in zip(
-            stop_marks(theme), [ends[:, 1], *stops], strict=True
+            stop_marks(theme), [ends[:, 1].tolist(), *stops], strict=True
         ):
             at = times[[n for n in fixations if n is not None]]
             ink.dots(at, 25, 6 if shape == "square" else 4, mark, shape)
@@ -84,7 +84,7 @@ class SeekBar(QWidget):
 
 class Transport(QToolBar):
     def __init__(self, state: State, player: Player, actions: Mapping[str, QAction]) -> None:
-        super().__init__("Transport", movable=False, objectName="transport")
+        super().__init__("Transport", movable=False)
         self.state, self.player, self.by_name = state, player, actions
         self.setIconSize(QSize(22, 22))
         self.toggleViewAction().setVisible(False)

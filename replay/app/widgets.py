@@ -1,6 +1,7 @@
 """Small pieces that several panels are built from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
+from typing import TypeVar
 
 import pandas as pd
 from PySide6.QtCore import Qt
@@ -9,6 +10,8 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
     QLayout,
+    QListWidget,
+    QListWidgetItem,
     QPushButton,
     QScrollArea,
     QTableWidget,
@@ -19,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from replay.app import messages
 
+Widget = TypeVar("Widget", bound=QWidget)
 Part = QWidget | QLayout | str | None  # text is a label, and None is a stretch
 
 
@@ -47,6 +51,12 @@ def column(*parts: Part, margin: int = 0, grow: Part = None, gap: int = 6) -> QB
     return _fill(QVBoxLayout(), parts, margin, grow, gap)
 
 
+def named(widget: Widget, name: str) -> Widget:
+    """For screen readers."""
+    widget.setAccessibleName(name)
+    return widget
+
+
 def holding(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
@@ -65,6 +75,18 @@ def button(text: str, pressed: Callable[[], object], tip: str = "") -> QPushButt
     made.setToolTip(tip)
     made.clicked.connect(lambda: pressed())
     return made
+
+
+def fill_ticked(view: QListWidget, names: Iterable[str], chosen: Collection[str]) -> None:
+    view.clear()
+    for name in dict.fromkeys(names):
+        state = Qt.CheckState.Checked if name in chosen else Qt.CheckState.Unchecked
+        QListWidgetItem(name, view).setCheckState(state)
+
+
+def ticked(view: QListWidget) -> list[str]:
+    items = (view.item(row) for row in range(view.count()))
+    return [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
 
 
 class TableView(QTableWidget):

@@ -42,7 +42,9 @@ example's text is model-written, and its readers are simulated."""
 
 class Window(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(windowTitle="Replay", acceptDrops=True)
+        super().__init__()
+        self.setWindowTitle("Replay")
+        self.setAcceptDrops(True)
         fonts.start()
         # Left to Python, a widget in a reference cycle could be collected on a worker thread.
         self.collector = GarbageCollector(interval=2)
@@ -69,7 +71,8 @@ class Window(QMainWindow):
             CorrectionsPanel(state, self.corrector),
             SpacePanel(state, self.train, self.design),
         )
-        self.side = QTabWidget(documentMode=True, enabled=False)
+        self.side = QTabWidget(documentMode=True)
+        self.side.setEnabled(False)
         self.side.addTab(self.browser, "Trials")
         self.side.addTab(widgets.scrolling(self.parameters), "Parameters")
         self.side.addTab(widgets.scrolling(self.corrections), "Correct")
@@ -130,9 +133,8 @@ class Window(QMainWindow):
     def _opened(self) -> None:
         assert self.state.study
         folder = self.state.study.folder
-        self.setWindowTitle(
-            f"{'Simulated example' if folder == study_folder.EXAMPLE else folder and folder.name} – Replay"
-        )
+        name = "Simulated example" if folder == study_folder.EXAMPLE else folder and folder.name
+        self.setWindowTitle(f"{name} – Replay")
         self.side.setEnabled(True)
         self.player.play(False)
 

@@ -1,5 +1,6 @@
 """What each command does: one call of the API, and a line to say so."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,8 @@ from replay.errors import InputError
 from replay.formats import study_file
 from replay.formats.output import staged, write_csv
 from replay.models import calibration, checks, kantor
+from replay.models.analysis import Analysis
+from replay.phrases import counted
 from replay.progress import Progress, part
 from replay.views.options import FigureOptions
 
@@ -17,17 +20,21 @@ def analyze(progress: Progress, study: str | None, out: str, **settings: Any) ->
     loaded = api.load(study, progress=part(progress, 0, 0.35))
     result = api.analyze(loaded, progress=part(progress, 0.35, 0.6), **settings)
     api.save_tables(result, out, progress=part(progress, 0.6, 1))
-    return f"{len(loaded.fixations):,} fixations and {len(result.counted_visits):,} visits written to {out}.\n{_space(result)}"
+    visits = counted(len(result.counted_visits), "visit")
+    return _lines(
+        f"{counted(len(loaded.fixations), 'fixation')} and {visits} written to {out}",
+        *_basis(result),
+    )
 
 
-def _space(result: Any) -> str:
-    used = api.provenance(result)
-    told = (
-        f"Space: {used['space']['name']}, which knows {used['space']['coverage']:.1%} of the words."
-    )
-    return " ".join(
-        [told] * bool(result.space.index) + [f"{used['notice']}."] * bool(used["notice"])
-    )
+def _lines(*lines: str) -> str:
+    return "\n".join(filter(None, lines))
+
+
+def _basis(result: Analysis) -> tuple[str, str]:
+    space = api.provenance(result)["space"]
+    told = f"Space: {space['name']}, which knows {space['coverage']:.1%} of the words."
+    return told if result.space.index else "", result.study.notice
 
 
 def check(progress: Progress, study: str | None, **settings: Any) -> str:
@@ -40,13 +47,12 @@ def check(progress: Progress, study: str | None, **settings: Any) -> str:
         calibration.fitness(result.space, result.study.tables),
         len(checks.problems(result)),
     )
-    told = [_space(result)]
-    if found.unrelated == found.unrelated:
-        told.append(f"Unrelated text scores {found.unrelated:.2f}.")
-        told += [
-            "The paper's constants presume about 0: see `replay space calibrate`."
-        ] * found.needs_calibration
-    return "\n".join([*filter(None, told), f"{count} problem{'s' * (count != 1)} found."])
+    told = list(_basis(result))
+    if not math.isnan(found.unrelated):
+        told.append(f"Unrelated text scores {found.unrelated:z.2f}.")
+    if found.needs_calibration:
+        told.append("The paper's constants presume about 0: see `replay space calibrate`.")
+    return _lines(*told, f"{counted(count, 'problem')} found.")
 
 
 def figure(
@@ -55,52 +61,44 @@ def figure(
     loaded = api.load(study, progress=part(progress, 0, 0.1))
     if all:
         count = len(replay.figures(loaded, out, progress=part(progress, 0.1, 1), **options))
-        return f"{count:,} file{'s' * (count != 1)} written to {out}."
+        return f"{counted(count, 'file')} written to {out}"
     if "format" in options:
         raise InputError(
             "--format goes with --all. One figure takes its format from the name given to --out."
         )
     replay.figure(loaded, out, progress=part(progress, 0.1, 1), **options)
-    return f"Figure written to {out}."
+    return f"Figure written to {out}"
 
 
 def video(progress: Progress, study: str | None, out: str, **options: Any) -> str:
     loaded = api.load(study, progress=part(progress, 0, 0.05))
-    return f"{replay.video(loaded, out, progress=part(progress, 0.05, 1), **options):,} frames written to {out}."
+    frames = replay.video(loaded, out, progress=part(progress, 0.05, 1), **options)
+    return f"{counted(frames, 'frame')} written to {out}"
 
 
 def import_(progress: Progress, files: list[str], out: str, **options: Any) -> str:
     imported = api.import_files(files, out, progress=part(progress, 0, 0.7), **options)
-    result = api.analyze(api.load(out, progress=part(progress, 0.7, 0.9)), lines="nearest")
-    return "\n".join(
-        filter(
-            None,
-            [f"Imported to {out}: {imported.summary}", *imported.account.lines(), _space(result)],
-        )
+    # Analysing warns of whatever would spoil the results.
+    study = api.load(out, progress=part(progress, 0.7, 0.9))
+    result = api.analyze(study, lines="nearest", progress=part(progress, 0.9, 1))
+    return _lines(
+        f"Imported to {out}: {imported.summary}", *imported.account.lines(), *_basis(result)
     )
 
 
 def fit(progress: Progress, study: str | None, out: str, **options: Any) -> str:
     from replay.models.fitting import report
 
-    found = api.fit(
-        api.load(study, progress=part(progress, 0, 0.1)),
-        progress=part(progress, 0.1, 0.7),
-        **options,
-    )
+    loaded = api.load(study, progress=part(progress, 0, 0.1))
+    found = api.fit(loaded, progress=part(progress, 0.1, 0.7), **options)
     replay.save_fit(found, out, progress=part(progress, 0.7, 1))
-    told = [found.analysis.study.notice, report.table(found.models).to_string(index=False)]
-    told += [found.models["frontier"].get("explanation", ""), report.verdict(found.comparison)]
-    counts = found.counts
-    told.append(
-        f"{counts['reached_end']:,} of {counts['visits']:,} visits reached the end of the text. Written to {out}."
-    )
-    return "\n".join(filter(None, told))
+    table = report.table(found.models).to_string(index=False)
+    return _lines(table, report.findings(found), f"Written to {out}")
 
 
 def simulate(progress: Progress, out: str, **options: Any) -> str:
     study = api.simulate(out, progress=progress, **options)
-    return f"{len(study.fixations):,} fixations of simulated readers written to {out}."
+    return f"{len(study.fixations):,} fixations of simulated readers written to {out}"
 
 
 def kantor_(progress: Progress, json: bool = False, **options: Any) -> str:
@@ -166,4 +164,4 @@ def space(progress: Progress, action: str, out: str | None = None, **options: An
     made = (replay.train_space if action == "train" else replay.calibrate_space)(
         out=out, progress=progress, **options
     )
-    return f"{len(made.index):,} words in {made.table.shape[1]} dimensions written to {out}."
+    return f"{len(made.index):,} words in {made.table.shape[1]} dimensions written to {out}"

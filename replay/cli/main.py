@@ -45,7 +45,9 @@ def _run(options: dict[str, object]) -> int:
     name = str(options.pop("command"))
     with warnings.catch_warnings(record=True) as caught, _progress_bar() as progress:
         warnings.simplefilter("always", StudyWarning)
-        told = getattr(commands, name + "_" * (name in ("import", "kantor")))(progress, **options)
+        told = getattr(commands, f"{name}_" if name in ("import", "kantor") else name)(
+            progress, **options
+        )
     print(told)
     for message in dict.fromkeys(str(warning.message) for warning in caught):
         print(f"replay: warning: {message}", file=sys.stderr)

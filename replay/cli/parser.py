@@ -79,8 +79,8 @@ def command_parser() -> Parser:
     parser = Parser(
         prog="replay",
         usage="replay [STUDY]\n       replay COMMAND …",
-        description="Replay eye movements in reading, and model when readers stop. Without a command, "
-        "opens STUDY (or the example) in the window.",
+        description="Replay eye movements in reading, and model when readers stop. "
+        "Without a command, opens STUDY (or the example) in the window.",
     )
     parser.add_argument("--version", action="version", version=f"Replay {__version__}")
     commands = parser.add_subparsers(
@@ -197,7 +197,8 @@ def _kantor(parser: Parser) -> None:
         "--censored-at",
         type=int,
         metavar="N",
-        help="logged searches of N events ran out of items (default: the longest, if a tenth or more are that long)",
+        help="logged searches of N events ran out of items "
+        "(default: the longest, if a tenth or more are that long)",
     )
     parser.add_argument("--figure", metavar="FILE", help="also save the searcher's plots")
     parser.add_record("figure", FigureOptions, LOOK)

@@ -15,7 +15,7 @@ _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 
 def passages(place: Path, progress: Progress) -> Iterator[list[str]]:
-    """Batches of paragraphs. Blank lines part them; in a file with next to none, each line is one."""
+    """Batches of paragraphs. Blank lines part them; where there are hardly any, lines do."""
     paths = [place]
     if place.is_dir():
         found = (

@@ -74,7 +74,7 @@ def file_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
     for name in names:
         stem = re.sub(r"[^\w\-]+", "-", unicodedata.normalize("NFC", name)).strip("-")
         stem = stem.encode()[:180].decode(errors="ignore") or "unnamed"
-        stem += "_" * bool(re.fullmatch(r"(?i)con|prn|aux|nul|com\d|lpt\d", stem))
+        stem += "_" if re.fullmatch(r"(?i)con|prn|aux|nul|com\d|lpt\d", stem) else ""
         free, copy = stem, 1
         while free.casefold() in used:
             free = f"{stem}-{(copy := copy + 1)}"

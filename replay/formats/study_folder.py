@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -128,7 +129,7 @@ def _fixations(path: Path) -> tuple[pd.DataFrame, Ints]:
     table = read_table(path, FIXATION_COLUMNS)
     ours = dict(zip(table.require(FIXATION_COLUMNS), FIXATION_COLUMNS, strict=True))
     ours |= {column: name for name in FIXATION_OPTIONS if (column := table.find(name))}
-    frame = {}
+    frame: dict[str, Any] = {}
     for column in table.columns:
         name = ours.get(column, column)
         if name in SCREEN_KEY:

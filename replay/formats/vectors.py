@@ -30,7 +30,7 @@ Entry = tuple[str, Floats]
 
 
 def read(path: Path, needed: set[str], first: int, progress: Progress) -> Space:
-    """Keeps the needed words and the first few. Of two spellings the plain one wins, or else the first."""
+    """Keeps the needed words and the first few. Of two spellings, the plain or first one wins."""
     digest = hashlib.sha256()
     is_plain: dict[str, bool] = {}
 

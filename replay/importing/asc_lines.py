@@ -88,7 +88,7 @@ def _blocks(path: Path, progress: Progress) -> Iterator[bytes]:
             limits.check_size(path, limits.ASC_BYTES, unpacked := unpacked + len(block))
             if unpacked > _MOST_EXPANSION * raw.tell() + 64 * _BLOCK:
                 raise InputError(
-                    f"{path}: it unpacks to over {_MOST_EXPANSION} times its size, which no recording "
-                    "does. If it is one, unpack it first."
+                    f"{path}: it unpacks to over {_MOST_EXPANSION} times its size, which no "
+                    "recording does. If it is one, unpack it first."
                 )
             yield wide.decode(block).encode() if wide else block

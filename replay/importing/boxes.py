@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageFont
@@ -55,12 +56,8 @@ def from_font(texts: list[Text], options: ImportOptions) -> Areas:
                 if at and options.text_width and at + width > options.text_width + 0.01:
                     at, top = 0.0, top + options.line_spacing
                 if word.strip():
-                    rows.append(
-                        (
-                            word.strip(),
-                            *np.round([left + at, top, left + at + width, top + height], 2),
-                        )
-                    )
+                    x, y = round(left + at, 2), round(top, 2)
+                    rows.append((word.strip(), x, y, round(x + width, 2), round(y + height, 2)))
                     names.append(text.paragraph or str(number))
                 at += width + space
             top += options.line_spacing
@@ -115,7 +112,7 @@ def _ink(path: Path) -> Bools:
     return np.asarray(contrast > 0.35 * contrast.max())
 
 
-def _runs(flags: Bools) -> Ints:
+def _runs(flags: Any) -> Ints:
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 

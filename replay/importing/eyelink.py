@@ -1,165 +1,24 @@
-"""Trials, fixations, variables and word boxes from the events of an EyeLink ASC file."""
+"""Records from an EyeLink ASC file: one eye, while the text was shown."""
 
 import math
 import re
-from collections import Counter
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from replay.errors import InputError
-from replay.formats import limits
 from replay.importing import interest_areas
+from replay.importing.asc_events import EYES, Parser, Trial
 from replay.importing.asc_lines import Events
-from replay.importing.interest_areas import Area
 from replay.importing.options import ImportOptions
 from replay.importing.records import Account, Areas, Record
-from replay.models.checks import some
-
-# A leading whole number is an offset to subtract, unless it is all the message says.
-_MESSAGE = re.compile(r"MSG\s+(\d+(?:\.\d+)?)\s+(?:([-+]?\d{1,9})\s+(?=\S))?(.*)")
-_EYES = {"L": "left", "R": "right"}
-Fixation = tuple[float, float, float, float, int]  # start, duration, x, y, line
-
-
-@dataclass
-class _Trial:
-    label: str
-    time: float = -math.inf
-    eyes: dict[str, list[Fixation]] = field(default_factory=lambda: {"L": [], "R": []})
-    variables: dict[str, str] = field(default_factory=dict)
-    areas: list[Area] = field(default_factory=list)
-    area_file: str = ""
-    onset: float | None = None
-    offset: float | None = None
-    block: int = -1  # the last one in which it had a fixation
-
-
-class _Parser:
-    def __init__(self, events: Events, options: ImportOptions, account: Account) -> None:
-        self.events, self.options, self.account = events, options, account
-        marker = options.trial_message
-        self.by_message = bool(marker) and any(
-            marker in line and (found := _MESSAGE.match(line)) and _says(found[3], marker)
-            for line in events.lines
-        )
-        if not self.by_message and marker not in ("", ImportOptions().trial_message):
-            raise InputError(
-                f"{events.path}: no message begins “{marker}”. Check the trial message."
-            )
-        self.trials = [_Trial("")]  # the first holds whatever comes before any trial
-        self.block, self.recording, self.gaze_at = 0, False, 5
-        self.trailing = 0  # fields of resolution at the end of an event
-        self.coming = _Trial("")  # holds the boxes sent before a block
-        self.boxes_come_first = False
-        self.messages: Counter[str] = Counter()
-
-    def parse(self) -> list[_Trial]:
-        for number, line in zip(self.events.numbers, self.events.lines, strict=True):
-            if line.startswith("EFIX"):
-                self._fixation(number, line.split())
-            elif found := _MESSAGE.match(line):
-                self._message(number, float(found[1]) - int(found[2] or 0), found[3].rstrip())
-            elif line.startswith("START"):
-                self.block, self.recording = self.block + 1, True
-                if not self.by_message:
-                    self._start_block()
-            elif line.startswith("END"):
-                self.recording = False
-            elif line.startswith("EVENTS"):
-                self.gaze_at = 8 if "HREF" in line else 5
-                self.trailing = 2 * ("RES" in line.split())
-        return self.trials
-
-    def _start_block(self) -> None:
-        self.coming.label = str(len(self.trials))
-        self.trials.append(self.coming)
-        self.coming = _Trial("")
-
-    def _fixation(self, number: int, fields: list[str]) -> None:
-        path, at = self.events.path, self.gaze_at
-        if at > 5 and 8 <= len(fields) < at + 2 + self.trailing:
-            raise InputError(
-                f"{path}, line {number}: fixations are in head-referenced units (EVENTS HREF), with "
-                "no screen position. Convert the EDF again with gaze events (edf2asc -eg)."
-            )
-        cut = number == self.events.numbers[-1] and not self.events.complete
-        try:
-            start, duration, x, y = (
-                math.nan if fields[n] == "." else float(fields[n]) for n in (2, 4, at, at + 1)
-            )
-            sound = (
-                fields[1] in _EYES
-                and 0 <= start < 1e15
-                and not (duration < 0 or (cut and len(fields) < at + 3))
-            )
-            sound = sound and not any(abs(value) > limits.COORDINATE for value in (duration, x, y))
-        except (ValueError, IndexError):
-            sound = False
-        if not sound:
-            self.account.leave_out(path, "incomplete or unreadable", [number])
-            return
-        if not self.by_message and len(self.trials) == 1:
-            self._start_block()
-        trial = self.trials[-1]
-        # In one block, a fixation can outlast the message that starts the next trial.
-        if (
-            start + duration / 2 < trial.time
-            and len(self.trials) > 2
-            and self.trials[-2].block == self.block
-        ):
-            trial = self.trials[-2]
-        trial.block = self.block
-        trial.eyes[fields[1]].append((start, duration, x, y, number))
-
-    def _message(self, number: int, time: float, text: str) -> None:
-        options = self.options
-        if self.by_message and _says(text, options.trial_message):
-            label = text[len(options.trial_message) :].strip()
-            self.trials.append(_Trial(label or str(len(self.trials)), time))
-        trial = self.trials[-1]
-        if trial.onset is None and _says(text, options.onset_message):
-            trial.onset = time
-        elif (
-            trial.offset is None
-            and _says(text, options.offset_message)
-            and (trial.onset is not None or not options.onset_message)
-        ):
-            trial.offset = time
-        words = text.split(None, 3)
-        if words[:2] == ["!V", "TRIAL_VAR"] and len(words) > 2:
-            trial.variables[words[2]] = "".join(words[3:])
-        elif words[:2] in (["!V", "IAREA"], ["REGION", "CHAR"]):
-            self._area(number, text, words)
-        elif words and not text.startswith("!"):
-            self.messages[" ".join(w for w in words[:2] if not w[-1].isdigit())] += 1
-
-    def _area(self, number: int, text: str, words: list[str]) -> None:
-        # Where blocks are the trials, the first one shows whether boxes are sent before or after.
-        self.boxes_come_first |= not self.by_message and len(self.trials) == 1
-        trial = self.coming if self.boxes_come_first and not self.recording else self.trials[-1]
-        if words[2:3] == ["FILE"]:
-            trial.area_file = "".join(words[3:])
-        elif not (area := interest_areas.parse(text)):
-            self.account.leave_out(self.events.path, "not a rectangular interest area", [number])
-        else:
-            trial.areas.append(area)
-
-
-def _says(text: str, message: str) -> bool:
-    """Whether the text begins with this message, as whole words or before a number."""
-    return (
-        bool(message)
-        and text.startswith(message)
-        and not (text[len(message) :][:1].isalpha() and message[-1].isalnum())
-    )
+from replay.phrases import some
 
 
 def records(
     events: Events, options: ImportOptions, area_files: list[Path], account: Account
 ) -> list[Record]:
-    path, parser = events.path, _Parser(events, options, account)
+    path, parser = events.path, Parser(events, options, account)
     before, *trials = parser.parse()
     account.messages |= dict.fromkeys(name for name, _ in parser.messages.most_common(60) if name)
     if events.damage:
@@ -185,7 +44,9 @@ def records(
                 account,
             )
 
-    found, empty, other, lost = [], [], [], []
+    found: list[Record] = []
+    empty: list[Record] = []
+    other, lost = [], []
     participant = re.sub(r"(?i)(\.asc|\.txt)?(\.gz)?$", "", path.name, count=1) or path.name
     for trial in trials:
         fixations = trial.eyes[eye]
@@ -204,8 +65,7 @@ def records(
         record.areas = Areas.of(trial.areas) if trial.areas else None
         (found if len(record) else empty).append(record)
     account.note(
-        f"{path.name}: EyeLink ASC, {_EYES[eye]} eye"
-        + (" of two." if all(counts.values()) else ".")
+        f"{path.name}: EyeLink ASC, {EYES[eye]} eye" + (" of two." if all(counts.values()) else ".")
     )
     for names, told in (
         (
@@ -215,7 +75,7 @@ def records(
         (other, "trials {} have only the other eye, which was used."),
         (
             lost,
-            "the interest-area files {} were not found. Put them beside it, or import them with it.",
+            "the interest-area files {} were not found. Import them with it.",
         ),
     ):
         if names:
@@ -228,7 +88,8 @@ def _check_message(
 ) -> None:
     if len(lacking) == trials:
         raise InputError(
-            f"{path}: no trial has the {name} message “{message}”. It has: {some(list(account.messages), 25)}"
+            f"{path}: no trial has the {name} message “{message}”. "
+            f"It has: {some(account.messages, 25)}"
         )
     if lacking:
         account.note(
@@ -237,7 +98,7 @@ def _check_message(
 
 
 def _while_shown(
-    path: Path, trial: _Trial, table: np.ndarray, account: Account
+    path: Path, trial: Trial, table: np.ndarray, account: Account
 ) -> dict[str, np.ndarray]:
     """A fixation under way at the onset or the offset keeps the part when the text was there."""
     start, duration, x, y, line = table[np.argsort(table[:, 0], kind="stable")].T

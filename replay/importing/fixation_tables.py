@@ -6,17 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from replay.errors import InputError
-from replay.formats.study_folder import measured
 from replay.formats.table import Table
 from replay.importing.options import ImportOptions
 from replay.importing.records import Account, Record
+from replay.importing.units import milliseconds, positions
 from replay.importing.vendors import Vendor, first_of
-from replay.models.checks import some
+from replay.phrases import some
 from replay.study import ragged
-from replay.study.ragged import Floats
 
-_MILLISECONDS = {"ms": 1, "s": 1000, "us": 0.001}
 _KEYS = ("participant", "session", "trial", "screen")
 
 
@@ -26,7 +23,7 @@ def records(
     table = _fixation_rows(table, vendor, theirs, options, account)
     if not len(table):
         return []
-    columns = _positions(table, vendor, theirs, options, account) | _times(
+    columns = positions(table, vendor, theirs, options, account) | milliseconds(
         table, vendor, theirs, options, account
     )
     keys = {name: table.text(theirs[name]) for name in _KEYS if name in theirs}
@@ -116,11 +113,9 @@ def _fixation_rows(
             usual = "L" if (eyes == "L").sum() > (eyes == "R").sum() else "R"
             wanted = eyes == (usual if options.eye == "auto" else options.eye[0].upper())
             lacks = ~wanted.groupby(trial).transform("any") & (options.eye == "auto")
-            account.note(
-                f"{table.path.name}: {'left' if eyes[wanted].iloc[0] == 'L' else 'right'} eye of two"
-                + ", or the only one in a trial" * bool(lacks.any())
-                + "."
-            )
+            eye = {"L": "left", "R": "right"}[usual] if options.eye == "auto" else options.eye
+            but = ", or the only one in a trial" if lacks.any() else ""
+            account.note(f"{table.path.name}: {eye} eye of two{but}.")
             table = keep(wanted | lacks, "the other eye")
     for key in _KEYS:
         if key in theirs and table.text(theirs[key]).isna().all() and key != "participant":
@@ -151,91 +146,3 @@ def _runs(
     if backwards.any() and "trial" in keys:
         return rows[np.lexsort((start[rows], np.cumsum(first)))], first
     return rows, first | backwards
-
-
-def _positions(
-    table: Table, vendor: Vendor, theirs: dict[str, str], options: ImportOptions, account: Account
-) -> dict[str, Any]:
-    x, y = measured(table, theirs["x"]), measured(table, theirs["y"])
-    units = vendor.units if options.units == "auto" else options.units
-    if options.units == "auto" and "norm" in theirs["x"].lower():
-        units = "fractions"
-    if units == "auto" and (abs(np.r_[x, y]) <= 1).sum() > 0.8 * np.isfinite(np.r_[x, y]).sum():
-        raise InputError(
-            f"{table.path}, column “{theirs['x']}”: these positions are not pixels. Say what they "
-            "are, as in --units fractions --screen-size 1920x1080."
-        )
-    if units in ("auto", "pixels"):
-        return {"x": x, "y": y}
-    if not (size := options.size()):
-        raise InputError(
-            f"{table.path}, column “{theirs['x']}”: positions are relative to a screen whose size "
-            "the file does not give. Give it, as in --screen-size 1920x1080."
-        )
-    wide, high = size
-    account.note(f"{table.path.name}: positions in {units} units of a {wide}×{high} screen.")
-    across, down = {
-        "fractions": (wide, high),
-        "centred": (1, -1),
-        "height": (high, -high),
-        "norm": (wide / 2, -high / 2),
-    }[units]
-    middle = 0 if units == "fractions" else 0.5
-    return {
-        "x": np.round(x * across + middle * wide, 4),
-        "y": np.round(y * down + middle * high, 4),
-    }
-
-
-def _times(
-    table: Table, vendor: Vendor, theirs: dict[str, str], options: ImportOptions, account: Account
-) -> dict[str, Any]:
-    times = {
-        name: measured(table, theirs[name], 1e17)
-        for name in ("start", "end", "duration")
-        if name in theirs
-    }
-    duration = times["duration"] if "duration" in times else times["end"] - times["start"]
-    source = theirs.get("duration") or theirs["end"]
-    table.refuse(
-        duration < 0, source, "{} gives a negative duration. Correct it, or leave it empty."
-    )
-    unit, typical = (
-        vendor.time_unit if options.time_unit == "auto" else options.time_unit,
-        _typical(duration),
-    )
-    if unit == "auto":
-        unit = "s" if typical < 5 else "us" if typical > 20_000 else "ms"
-    if unit != "ms":
-        account.note(
-            f"{table.path.name}: durations read as {'seconds' if unit == 's' else 'microseconds'}."
-        )
-    found = {"duration": np.round(duration * _MILLISECONDS[unit], 4)}
-    table.refuse(found["duration"] > 1e7, source, "{} is too long for a fixation. Check the unit.")
-    if "start" in times:
-        # The clock can be in another unit than the durations, but fixations follow each other.
-        begins = (
-            times["start"][ragged.changes(ragged.codes(table.text(theirs["event"])))]
-            if "event" in theirs
-            else times["start"]
-        )
-        ratio = _typical(found["duration"]) / _typical(np.diff(begins))
-        factor = (
-            _MILLISECONDS[unit]
-            if np.isnan(ratio)
-            else 1000
-            if ratio > 30
-            else 0.001
-            if ratio < 0.005
-            else 1
-        )
-        if factor != _MILLISECONDS[unit]:
-            account.note(
-                f"{table.path.name}: start times multiplied by {factor:g} to make milliseconds."
-            )
-        found["start"] = np.round(times["start"] * factor, 4)
-    return found
-
-
-def _typical(values: Floats) -> float:
-    return float(np.median(values[values > 0])) if (values > 0).any() else np.nan

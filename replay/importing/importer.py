@@ -13,7 +13,7 @@ from replay.importing.assembly import Imported, assemble
 from replay.importing.options import ImportOptions
 from replay.importing.records import Account
 from replay.importing.sources import Sources
-from replay.models.checks import some
+from replay.phrases import some
 from replay.progress import Progress, part, silent
 
 
@@ -58,8 +58,8 @@ def write(
         & set(imported.fixations["participant"].unique())
     ):
         raise InputError(
-            f"{to.folder}: participants {some(sorted(both))} are already in this study. Leave their "
-            "files out, or give them other names."
+            f"{to.folder}: participants {some(sorted(both))} are already in this study. "
+            "Leave their files out, or give them other names."
         )
     progress(0.8, "Writing the study")
     with study_folder.writing(imported.tables, to.folder, to.overwrite, to.add) as scratch:

@@ -50,7 +50,9 @@ def find(named: str, recording: Path, given: list[Path]) -> Path | None:
         # Above the recording, a bare name could be another participant's file.
         near = [home.joinpath(*tail) for home in (homes if len(tail) > 1 else homes[:1])]
         listed = [path for path in given if list(path.parts[-len(tail) :]) == tail]
-        if found := [path for path in near if path.is_file()] or listed * (len(listed) == 1):
+        if found := [path for path in near if path.is_file()] or (
+            listed if len(listed) == 1 else []
+        ):
             return found[0]
     return None
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from replay.phrases import counted
 from replay.study.ragged import Floats, Ints
 
 GOAL_NAMES = ("goal", "question", "query", "topic", "theme")
@@ -83,10 +84,8 @@ class Account:
         for (name, reason), lines in self.left_out.items():
             spans = _spans(lines)
             where = ", ".join(spans[:most]) + (", …" if most and len(spans) > most else "")
-            plural = "s" * (len(lines) > 1)
-            told.append(
-                f"{name}: left out {len(lines):,} row{plural}, {reason} (line{plural} {where})."
-            )
+            rows, at = counted(len(lines), "row"), "line" if len(lines) == 1 else "lines"
+            told.append(f"{name}: left out {rows}, {reason} ({at} {where}).")
         return told
 
 

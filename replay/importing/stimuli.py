@@ -17,7 +17,7 @@ from replay.importing.options import ImportOptions
 from replay.importing.records import Account, Areas, Record
 from replay.importing.sources import Sources
 from replay.models import tokens
-from replay.models.checks import some
+from replay.phrases import counted, some
 from replay.study import ragged
 from replay.study.tables import BOX
 
@@ -166,7 +166,8 @@ class Stimuli:
         unused += [name for name in self.texts if ("", "", name) not in self.areas]
         if unused:
             self.account.note(
-                f"The words of {len(unused):,} screens have no fixations, and were left out: {some(unused)}."
+                f"Left out {counted(len(unused), 'screen')} with words but no fixations: "
+                f"{some(unused)}."
             )
         shown = {self._picture(record) for record in records}
         if spare := [path.name for path in self.sources.pictures if path not in shown]:

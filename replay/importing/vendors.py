@@ -237,7 +237,7 @@ def recognise(table: Table, mapping: dict[str, str]) -> tuple[Vendor, dict[str, 
         usual = ", ".join(vendor.columns[name][0] for name in missing)
         remedy = f"Export it again with {usual}, or name" if signed else "Name"
         raise InputError(
-            f"{table.path}: read as a {vendor.name}, it has no column for {', '.join(missing)}. {remedy} "
-            f"yours, as in --column {missing[0]}=NAME. The header has: {table.listed()}"
+            f"{table.path}: read as a {vendor.name}, it has no column for {', '.join(missing)}. "
+            f"{remedy} yours, as in --column {missing[0]}=NAME. The header has: {table.listed()}"
         )
     return vendor, columns(vendor)

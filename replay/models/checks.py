@@ -5,6 +5,7 @@ import numpy as np
 from replay.models import decisions
 from replay.models.analysis import Analysis
 from replay.models.space import coverage, unknown_words
+from replay.phrases import some
 
 GOOD_COVERAGE = 0.9
 
@@ -12,11 +13,6 @@ GOOD_COVERAGE = 0.9
 def problems(analysis: Analysis) -> list[str]:
     checks = (_stale_corrections, _no_words, _off_the_text, _durations, _vocabulary, _unknown_goals)
     return [problem for check in checks if (problem := check(analysis))]
-
-
-def some(names: list[str], most: int = 5) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(f"“{name}”" for name in names[:most]) + more
 
 
 def _stale_corrections(analysis: Analysis) -> str:
@@ -68,7 +64,7 @@ def _vocabulary(analysis: Analysis) -> str:
     if not space.index:
         return (
             "Neither bundled space (English, French) covers this study's words, so there is no "
-            "Gap. Choose a file of word vectors as the space, or train one with `replay space train`."
+            "Gap. Choose a file of word vectors (--space), or train one (`replay space train`)."
         )
     if (share := coverage(space.index, tables.token_counts)) < GOOD_COVERAGE:
         unknown = unknown_words(space.index, tables.token_counts)

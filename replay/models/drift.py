@@ -150,7 +150,7 @@ def _move_costs(layout: Layout, lines: Ints, block: Ints, x: Floats, model: Mode
     beyond = outside(x[:, None], layout.lines.left[lines], layout.lines.right[lines])
     own = np.minimum(beyond / blocks.pitch[block][:, None], 4)
     own[:, 1:] += _IMPOSSIBLE * (lines[:, 1:] == lines[:, :-1])
-    return costs + own.astype(np.float32)[:, None]
+    return np.asarray(costs + own.astype(np.float32)[:, None])
 
 
 def _follow(

@@ -84,8 +84,8 @@ def train(
     if min(passages, terms) < (fewest := max(2 * dimensions, 20)):
         raise TooSmall(
             f"the corpus is too small: {dimensions} dimensions need {fewest} passages, and as many "
-            f"words that occur in {FEWEST_PASSAGES} or more, and it has {passages:,} and {terms:,}. "
-            "Add text (the paper used 24 million words), or ask for fewer dimensions."
+            f"words that occur in {FEWEST_PASSAGES} or more, and it has {passages:,} and "
+            f"{terms:,}. Add text (the paper used 24 million words), or ask for fewer dimensions."
         )
     vectors = leading_vectors(matrix, dimensions, seed, progress)
     frequency = counts.frequency

@@ -49,7 +49,7 @@ class Shown:
     @cached_property
     def places(self) -> Ints:
         """The number of each of the screen's fixations on the text."""
-        return self.trace.visits.fixations[self.on_text] - self.span.start
+        return self.trace.visits.fixations[self.on_text] - int(self.span.start)
 
     @cached_property
     def recorded(self) -> tuple[Floats, Floats]:
@@ -149,7 +149,11 @@ class Moment:
     def now(self) -> int:
         """The latest fixation on the text, in the analysis's numbering of those."""
         shown = self.shown
-        return shown.on_text.start + int(np.searchsorted(shown.places, self.fixation, "right")) - 1
+        return (
+            int(shown.on_text.start)
+            + int(np.searchsorted(shown.places, self.fixation, "right"))
+            - 1
+        )
 
     @cached_property
     def visit(self) -> int | None:

@@ -42,7 +42,7 @@ class Eyes:
 
     def read(
         self, text: str, side: int, first: int, rng: np.random.Generator
-    ) -> list[tuple[float, float, float]]:
+    ) -> list[tuple[int, int, int]]:
         """(x, y, duration) from a word to the end, with skips, refixations and regressions."""
         words = typeset(text)
         targets: list[tuple[int, float]] = []  # a word, and how far into it

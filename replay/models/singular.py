@@ -6,7 +6,8 @@ report progress or be cancelled. Blocks converge to the same subspace several ti
 
 import os
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from functools import reduce
+from itertools import pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,9 @@ def leading_vectors(matrix: Any, count: int, seed: int, progress: Progress) -> F
             progress(min(end / (4.5 * count + 100), 0.99), "Finding dimensions")
             new = slice(end - _BLOCK, end)
             basis[new], block = block.T, np.ascontiguousarray(block)
-            image = sum(pool.map(lambda slab, block=block: slab.T @ (slab @ block), slabs)).T
+            image = reduce(
+                np.add, pool.map(lambda slab, b: slab.T @ (slab @ b), slabs, repeat(block))
+            ).T
             # The last two blocks hold nearly all of it; the rest is rounding, taken out after.
             for rows in (slice(max(0, end - 2 * _BLOCK), end), slice(end)):
                 overlap = image @ basis[rows].T

@@ -75,7 +75,7 @@ def running_total(values: NDArray[Any], first: Bools) -> NDArray[Any]:
 
 def occurrence(group: Ints) -> Ints:
     """1 for the first row of each group, 2 for its second, wherever the rows stand."""
-    return pd.Series(group).groupby(group, sort=False).cumcount().to_numpy() + 1
+    return np.asarray(pd.Series(group).groupby(group, sort=False).cumcount() + 1)
 
 
 def medians(values: Floats, group: Ints, groups: int) -> Floats:

@@ -100,7 +100,7 @@ def _draw(
 
 
 def _pdfs(sheets: list[Sheet], metadata: list[dict[str, Any]]) -> Iterator[bytes]:
-    """Qt takes longer to embed the fonts than to draw a page, so pages are drawn together and cut apart."""
+    """Embedding fonts takes Qt longer than a page does, so pages are drawn together, then cut."""
     import pypdf
 
     for page, about in zip(

@@ -77,15 +77,8 @@ def encode(sheet: Sheet, kind: str, metadata: dict[str, Any]) -> bytes:
 def to_pillow(image: QImage) -> Any:
     from PIL import Image
 
-    return Image.frombuffer(
-        "RGB",
-        (image.width(), image.height()),
-        image.constBits(),
-        "raw",
-        "BGRX",
-        image.bytesPerLine(),
-        1,
-    )  # type: ignore[arg-type]
+    pixels: Any = image.constBits()
+    return Image.frombuffer("RGB", (image.width(), image.height()), pixels, "raw", "BGRX", 0, 1)
 
 
 def _pixels(sheet: Sheet, kind: str, description: str) -> bytes:
@@ -122,7 +115,8 @@ def _svg(sheet: Sheet, description: str) -> bytes:
     # Qt rounds the size to whole pixels, and names no font to stand in for ours.
     size = f'width="{sheet.options.width_mm:g}mm" height="{sheet.height / UNITS_PER_MM:.3f}mm"'
     text = re.sub(r'width="[^"]*" height="[^"]*"', size, text, count=1)
-    head = f"<title>{escape(printable(sheet.charts[0].title))}</title>\n<desc>{escape(description)}</desc>\n"
+    title = escape(printable(sheet.charts[0].title))
+    head = f"<title>{title}</title>\n<desc>{escape(description)}</desc>\n"
     text = re.sub(
         r"(?s)(<title>.*?</title>\s*)?(<desc>.*?</desc>\s*)?(?=<defs)",
         lambda _: head,

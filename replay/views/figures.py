@@ -3,7 +3,7 @@
 import os
 import shlex
 import subprocess
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -82,11 +82,15 @@ class Figures:
         match panel:
             case "page":
                 return [
-                    Page(moment, {*options.layers, *["numbers"] * options.numbers}, options.crop)
+                    Page(
+                        moment,
+                        {*options.layers, *(["numbers"] if options.numbers else [])},
+                        options.crop,
+                    )
                 ]
             case "gap" | "similarities":
-                rival = self.rival and Moment(
-                    Shown(self.rival, shown.showing), moment.fixation, whole=moment.whole
+                rival = (
+                    replace(moment, shown=Shown(self.rival, shown.showing)) if self.rival else None
                 )
                 return [GapPlot(moment, panel == "similarities", rival)]
             case "kantor":
@@ -107,8 +111,8 @@ class Figures:
         return fit_plots.FIT_PANELS[panel](self.fit)
 
     def selection(self, showing: int) -> Selection:
-        *names, number = self.analysis.study.tables.showings.keys[showing]
-        return Selection(*names, showing=number * (number > 1))
+        participant, trial, screen, number = self.analysis.study.tables.showings.keys[showing]
+        return Selection(participant, trial, screen, number if number > 1 else 0)
 
     def arguments(self, showing: int | None) -> list[str]:
         whole_study = showing is None or set(self.options.panels) <= set(FIT_PANELS)

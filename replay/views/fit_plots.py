@@ -31,7 +31,7 @@ def _jitter(size: int, seed: int = 0) -> Floats:
 
 def _cloud(name: str, x: Floats, y: Floats, ids: Floats, tone: str = "reader") -> Series:
     every = len(x) // _MOST_POINTS + 1
-    name += f" (1 in {every})" * (every > 1)
+    name += f" (1 in {every})" if every > 1 else ""
     return Series(name, "cloud", x[::every], y[::every], tone, ids=ids[::every])
 
 
@@ -90,7 +90,9 @@ def _posterior_ground(fit: Fit) -> tuple[Series, Grid | None]:
         sample.visit,
         "muted",
     )
-    return stops, fit.frontier and Grid("posterior", fit.frontier.posterior, 1, "model", 0.28)
+    return stops, Grid(
+        "posterior", fit.frontier.posterior, 1, "model", 0.28
+    ) if fit.frontier else None
 
 
 def posterior_plot(fit: Fit, own: Settings | None = None) -> Plot:
@@ -119,7 +121,7 @@ def posterior_plot(fit: Fit, own: Settings | None = None) -> Plot:
         notes = [f"{wording.line(own)}: error {error:.2f} on all {len(fit.sample):,} visits"]
     return Plot(
         "The frontier between reading on and stopping",
-        _ranks(fit, grid and len(grid.values)),
+        _ranks(fit, len(grid.values) if grid else None),
         Axis("Gap", 0, max(1, stops.y.max())),
         series,
         grid,

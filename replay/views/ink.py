@@ -206,7 +206,7 @@ class Ink:
         self._taken = np.vstack([self._taken, np.column_stack([left, top, right, bottom])])
 
     def layer(self, name: str, key: Hashable, draw: Callable[["Ink"], None]) -> None:
-        """On the screen and in video, what `draw` paints is kept until `key` or the view changes."""
+        """On the screen and in video, the painting is kept until `key` or the view changes."""
         if self.layers is None:
             draw(self)
             return

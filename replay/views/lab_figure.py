@@ -27,8 +27,8 @@ def metadata(
     searcher: Searcher, events: str, density: object, name: str, options: FigureOptions
 ) -> dict[str, Any]:
     words = ["--a", str(searcher.a), "--b", str(searcher.b), "--pi", str(searcher.pi)]
-    words += ["--events", events] * bool(events) + ["--density", str(density)] * (
-        density is not None
+    words += (["--events", events] if events else []) + (
+        ["--density", str(density)] if density is not None else []
     )
     words += FigureOptions().changed(**{key: getattr(options, key) for key in LOOK}).arguments()
     return {"replay": __version__, "command": join(["replay", "kantor", *words, "--figure", name])}

@@ -9,7 +9,6 @@ import pandas as pd
 from PySide6.QtCore import QPointF
 
 from replay.models import window
-from replay.models.drift import DOUBTFUL
 from replay.models.moment import UNKNOWN_DURATION, Moment
 from replay.study import ragged
 from replay.study.ragged import Floats, Ints
@@ -69,10 +68,8 @@ class Page(PageChart):
         moment: Moment,
         layers: Collection[str] = USUAL_LAYERS,
         crop: str = "text",
-        selection: Collection[int] | None = None,
     ) -> None:
-        """With a `selection`, even an empty one, the page is marked up for correcting."""
-        self.moment, self.shown, self.selection = moment, moment.shown, selection
+        self.moment, self.shown = moment, moment.shown
         self.stimulus = stimulus_of(moment.shown)
         self.layers = frozenset(layers) - (set() if self.stimulus.picture else {"picture"})
         self.block = (
@@ -81,7 +78,7 @@ class Page(PageChart):
         self.crop, self.bounds = crop, self.stimulus.bounds(crop, self.block)
         self.title, self.notes = wording.goal(self.shown), (wording.place(moment),)
         self.captioned = "captions" in self.layers and bool(self.shown.goal)
-        self.headroom = 1.4 * self.captioned + 1.0 * ("numbers" in self.layers)
+        self.headroom = 1.4 * self.captioned + ("numbers" in self.layers)
         shown = self.shown
         self.moved = (
             np.hypot(shown.x - shown.recorded[0], shown.y - shown.recorded[1])
@@ -89,20 +86,16 @@ class Page(PageChart):
         )
 
     def legend(self, theme: Theme) -> list[Key]:
-        marks, moment = Marks.of(theme), self.moment
-        has_goal, running = bool(self.shown.goal), not moment.whole and bool(self.shown.blocks)
+        marks, shown = Marks.of(theme), self.shown
         keys = [
-            ("fixations", Key("Fixation (area: duration)", marks.past, "circle")),
-            ("saccades", Key("Regression", marks.regression, "arc")),
-            ("window" * running, Key("Window", marks.window, "box")),
-            ("tints" * bool(self.shown.blocks), Key("Processed", Style(fill=theme.tint(0)), "box")),
-            ("tints" * has_goal, Key("Like the goal", Style(fill=theme.tint(1)), "box")),
-            ("recorded" * bool(self.moved.any()), Key("As recorded", marks.recorded, "square")),
+            ("fixations", True, Key("Fixation (area: duration)", marks.past, "circle")),
+            ("saccades", shown.blocks, Key("Regression", marks.regression, "arc")),
+            ("window", shown.blocks and not self.moment.whole, Key("Window", marks.window, "box")),
+            ("tints", shown.blocks, Key("Processed", Style(fill=theme.tint(0)), "box")),
+            ("tints", shown.goal, Key("Like the goal", Style(fill=theme.tint(1)), "box")),
+            ("recorded", self.moved.any(), Key("As recorded", marks.recorded, "square")),
         ]
-        doubt = [Key("Doubtful line", Style(theme.model, 1.5), "diamond")]
-        return [key for layer, key in keys if layer in self.layers] + doubt * (
-            self.selection is not None
-        )
+        return [key for layer, present, key in keys if present and layer in self.layers]
 
     def draw(self, ink: Ink) -> None:
         moment, shown, layers = self.moment, self.shown, self.layers
@@ -134,8 +127,6 @@ class Page(PageChart):
             self._captions(ink)
         if "numbers" in layers:
             self._numbers(ink)
-        if self.selection is not None:
-            self._for_correcting(ink, np.array(sorted(self.selection), int))
 
     def _ground(self, ink: Ink) -> None:
         if "picture" in self.layers:
@@ -146,7 +137,7 @@ class Page(PageChart):
         if "boxes" in self.layers:
             self.stimulus.draw_boxes(ink)
 
-    def _radius(self, ink: Ink, fixations: Ints | slice) -> Floats:
+    def radius(self, ink: Ink, fixations: Ints | slice) -> Floats:
         duration = np.nan_to_num(self.shown.duration[fixations], nan=UNKNOWN_DURATION)
         radius = (
             0.85 * self.stimulus.unit * ink.frame.scale * np.sqrt(np.minimum(duration, 5000) / 200)
@@ -155,7 +146,7 @@ class Page(PageChart):
 
     def _circles(self, ink: Ink, fixations: Ints, style: Style) -> None:
         ink.dots(
-            self.shown.x[fixations], self.shown.y[fixations], self._radius(ink, fixations), style
+            self.shown.x[fixations], self.shown.y[fixations], self.radius(ink, fixations), style
         )
 
     def _coming(self, start: int, ink: Ink) -> None:
@@ -254,38 +245,6 @@ class Page(PageChart):
         for n in range(moment.fixation, oldest - 1, -1):
             if not shown.excluded[n]:
                 ink.label(shown.x[n], level[n], str(n + 1), ink.theme.reader, clear)
-
-    def _for_correcting(self, ink: Ink, selected: Ints) -> None:
-        shown, theme = self.shown, ink.theme
-        doubtful, out = np.flatnonzero(shown.confidence < DOUBTFUL), np.flatnonzero(shown.excluded)
-        ink.dots(
-            shown.x[doubtful],
-            shown.y[doubtful],
-            self._radius(ink, doubtful) + 2,
-            Style(theme.model, 1.5),
-            "diamond",
-        )
-        for turn in (1, -1):
-            arm = 0.6 * self.stimulus.unit
-            x, y = shown.x[out], shown.y[out]
-            ink.segments(x - arm, y - turn * arm, x + arm, y + turn * arm, Style(theme.muted, 1.5))
-        ink.dots(
-            shown.x[selected],
-            shown.y[selected],
-            self._radius(ink, selected) + 3,
-            Style(theme.ink, 1.5, (3, 2)),
-        )
-        layout = shown.layout
-        for block in shown.blocks:
-            for line_number, line in enumerate(range(*layout.blocks.lines[block : block + 2]), 1):
-                (x,), (y,) = ink.frame.pixels(layout.blocks.left[block], layout.lines.y[line])
-                ink.text(
-                    max(x - 8, ink.frame.rect.left() + ink.width(str(line_number))),
-                    y,
-                    str(line_number),
-                    theme.model,
-                    1,
-                )
 
     def pick(self, frame: Frame, point: QPointF) -> int | None:
         return frame.nearest(

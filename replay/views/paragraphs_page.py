@@ -1,6 +1,7 @@
 """A screen about to be imported: its fixations, and its paragraphs outlined."""
 
 from replay.models.moment import Moment, Shown
+from replay.phrases import counted
 from replay.views.ink import Ink, Style
 from replay.views.page import Page
 
@@ -11,9 +12,7 @@ class ParagraphsPage(Page):
             Moment.whole_screen(shown), ("picture", "boxes", "fixations", "saccades"), "screen"
         )
         self.splits, count = (split_x, split_y), len(shown.blocks)
-        self.notes = (
-            f"{self.notes[0]} · {len(shown)} fixations · {count} paragraph{'s' * (count != 1)}",
-        )
+        self.notes = (f"{self.notes[0]} · {len(shown)} fixations · {counted(count, 'paragraph')}",)
 
     def draw(self, ink: Ink) -> None:
         blocks, series = self.shown.layout.blocks, ink.theme.series

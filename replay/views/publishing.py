@@ -57,7 +57,7 @@ def figures(
     progress: Progress = silent,
     **options: Any,
 ) -> list[Path]:
-    """Saves every selected screen: as files in a folder, or as one booklet if `out` ends in .pdf."""
+    """Saves every selected screen: in a folder, or as one booklet if `out` ends in .pdf."""
     export.format_of(format)
     made, showings = _prepare(source, options, part(progress, 0, 0.1), first_only=False)
     if Path(out).suffix.lower() == ".pdf":

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF
 from replay.models.measures import MEASURES
 from replay.models.moment import Shown
 from replay.models.readers import Reader, Readers, own_measure
+from replay.phrases import counted
 from replay.study.ragged import Floats
 from replay.views import wording
 from replay.views.chart import Axis, Chart, Key
@@ -33,8 +34,9 @@ class HeatMap(PageChart):
         if everyone and shown.blocks:
             readers = [Readers(shown, block) for block in shown.blocks]
             self.values = np.concatenate([some.mean(measure) for some in readers])
-            counts = sorted({len(some.visits) for some in readers})
-            who = f"Mean of {' to '.join(map(str, sorted({counts[0], counts[-1]})))} first reading{'s' * (counts[-1] != 1)}"
+            fewest, most = (pick(len(some.visits) for some in readers) for pick in (min, max))
+            span = f"{fewest} to " if fewest < most else ""
+            who = f"Mean of {span}{counted(most, 'first reading')}"
         self.notes = (f"{who} · {wording.goal(shown)}" if shown.goal else who,)
         self.top = max(float(np.nanmax(np.append(self.values, 0))), 1.0)
 
@@ -91,7 +93,7 @@ class ReadersPage(PageChart):
         self.title = wording.goal(readers.shown)
         name, when = (
             readers.layout.blocks.name[readers.block],
-            f" · {time / 1000:.1f} s" * (time < np.inf),
+            (f" · {time / 1000:.1f} s" if time < np.inf else ""),
         )
         self.notes = (
             f"Paragraph {name} · first visits, {len(self.readers)} of {len(readers.visits)}{when}",

@@ -162,8 +162,10 @@ class LengthPlot(Chart):
         expected = f"{found.expected:.2f}" if np.isfinite(found.expected) else "infinite"
         self.notes = (f"Expected {expected} · quits before any success {found.before_success:.4f}",)
         self.notes += (
-            f"Still searching after {len(self.probability) - 1:,} events: {1 - ended:.3f}",
-        ) * bool(ended < 0.9995)
+            (f"Still searching after {len(self.probability) - 1:,} events: {1 - ended:.3f}",)
+            if ended < 0.9995
+            else ()
+        )
         last = min(int(np.searchsorted(np.cumsum(self.probability), 0.995 * ended)), 600)
         self.x = Axis("Events before quitting", -0.5, max(last + 3, 12), whole=True)
         self.y = Axis("Probability", 0, 1.08 * max(self.probability.max(), 1e-3))

@@ -10,9 +10,10 @@ from PySide6.QtGui import QFontDatabase, QImage, QPainter
 
 from replay.errors import InputError
 from replay.views import fonts
-from replay.views.chart import Chart, Placed, wrap
+from replay.views.chart import Chart, wrap
 from replay.views.ink import PIXELS, Ink, Layers
 from replay.views.options import FigureOptions
+from replay.views.placing import Placed
 from replay.views.stimulus import PageChart
 from replay.views.theme import GREY, LIGHT, Theme
 

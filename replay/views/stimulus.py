@@ -51,7 +51,8 @@ class Stimulus:
     def bounds(self, crop: str, block: int | None = None) -> Bounds:
         """Left, top, right and bottom of the screen, of its text or of one paragraph."""
         shown, margin = self.shown, 1.6 * self.unit
-        x, y = (values[np.isfinite(shown.x + shown.y)] for values in (shown.x, shown.y))
+        # As recorded, so that the page holds still while a fixation is dragged.
+        x, y = (values[np.isfinite(sum(shown.recorded))] for values in shown.recorded)
         words = (
             self.block == block if crop == "paragraph" and block is not None else self.block >= 0
         )
@@ -139,7 +140,7 @@ class Stimulus:
         return 4 if theme.live else fonts.SMALLEST
 
     def _type(self, span: slice, scale: float, theme: Theme) -> tuple[str, int, float]:
-        """The family, size and horizontal scale of a paragraph's words. Size 0 if they can't fit."""
+        """The family, size and width factor of a paragraph's words. Size 0 if they can't fit."""
         cell, pitch = self.character[span.start] * scale, self.pitch[span.start] * scale
         fixed = min(cell / _MONO_WIDTH, pitch / 1.05)
         if self._monospaced and theme.font == fonts.SANS and fixed >= fonts.SMALLEST + theme.live:
@@ -150,12 +151,12 @@ class Stimulus:
         room = (abs(np.diff(centre)) - 0.35 * cell) / ((widths[1:] + widths[:-1]) / 2)
         narrow = float(room[(line[1:] == line[:-1]) & (room > 0)].min(initial=1))
         if theme.live:
-            return theme.font, size * (pitch > 4), max(narrow, _NARROWEST)
-        return theme.font, size * (narrow >= _NARROWEST and pitch >= size), narrow
+            return theme.font, size if pitch > 4 else 0, max(narrow, _NARROWEST)
+        return theme.font, size if narrow >= _NARROWEST and pitch >= size else 0, narrow
 
     @staticmethod
     def _widths(words: Sequence[str], family: str, size: int) -> Floats:
-        return np.array([fonts.width(word, family, size) for word in words]) + 1e-6
+        return np.array([fonts.width(word, family, size) + 1e-6 for word in words])
 
     @cached_property
     def _monospaced(self) -> bool:

@@ -111,7 +111,7 @@ def save(
 
         # One frame is encoded while the next is drawn.
         with ThreadPoolExecutor(1) as encoder:
-            pending = encoder.submit(bool)
+            pending = encoder.submit(lambda: None)
             for number, image in enumerate(film.images()):
                 progress(number / film.frames, "Drawing frames")
                 pending.result()
@@ -149,7 +149,7 @@ def _gif(container: Any, film: Film, fps: int) -> tuple[Any, Any]:
     found = np.reshape(palette.getpalette() or [], (-1, 3))[:255]
     colours[: len(found)] = np.c_[np.full(len(found), 255), found]
     # Pillow's look-up is approximate, and would turn white paper grey.
-    paper = Image.new("RGB", (1, 1), "white").quantize(palette=palette).getpixel((0, 0))
+    paper = np.asarray(Image.new("RGB", (1, 1), "white").quantize(palette=palette))[0, 0]
     colours[paper] = 255
 
     def convert(image: QImage) -> av.VideoFrame:

@@ -4,6 +4,7 @@ import numpy as np
 
 from replay.models.kantor import Searcher
 from replay.models.moment import Moment, Shown
+from replay.phrases import counted
 from replay.study.settings import Settings
 from replay.views.ink import number
 
@@ -23,7 +24,7 @@ def place(moment: Moment) -> str:
         parts.append(f"fixations {moment.first + 1} to {moment.fixation + 1}")
     elif not moment.whole:
         parts.append(f"fixation {moment.fixation + 1} of {len(shown)}")
-    return " · ".join(parts + ["excluded"] * bool(shown.trace.gaze.left_out[shown.showing]))
+    return " · ".join(parts + (["excluded"] if shown.trace.gaze.left_out[shown.showing] else []))
 
 
 def captions(moment: Moment) -> dict[int, str]:
@@ -94,9 +95,7 @@ def belief(prior: Searcher, successes: int, failures: int) -> tuple[str, str]:
     counts = f"S {successes} · F {failures} · mean {mean:.3f} · SD {sd:.3f}"
     return (
         counts,
-        f"Continues: {left} failure{'s' * (left != 1)} left"
-        if left
-        else "Quits: the mean is not above π",
+        f"Continues: {counted(left, 'failure')} left" if left else "Quits: the mean is not above π",
     )
 
 
@@ -111,7 +110,8 @@ def word(moment: Moment, n: int) -> str:
     if at > moment.fixation:
         later = f"until fixation {at + 1:.0f}" if np.isfinite(at) else "on this screen"
         lines.append(
-            f"Not processed {later}: neither its first third nor its last two thirds lay in the window."
+            f"Not processed {later}: neither its first third nor its last two thirds lay in "
+            "the window."
         )
     else:
         lines.append(

@@ -1,5 +1,7 @@
 """How readers behaved: by condition, as in the paper's §3.2, and in their choices."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -54,7 +56,7 @@ def choices(analysis: Analysis) -> pd.DataFrame:
     last = last[visits.prior[last] >= 0]
     showings = tables.showings
 
-    def answer(column: str) -> "pd.Series[str]":
+    def answer(column: str) -> "pd.Series[Any]":
         given = tables.fixations.get(column, pd.Series(np.nan, tables.fixations.index))
         by_showing = given.take(showings.rows).groupby(showings.of_fixation).last()
         return by_showing.take(visits.showing[last]).reset_index(drop=True)
@@ -71,7 +73,7 @@ def choices(analysis: Analysis) -> pd.DataFrame:
             "confidence": pd.to_numeric(answer("confidence"), errors="coerce"),
         }
     )
-    return table[(current != prior) & ~np.isnan(difference)].reset_index(drop=True)
+    return table.take(np.flatnonzero((current != prior) & ~np.isnan(difference)))
 
 
 def choice_summary(table: pd.DataFrame) -> dict[str, float] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -59,9 +60,7 @@ def held_out(
 ) -> tuple[Ints, Scores]:
     """Trains on two thirds of the visits, and scores on the rest."""
     if len(sample) < FEWEST_VISITS:
-        raise InputError(
-            f"There are {len(sample)} stops to fit, and {FEWEST_VISITS} are the fewest that will do."
-        )
+        raise InputError(f"There are {len(sample)} stops to fit, where {FEWEST_VISITS} are needed.")
     order = np.random.default_rng(seed).permutation(len(sample))
     train, test = np.split(order, [round(2 * len(order) / 3)])
     teacher, tested = (
@@ -106,7 +105,7 @@ def compare(
             test = np.flatnonzero(fold[group] == number)
             errors[test] = rivals.errors(model, rule, sample.take(test))
         totals[model] = np.bincount(group, errors)
-        (whole,) = teacher.learn(model, np.ones((1, groups)))
+        whole: dict[str, Any] = teacher.learn(model, np.ones((1, groups)))[0]
         if whole and model in (*LINES[1:], "kantor"):
             again = teacher.learn(model, drawn[: _SLOW_DRAWS if model == "frontier" else draws])
             whole |= {f"{k}_interval": _interval([r[k] for r in again if r]) for k in whole}
@@ -136,7 +135,7 @@ def compare(
                 "difference_interval": _interval(drawn @ difference / (drawn @ size)),
             }
         )
-    for model, other in (("direct", "kantor"), ("kantor", "direct")) * ("direct" in totals):
+    for model, other in permutations({"direct", "kantor"} & set(totals), 2):
         between = drawn @ (totals[model] - totals[other]) / (drawn @ size)
         scores[model]["cross_validated"][f"less_{other}_interval"] = _interval(between)
     resampled = "participants" if readers >= FEWEST_READERS else "visits"

@@ -108,10 +108,13 @@ def _sigmoid(marginal: Floats, sign: int) -> tuple[Floats, dict[str, float]]:
     def curve(values: Floats) -> Floats:
         return np.asarray(special.softmax(special.log_expit(sign * values[0] * (rank - values[1]))))
 
+    def misfit(values: Floats) -> Floats:
+        return np.asarray((curve(values) - marginal) * len(rank))
+
     half = float((marginal > marginal.max() / 2).sum())
     start = (0.5, half if sign < 0 else len(rank) - half)
     found = optimize.least_squares(
-        lambda values: (curve(values) - marginal) * len(rank),
+        misfit,
         start,
         bounds=([1e-4, -np.inf], [20, np.inf]),
     ).x

@@ -37,5 +37,5 @@ def fit_log(
         "supported": compared.supported,
         "verdict": f"{len(sample):,} searches, of which {censored.sum():,} ran out of items. "
         f"{report.verdict(compared)} Of {len(early)} stops, {share:.0%} follow a success "
-        f"({success.mean():.0%} of all events are successes); Kantor's searcher never stops on one.",
+        f"({success.mean():.0%} of all events are successes); Kantor's searcher never does.",
     }

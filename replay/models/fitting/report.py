@@ -8,6 +8,7 @@ import pandas as pd
 from replay.models.fitting import behaviour
 from replay.models.fitting.comparison import FEWEST_VISITS, Comparison
 from replay.models.fitting.fit import Fit
+from replay.phrases import counted
 from replay.version import __version__
 
 _SUPPORTED = {
@@ -38,6 +39,17 @@ def _reservation(compared: Comparison, model: str) -> str:
     if math.isnan(compared.scores[model]["foresight"]["excess"]):
         return f", but under {FEWEST_VISITS} visits were abandoned before the end"
     return ", but at a given rank it does not tell those who stop from those who go on"
+
+
+def findings(fit: Fit) -> str:
+    counts, notice = fit.counts, fit.analysis.study.notice
+    sample = (
+        f"{counts['visits']:,} visits by {counted(counts['participants'], 'participant')}, of "
+        f"which {counts['reached_end']:,} reached the end of the text."
+    )
+    no_frontier = fit.models["frontier"].get("explanation")
+    parts = notice and f"{notice}.", sample, verdict(fit.comparison), no_frontier
+    return " ".join(filter(None, parts))
 
 
 def rule_text(rule: dict[str, Any] | None) -> str:
@@ -93,7 +105,7 @@ def methods(fit: Fit) -> str:
         + {
             "keep": "kept",
             "drop": "dropped",
-            "merge": f"merged with a neighbour within {settings.merge_within:g} px, or else dropped",
+            "merge": f"merged within {settings.merge_within:g} px, or else dropped",
         }[settings.short_fixations]
     )
     notice = f"{study.notice}: these are not observations. " if study.notice else ""
@@ -101,7 +113,8 @@ def methods(fit: Fit) -> str:
         f"{notice}Stops were modelled with Replay {__version__}, after López-Orozco, Guérin-Dugué "
         f"and Lemaire (2012) and Kantor (1987). Fixations were assigned to lines {lines}, and "
         f"{len(study.corrections.applying(study.tables))} screens were corrected or excluded by "
-        f"hand; {len(study.corrections.excluded_participants)} participants were excluded. {short}. "
+        f"hand; {len(study.corrections.excluded_participants)} participants were excluded. "
+        f"{short}. "
         f"A word was processed when its first third or last two thirds lay within "
         f"{settings.window_left:g} characters behind and {settings.window_right:g} ahead of a "
         f"fixation. Similarity to the goal was the cosine of summed word vectors in the space "
