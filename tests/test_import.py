@@ -192,6 +192,13 @@ def test_any_table_by_mapping_its_columns_and_units(imported):
     assert "read as seconds" in account
 
 
+def test_a_trial_saved_as_44_point_0_finds_the_words_of_trial_44(imported):
+    areas = "TRIAL_INDEX,IA_LABEL,IA_LEFT,IA_TOP,IA_RIGHT,IA_BOTTOM\n44,word,0,0,50,20\n"
+    report = "Trial Index,Current Fix X,Current Fix Y,Current Fix Duration\n44.0,5,5,200\n"
+    study, _ = imported({"ia.csv": areas, "fix.csv": report})
+    assert (study.fixations["trial"][0], study.words["word"][0]) == ("44", "word")
+
+
 def test_sample_exports_give_one_row_for_each_fixation(imported):
     tobii = "Recording timestamp [μs]\tSensor\tPresented Stimulus name\tEye movement type\tEye movement event duration [ms]\tEye movement type index\tFixation point X [DACS px]\tFixation point Y [DACS px]\n"
     rows = [
@@ -295,8 +302,9 @@ WHOLE = (
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("packed", [bytes, gzip.compress])
-def test_an_asc_in_any_encoding(imported, encoding, packed):
-    study, _ = imported({"a.asc": packed(WHOLE.replace("\n", "\r\n").encode(encoding))})
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_an_asc_in_any_encoding(imported, encoding, packed, newline):
+    study, _ = imported({"a.asc": packed(WHOLE.replace("\n", newline).encode(encoding))})
     assert (study.fixations["x"].tolist(), set(study.words["goal"])) == ([10, 10, 123.5], {"été"})
 
 

@@ -7,7 +7,7 @@ import sys
 import time
 
 import pytest
-from driving import LEFT, PLAIN, opened, settle, type_in
+from driving import LEFT, PLAIN, opened, type_in
 from making import write
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -105,10 +105,9 @@ def test_a_random_walk_raises_nothing(qtbot, window, folder, tmp_path, monkeypat
     for one in window.findChildren(QDialog):
         one.reject()
     QApplication.clipboard().clear()
-    settle(qtbot, window) if window.state.fresh else None
-    assert (
-        opened(qtbot, window, folder).study.folder == folder.resolve() or window.files.saver.unsaved
-    )
+    window.state.jobs.drop(*window.state.jobs.running)
+    monkeypatch.setattr(messages, "ask", lambda _, text, answers: answers[0])
+    assert opened(qtbot, window, folder).study.folder == folder.resolve()
 
 
 def test_killed_while_saving_the_file_is_the_old_one_or_the_new_one(folder):

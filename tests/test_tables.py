@@ -99,6 +99,7 @@ def numbers(tmp_path, text):
         ("x;y\n1 250,5;1\n−3;1\n", [1250.5, -3]),
         ("x,y\n.,1\nNA,1\n,1\n1e3,1\n", [None, None, None, 1000]),
         ("X,x\n1,2\n", [2]),
+        ("x,y,z\n" + "1,2,3\n" * 2 + "4,x,y\n", [1, 1, 4]),
         ("x,y,z\n1,2\n3,4,5\n", [1, 3]),
         ('x,note\n1,"two\nlines"\n3,a\n', [1, 3]),
     ],
@@ -111,7 +112,8 @@ def test_numbers(tmp_path, text, expected):
     ("text", "told"),
     [
         ("x\ty\n3\t1\n1,250\t2\n", "line 3.*decimal or a thousands"),
-        ("x;y\n3;1\n1.250;2\n", "line 3.*decimal or a thousands"),
+        ("x;y\n300;1\n1.250;2\n", "line 3.*decimal or a thousands"),
+        ("x\ty\n861\t3,58\n1,301\t2\n", "line 3.*decimal or a thousands"),
         ("x,y\n\n1,2\nabc,2\n", "line 4, column “x”: “abc” is not a number"),
         ("x,y\ninf,2\n", "not a number"),
         ("x,y\n1,2\n1,2,3\n" + "1,2\n" * 9, "line 3: 3 cells"),

@@ -30,7 +30,6 @@ class Cells:
     header: list[str]
     columns: list[Any]  # Arrow arrays of text
     lines: Ints  # where each row stands in the file
-    separator: str
 
 
 def read_cells(path: Path, expected: Collection[str], headed: bool) -> Cells:
@@ -53,7 +52,7 @@ def read_cells(path: Path, expected: Collection[str], headed: bool) -> Cells:
     if b'"' in body:
         body = _with_sound_quotes(path, body, separator, len(header), above + 2)
     columns, lines = _parse(path, body, separator, len(header), above + 2)
-    return Cells([name.strip() for name in header], columns, lines, separator)
+    return Cells([name.strip() for name in header], columns, lines)
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -71,10 +70,16 @@ def _find_header(path: Path, lines: list[str], expected: set[str]) -> tuple[int,
                 continue
             del widths[0]
             full = len(names) > max(1, len(row) / 2)
-            worded = full and all(re.search(r"[^\W\de]", name) for name in names)
+            numeric = sum(not re.search(r"[^\W\de]", name) for name in names)
+            worded = full and not numeric
             fits = full and widths.count(len(row)) >= 0.8 * len(widths)
             hits = len(expected.intersection(names))
-            score = hits * (hits > 1), worded and (fits or len(row) >= max(widths)), fits, -number
+            score = (
+                hits if hits > max(1, numeric) else 0,
+                worded and (fits or len(row) >= max(widths)),
+                fits,
+                -number,
+            )
             candidates.append((score, len(row), separator))
     if not candidates:
         raise InputError(f"{path}: the file is empty. It needs a header and at least one row.")

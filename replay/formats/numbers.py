@@ -39,14 +39,10 @@ def decimal_mark(columns: Iterable[Any]) -> str | None:
     return marks.pop() if len(marks) == 1 else None
 
 
-def parse(column: Any, mark: str | None, separator: str) -> Floats:
+def parse(column: Any, mark: str | None) -> Floats:
     """`mark` is the table's decimal mark, where that is known."""
     column = without_missing(column)
-    if mark is None and separator == ";":
-        # Where semicolons separate, 1.250 among whole numbers is as likely a thousand.
-        either = _like(column, _EITHER, ".")
-        if not pc.all(pc.match_substring(column, ".")).as_py():
-            _refuse(either, ambiguous=True)
+    _refuse_lone_thousands(column, mark or ".")
     if mark == "," or not _castable(column):
         column = _tidy(column)
         mark = mark or decimal_mark([column])
@@ -61,6 +57,13 @@ def parse(column: Any, mark: str | None, separator: str) -> Floats:
     values = np.array(pc.cast(column, pa.float64()))
     _refuse(pa.array(np.isinf(values)), ambiguous=False)
     return values
+
+
+def _refuse_lone_thousands(column: Any, mark: str) -> None:
+    """Among whole numbers such as 861, 1.301 may be 1301, whatever the other columns do."""
+    marked = pc.filter(column, pc.match_substring(column, mark))
+    if pc.all(_like(marked, _EITHER, mark)).as_py() and pc.any(_like(column, r"^\d\d+$")).as_py():
+        _refuse(_like(column, _EITHER, mark), ambiguous=True)
 
 
 def _castable(column: Any) -> bool:

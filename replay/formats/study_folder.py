@@ -1,6 +1,7 @@
 """A study on disk: a folder with stimuli/ and sessions/, each holding tables."""
 
 import contextlib
+import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -112,13 +113,17 @@ def _words(path: Path) -> tuple[pd.DataFrame, Ints]:
     declaration = empty.all(axis=1)
     for name in WORD_COLUMNS[1:]:
         wrong = (empty[name] & ~declaration).to_numpy()
-        table.refuse(wrong, theirs[name], "the cell is empty. Fill it, or delete the row.")
+        table.refuse(wrong, theirs[name], "there is no value. Add one, or delete the row.")
     for low, high in (("left", "right"), ("top", "bottom")):
         problem = f"{{}} is not beyond {low}. Boxes are in pixels from the top left."
         table.refuse((frame[high] <= frame[low]).to_numpy(), theirs[high], problem)
     for name in WORD_OPTIONS:
         if column := table.find(name):
             theirs[name], frame[name] = column, table.text(column, optional=name != "relevance")
+    if "goal" in frame:
+        code, goals = pd.factorize(frame["goal"])
+        tidy = [unicodedata.normalize("NFC", " ".join(goal.split())) for goal in goals]
+        frame["goal"] = pd.array(tidy, dtype="str").take(code, allow_fill=True)
     for column in table.columns:
         if column not in theirs.values():
             frame[column] = table.text(column)

@@ -26,7 +26,6 @@ class Table:
     path: Path
     columns: dict[str, Any]  # Arrow text, trimmed; an empty cell is null
     lines: Ints
-    separator: str
     doubled: frozenset[str]  # names that head two different columns
 
     def __len__(self) -> int:
@@ -61,7 +60,7 @@ class Table:
         """Raises for the first wrong row; `{}` in the problem stands for its cell."""
         if wrong.any():
             row = int(wrong.argmax())
-            cell = (self.columns[column][row].as_py() or "")[:60]
+            cell = " ".join((self.columns[column][row].as_py() or "").split())[:60]
             raise self.error(row, column, problem.replace("{}", f"“{cell}”"))
 
     def text(self, column: str, optional: bool = False) -> "pd.Series[str]":
@@ -71,16 +70,24 @@ class Table:
             cells = pc.replace_substring_regex(cells, f"^'({FORMULA})", r"\1")
         return pd.Series(numbers.without_missing(cells) if optional else cells, dtype="str")
 
+    def names(self, column: str) -> "pd.Series[str]":
+        """For matching with another file's: a program that saved 44 as 44.0 meant 44."""
+        values = self.text(column)
+        whole = pc.all(
+            pc.match_substring_regex(pc.unique(self.columns[column]), r"^\d+\.0$")
+        ).as_py()
+        return values.str.removesuffix(".0") if whole else values
+
     def filled(self, column: str) -> "pd.Series[str]":
         values = self.text(column)
         self.refuse(
-            values.isna().to_numpy(), column, "the cell is empty. Fill it, or delete the row."
+            values.isna().to_numpy(), column, "there is no value. Add one, or delete the row."
         )
         return values
 
     def numbers(self, column: str) -> Floats:
         try:
-            return numbers.parse(self.columns[column], self._decimal_mark, self.separator)
+            return numbers.parse(self.columns[column], self._decimal_mark)
         except numbers.BadNumber as bad:
             cell = self.columns[column][bad.row].as_py()[:60]
             problem = (
@@ -96,14 +103,14 @@ class Table:
         name_like = pc.match_substring_regex(self.columns[column], r"^(0\d|\+|\d{16}|\d+[eE]\d)")
         if not pc.any(name_like).as_py():
             try:
-                return numbers.parse(self.columns[column], self._decimal_mark, self.separator)
+                return numbers.parse(self.columns[column], self._decimal_mark)
             except numbers.BadNumber:
                 pass
         return self.text(column)
 
     def where(self, kept: Bools) -> "Table":
         columns = {name: cells.filter(pa.array(kept)) for name, cells in self.columns.items()}
-        return Table(self.path, columns, self.lines[kept], self.separator, self.doubled)
+        return Table(self.path, columns, self.lines[kept], self.doubled)
 
     @cached_property
     def _decimal_mark(self) -> str | None:
@@ -129,7 +136,7 @@ def read_table(path: Path, expected: Collection[str] = (), headed: bool = True) 
             doubled.add(name)
             name = f"{name} ({seen[name]})"
         columns[name] = column
-    table = Table(path, columns, cells.lines, cells.separator, frozenset(doubled))
+    table = Table(path, columns, cells.lines, frozenset(doubled))
     empty = reduce(pc.and_, (pc.is_null(column) for column in columns.values()))
     # Files joined end to end repeat their header.
     named = (pc.equal(column, name) for name, column in columns.items() if name in cells.header)

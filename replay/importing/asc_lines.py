@@ -68,14 +68,14 @@ def read_events(path: Path, progress: Progress) -> Events:
     return Events(
         path,
         numbers,
-        decode(b"\n".join(kept), path).split("\n")[: len(kept)],
+        decode(b"\n".join(kept).replace(b"\0", b""), path).split("\n")[: len(kept)],
         len(kept) == whole,
         damage,
     )
 
 
 def _blocks(path: Path, progress: Progress) -> Iterator[bytes]:
-    size, unpacked = path.stat().st_size, 0
+    size, unpacked, newline = path.stat().st_size, 0, b""
     with path.open("rb") as raw:
         file: Any = gzip.GzipFile(fileobj=raw) if is_gzip(path) else raw
         opening = file.peek(4)[:4]
@@ -91,4 +91,6 @@ def _blocks(path: Path, progress: Progress) -> Iterator[bytes]:
                     f"{path}: it unpacks to over {_MOST_EXPANSION} times its size, which no "
                     "recording does. If it is one, unpack it first."
                 )
-            yield wide.decode(block).encode() if wide else block
+            block = wide.decode(block).encode() if wide else block
+            newline = newline or (b"\n" if b"\n" in block else b"\r")
+            yield block if newline == b"\n" else block.replace(newline, b"\n")

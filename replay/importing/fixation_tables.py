@@ -26,7 +26,7 @@ def records(
     columns = positions(table, vendor, theirs, options, account) | milliseconds(
         table, vendor, theirs, options, account
     )
-    keys = {name: table.text(theirs[name]) for name in _KEYS if name in theirs}
+    keys = {name: table.names(theirs[name]) for name in _KEYS if name in theirs}
     if "participant" not in keys:
         name = re.sub(r"(?i)[_ ](fixations|all_gaze|data[_ ]export)$", "", table.path.stem)
         account.note(f"{table.path.name}: no column names the participant, who is called “{name}”.")

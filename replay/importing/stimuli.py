@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,7 @@ from replay.importing.sources import Sources
 from replay.models import tokens
 from replay.phrases import counted, some
 from replay.study import ragged
-from replay.study.tables import BOX
+from replay.study.tables import BOX, SCREEN_KEY
 
 Key = tuple[str, str, str]  # participant, trial and screen; empty where the file has none
 _SUFFIX = re.compile(r"(?i)\.(png|jpe?g|bmp|gif|tiff?|txt|ias)$")
@@ -46,13 +47,15 @@ class Stimuli:
         table, box = table.where(~unplaced), box[~unplaced]
 
         def column(name: str) -> list[str]:
-            found = table.text(theirs[name], name == "goal").fillna("") if name in theirs else None
-            return [""] * len(table) if found is None else found.tolist()
+            if name not in theirs:
+                return [""] * len(table)
+            read = (
+                table.names if name in SCREEN_KEY else partial(table.text, optional=name == "goal")
+            )
+            return read(theirs[name]).fillna("").tolist()
 
         rows = defaultdict(list)
-        for n, (who, trial, screen) in enumerate(
-            zip(*map(column, ("participant", "trial", "screen")), strict=True)
-        ):
+        for n, (who, trial, screen) in enumerate(zip(*map(column, SCREEN_KEY), strict=True)):
             rows[who, trial, _stem(screen)].append(n)
         named = column("paragraph") if "paragraph" in theirs else None
         every = Areas(

@@ -198,7 +198,7 @@ def plain(name: str) -> str:
 def first_of(table: Table, names: Iterable[str]) -> str | None:
     for name in names:
         loosely = (column for column in table.columns if plain(column) == plain(name))
-        if found := table.find(name) or next(loosely, None):
+        if found := table.find(name) or table.find(next(loosely, name)):
             return found
     return None
 

@@ -59,7 +59,7 @@ def codes(*keys: Any) -> Ints:
     for key in keys[1:]:
         other, values = pd.factorize(key)
         code = pd.factorize(code * (len(values) + 1) + other)[0]
-    return code
+    return np.asarray(code)
 
 
 def firsts(code: Ints) -> Ints:

@@ -62,7 +62,11 @@ def choices(analysis: Analysis) -> pd.DataFrame:
         return by_showing.take(visits.showing[last]).reset_index(drop=True)
 
     names, choice = analysis.trace.layout.blocks.name, answer("choice").astype("str")
-    current, prior = (choice == names.take(visits.block[v]) for v in (last, visits.prior[last]))
+    current, prior = (
+        # A column with gaps in it is often saved with 1.0 for 1.
+        (choice == (name := names.take(visits.block[v]))) | (choice == name + ".0")
+        for v in (last, visits.prior[last])
+    )
     difference = made.sim[visits.last[last]] - made.prior_sim[last]
     table = pd.DataFrame(
         {
