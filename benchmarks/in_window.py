@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -74,12 +75,34 @@ def screens(source: Path, out: Path) -> dict[str, float]:
 
 def dragging(source: Path, out: Path) -> dict[str, float]:
     window = _open(source, out)
+    window.state.show(777)
     changes = [
         lambda n: {"slope": -0.05 - n / 5000},
         lambda n: {"a": 10 + n},
         lambda n: {"pi": 0.2 + n / 1000},
     ]
     return _each(window, lambda n: window.state.change(**changes[n // 40](n)), 120)
+
+
+def stalls(source: Path, out: Path) -> float:
+    """The longest that the window goes unanswered while a study opens, is analysed and fitted."""
+    from PySide6.QtCore import QTimer
+
+    from replay.formats import study_folder
+
+    window, beats, timer = (
+        _open(study_folder.EXAMPLE, out),
+        [time.perf_counter()],
+        QTimer(interval=5),
+    )
+    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
+    timer.start()
+    window.files.open(source)
+    _wait(lambda: window.state.study.folder == source.resolve() and window.state.fresh)
+    window.tabs.setCurrentWidget(window.study)
+    _wait(lambda: window.study.fit)
+    window.dispose()
+    return max(later - earlier for earlier, later in pairwise(beats))
 
 
 def steadiness(source: Path, out: Path) -> str:

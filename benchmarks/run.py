@@ -123,6 +123,9 @@ ROWS = [
         "in_window|dragging",
         goal="50 ms",
     ),
+    Row(
+        "Window: longest stall while that opens and is fitted", "onestop-sized", "in_window|stalls"
+    ),
     Row("Window: 20,000 frames, 500 changes", "passages", "in_window|steadiness", goal="flat"),
 ]
 

@@ -51,7 +51,8 @@ def analyze(study: Study, *, progress: Progress = silent, **settings: Any) -> An
 def with_settings(study: Study, **settings: Any) -> Study:
     """Files named here are found from the working folder, and kept relative to the study."""
     for name in ("space", "function_words"):
-        if str(settings.get(name, "")) not in ("", "auto", *spaces.BUNDLED):
+        unchanged = getattr(study.settings, name)
+        if str(settings.get(name, "")) not in ("", "auto", unchanged, *spaces.BUNDLED):
             path = Path(settings[name]).resolve()
             inside = study.folder and path.is_relative_to(study.folder)
             settings[name] = (

@@ -22,7 +22,10 @@ from replay.models.space import unit
 from replay.study.settings import Settings
 
 if __name__ == "__main__":
-    rows = [re.split("[\t;]", line.strip("; ")) for line in read_text(Path(sys.argv[2])).splitlines()]
+    rows = [
+        re.split("[\t;]", line.strip("; "))[-3:]
+        for line in read_text(Path(sys.argv[2])).splitlines()
+    ]
     pairs = pd.DataFrame([row for row in rows if len(row) == 3 and re.fullmatch(r"[\d.]+", row[2])])
     text = api.EXAMPLE_TEXT.read_text("utf-8")
     space = spaces.open_space(sys.argv[1], Counter(" ".join([text, *pairs[0], *pairs[1]]).split()))

@@ -17,7 +17,7 @@ import replay
 from replay.models.measures import MEASURES
 from replay.models.moment import Shown
 from replay.progress import Cancelled
-from replay.views import fit_plots, fonts, page
+from replay.views import batch, fit_plots, fonts, page
 from replay.views.figures import Figures
 from replay.views.options import FIT_PANELS, PAPER_FIGURES, FigureOptions, Layer, Measure, Panel
 from replay.views.theme import LIGHT
@@ -181,6 +181,27 @@ def test_users_text_comes_out_as_typed_and_steers_no_file(tmp_path):
     assert {odd, f"Goal: “mountain {odd}”", f"Participant {odd} · trial t"} <= {
         text for text, *_ in texts(paths[0])
     }
+
+
+def test_a_batch_on_other_processes_gives_the_same_files(analysed, tmp_path, monkeypatch):
+    made = []
+    for name, processes_from in (("threads", 400), ("processes", 1)):
+        monkeypatch.setattr(batch, "PROCESSES_FROM", processes_from)
+        paths = replay.figures(analysed, tmp_path / name, "svg", trial="05", data=True)
+        made.append({path.name: path.read_bytes() for path in paths[0].parent.iterdir()})
+    assert (len(made[0]), made[0] == made[1]) == (24 * 5, True)
+
+
+def test_each_pdf_of_a_batch_is_its_own_screen(analysed, tmp_path):
+    for path in replay.figures(analysed, tmp_path, "pdf", participant="sim02", trial="03"):
+        pdf = pypdf.PdfReader(path)
+        screen = json.loads(pdf.xmp_metadata.dc_description["x-default"])["selection"]["screen"]
+        last_word = analysed.study.words.query("screen == @screen")["word"].iloc[-1]
+        assert (path.stem[-4:], len(pdf.pages), last_word in pdf.pages[0].extract_text()) == (
+            screen,
+            1,
+            True,
+        )
 
 
 def test_a_booklet_has_a_page_for_each_screen(analysed, tmp_path):

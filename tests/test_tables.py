@@ -168,8 +168,21 @@ def test_a_stray_copy_of_a_session_is_not_counted_twice(tmp_path):
         replay.load(tmp_path)
 
 
-def test_input_past_a_limit_is_refused_before_it_is_read(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "TABLE_BYTES", 100)
+@pytest.mark.parametrize(
+    "name",
+    [
+        "TABLE_BYTES",
+        "COLUMNS",
+        "CELLS",
+        "FIXATIONS",
+        "WORDS",
+        "FIXATIONS_ON_A_SCREEN",
+        "WORDS_SHOWN",
+        "WORDS_ON_A_SCREEN",
+    ],
+)
+def test_input_past_a_limit_is_refused(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(limits, name, 1)
     with pytest.raises(replay.InputError, match="the limit"):
         replay.load(write(tmp_path, WORDS, POINTS))
 

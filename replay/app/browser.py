@@ -110,7 +110,7 @@ class Browser(QWidget):
         header.setMinimumSectionSize(2 * digit)
         header.setHighlightSections(False)
         header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        for section, wide in ((0, 7), (2, 2), (3, 4.6), (4, 4.6), (5, 4.8)):
+        for section, wide in ((2, 2), (3, 4.6), (4, 4.6), (5, 4.8)):
             header.resizeSection(section, round(wide * digit) + 6)
         header.setSectionsClickable(True)
         header.setSortIndicatorClearable(True)
@@ -153,6 +153,10 @@ class Browser(QWidget):
         with QSignalBlocker(self.search), QSignalBlocker(self.only):
             self.search.clear()
             self.only.setCurrentIndex(0)
+        assert self.state.study
+        names = self.state.study.tables.showings.table["participant"].unique()[:50]
+        wide = max(self.fontMetrics().horizontalAdvance(name[:10]) for name in [*names, "Reader"])
+        self.view.horizontalHeader().resizeSection(0, wide + 14)
         self._reload()
 
     def _reload(self) -> None:

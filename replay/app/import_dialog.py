@@ -1,5 +1,6 @@
 """The import dialog: what was guessed, and a picture of it, before anything is written."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,7 @@ from replay.models.moment import Shown
 from replay.models.space import NO_SPACE
 from replay.study.settings import Settings
 from replay.study.study import Study
+from replay.study.tables import Tables
 from replay.views.figures import join
 from replay.views.paragraphs_page import ParagraphsPage
 
@@ -134,7 +136,16 @@ class ImportDialog(TaskDialog):
             self.fail(message)
 
         def done(imported: Imported) -> None:
-            self.study = Study(imported.tables, Settings(lines="nearest"))
+            words = imported.words
+            if imported.pictures:  # which are still where the user has them
+                words = words.assign(
+                    image=words["image"].map(
+                        {k: str(v.absolute()) for k, v in imported.pictures.items()}
+                    )
+                )
+            self.study = Study(
+                Tables(words, imported.fixations), Settings(lines="nearest"), folder=Path()
+            )
             self.which.setMaximum(len(imported.tables.showings))
             self._offer(account, imported.summary)
 
@@ -169,7 +180,7 @@ class ImportDialog(TaskDialog):
                 np.array([min(self.which.value(), len(self.study.tables.showings)) - 1])
             )
             page = ParagraphsPage(
-                Shown(Analysis.of(Study(tables, self.study.settings), NO_SPACE), 0),
+                Shown(Analysis.of(replace(self.study, tables=tables), NO_SPACE), 0),
                 *self.options.splits(),
             )
         self.view.show_chart(page, self.state.theme)

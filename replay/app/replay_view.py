@@ -42,6 +42,8 @@ class ReplayView(QSplitter):
         fields = widgets.row("a", editors["a"], "b", editors["b"], "π", editors["pi"])
         self.prior.setParent(self.page)
         self.prior.hide()
+        for place in (1, 3, 5):
+            fields.setStretch(place, 1)
         title = messages.label("Kantor's searcher", wrap=False, role="heading")
         controls = widgets.column(widgets.row(title, None, self.level), fields, margin=8)
         self.searcher = widgets.holding(widgets.column(controls, self.belief, self.path, gap=0))

@@ -64,6 +64,8 @@ def sheet(theme: Theme) -> str:
         QTabBar::tab:selected {{ color: {theme.ink}; border-bottom-color: {theme.reader}; }}
         QHeaderView::section {{ background: {chrome}; color: {theme.muted}; border: none;
                                 border-bottom: 1px solid {edge}; padding: 3px; }}
+        QCheckBox::indicator:unchecked {{ background: {theme.paper}; width: 12px; height: 12px;
+                                          border: 1px solid {theme.faint}; }}
         QStatusBar::item {{ border: none; }}
         QLabel[role="heading"] {{ font-weight: bold; padding-top: 6px; }}
         QLabel[role="hint"] {{ color: {theme.muted}; }}

@@ -1,5 +1,6 @@
 """The main window: it puts the panels together, and remembers how they were left."""
 
+import gc
 import traceback
 from functools import partial
 from pathlib import Path
@@ -240,3 +241,4 @@ class Window(QMainWindow):
         self.collector.timer.stop()
         self.state.undo.blockSignals(True)
         shiboken6.delete(self)
+        gc.enable()

@@ -32,11 +32,13 @@ class Cells:
     lines: Ints  # where each row stands in the file
 
 
-def read_cells(path: Path, expected: Collection[str], headed: bool) -> Cells:
+def read_cells(path: Path, expected: Collection[str], headed: bool, most_rows: int) -> Cells:
     """`expected` names columns that help to tell the header from a title above it."""
     limits.check_size(path, limits.TABLE_BYTES)
     with path.open("rb") as file:
         workbook = file.read(4) in _WORKBOOKS
+        lines = sum(block.count(b"\n") for block in iter(lambda: file.read(2**24), b""))
+    limits.check_count(path, 0 if workbook else lines - _HEADER_WITHIN, most_rows, "rows")
     text = _sheet_as_text(path) if workbook else read_text(path, limits.TABLE_BYTES)
     data = text.encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     del text
@@ -48,11 +50,11 @@ def read_cells(path: Path, expected: Collection[str], headed: bool) -> Cells:
         header, above = [f"column {n + 1}" for n in range(len(header))], -1
     body = data[sum(len(line.encode()) + 1 for line in top[: above + 1]) :]
     del data
-    limits.check_count(path, body.count(b"\n"), 3 * limits.FIXATIONS, "lines")
+    limits.check_count(path, body.count(b"\n") * len(header), limits.CELLS, "cells")
     if b'"' in body:
         body = _with_sound_quotes(path, body, separator, len(header), above + 2)
-    columns, lines = _parse(path, body, separator, len(header), above + 2)
-    return Cells([name.strip() for name in header], columns, lines)
+    columns, numbers = _parse(path, body, separator, len(header), above + 2)
+    return Cells([name.strip() for name in header], columns, numbers)
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -147,6 +149,7 @@ def _parse(
         ) from None
     rows = np.arange(len(table) + len(uneven))
     if uneven:
+        limits.check_count(path, len(uneven) * width, limits.CELLS // 10, "cells in uneven rows")
         padded = zip(*((row + [""] * width)[:width] for row in uneven.values()), strict=True)
         table = pa.concat_tables([table, pa.table(list(padded), schema=table.schema)])
         table = table.take(np.argsort(np.append(np.delete(rows, list(uneven)), list(uneven))))

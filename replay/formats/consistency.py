@@ -94,6 +94,10 @@ def check_sessions(sessions: Joined, tables: Tables) -> None:
         ),
         first_rows,
     )
+    folder, words = sessions.paths[0].parent, np.diff(tables.screens.offsets)[showings.screen]
+    longest = np.diff(showings.offsets).max()
+    limits.check_count(folder, longest, limits.FIXATIONS_ON_A_SCREEN, "fixations on one screen")
+    limits.check_count(folder, words.sum(), limits.WORDS_SHOWN, "words shown in all")
     file = sessions.file[showings.rows]
     pieces = np.flatnonzero(ragged.changes(showings.of_fixation, file))
     starts = sessions.frame[list(FIXATION_COLUMNS)].take(showings.rows[pieces])

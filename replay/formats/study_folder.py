@@ -104,7 +104,7 @@ def measured(table: Table, column: str, limit: float = limits.COORDINATE) -> Flo
 
 
 def _words(path: Path) -> tuple[pd.DataFrame, Ints]:
-    table = read_table(path, WORD_COLUMNS)
+    table = read_table(path, WORD_COLUMNS, most_rows=limits.WORDS)
     theirs = dict(zip(WORD_COLUMNS, table.require(WORD_COLUMNS), strict=True))
     frame = pd.DataFrame({"screen": table.filled(theirs["screen"])})
     for name in WORD_COLUMNS[1:]:
@@ -131,7 +131,7 @@ def _words(path: Path) -> tuple[pd.DataFrame, Ints]:
 
 
 def _fixations(path: Path) -> tuple[pd.DataFrame, Ints]:
-    table = read_table(path, FIXATION_COLUMNS)
+    table = read_table(path, FIXATION_COLUMNS, most_rows=limits.FIXATIONS)
     ours = dict(zip(table.require(FIXATION_COLUMNS), FIXATION_COLUMNS, strict=True))
     ours |= {column: name for name in FIXATION_OPTIONS if (column := table.find(name))}
     frame: dict[str, Any] = {}

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from replay.errors import InputError
-from replay.formats import numbers
+from replay.formats import limits, numbers
 from replay.formats.cells import read_cells
 from replay.formats.output import FORMULA
 from replay.study.ragged import Bools, Floats, Ints
@@ -117,8 +117,10 @@ class Table:
         return numbers.decimal_mark(cells[:_SAMPLE] for cells in self.columns.values())
 
 
-def read_table(path: Path, expected: Collection[str] = (), headed: bool = True) -> Table:
-    cells = read_cells(path, expected, headed)
+def read_table(
+    path: Path, expected: Collection[str] = (), headed: bool = True, most_rows: int = limits.ROWS
+) -> Table:
+    cells = read_cells(path, expected, headed, most_rows)
     columns: dict[str, Any] = {}
     seen: Counter[str] = Counter()
     doubled = set()

@@ -68,6 +68,10 @@ def assemble(
             )
         )
     limits.check_count(records[-1].path, sum(map(len, records)), limits.FIXATIONS, "fixations")
+    longest = max(records, key=len)
+    limits.check_count(
+        longest.path, len(longest), limits.FIXATIONS_ON_A_SCREEN, "fixations on one screen"
+    )
     screens: dict[tuple[object, ...], tuple[str, Areas]] = {}
     names, shown = Names(taken), []
     for number, record in enumerate(records):

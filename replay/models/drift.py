@@ -22,7 +22,7 @@ _LOOK = np.array([-1.5, -0.5, 0.5, 1.5])  # the two lines above a fixation and t
 _TAILS = 4  # Student's degrees of freedom
 _PULL = 2.5  # SDs beyond which a stray fixation pulls the drift no harder
 _IMPOSSIBLE = 1e4
-_CELLS = 40_000  # fixations decoded at once
+_CELLS = 60_000  # fixations decoded at once
 _WIDE = 16  # pitches: about one full line
 
 
@@ -61,7 +61,7 @@ def correct(
     while done < len(order):
         progress(done / len(order), "Correcting drift")
         longest = lengths[order[done]]
-        batch = order[done : done + max(8, _CELLS // longest)]
+        batch = order[done : done + max(1, _CELLS // longest)]
         done += len(batch)
         # Time runs down and screens across; a short screen repeats its last fixation.
         time = np.arange(longest)[:, None]

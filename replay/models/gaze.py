@@ -51,6 +51,7 @@ def place(study: Study, layout: Layout, progress: Progress) -> Gaze:
         )
     forced = (sent >= 0) & ~excluded & ~np.isnan(x)
     line[forced], y[forced] = sent[forced], layout.lines.y[sent[forced]]
+    confidence[forced] = 1
     return Gaze(x, y, duration, excluded, line, confidence, left_out)
 
 

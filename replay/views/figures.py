@@ -129,8 +129,13 @@ class Figures:
         saved = study_file.read(study.folder).settings if study.folder else Settings()
         settings = study.settings
         for name in ("space", "function_words"):
-            if study.folder and (value := getattr(settings, name)).startswith("./"):
-                settings = settings.changed(**{name: study.folder / value})
+            if (file := getattr(settings, name)) in ("", "auto", *spaces.BUNDLED):
+                continue
+            if file == getattr(saved, name):  # which the command finds by itself
+                default = {name: getattr(Settings(), name)}
+                settings, saved = settings.changed(**default), saved.changed(**default)
+            else:
+                settings = settings.changed(**{name: (study.folder or Path()) / file})
         return settings.arguments(saved)
 
     def command(

@@ -204,7 +204,7 @@ def condition_plots(fit: Fit) -> list[Chart]:
             y_interval=(mean - se, mean + se),
             listed=False,
         )
-        plots.append(Plot(label, x, spanning("", mean, mean + se, zero=True), [series]))
+        plots.append(Plot(label, x, spanning("", mean, mean - 2 * se, mean + 2 * se), [series]))
     return plots
 
 

@@ -1,5 +1,6 @@
 """Qt for drawing, with the bundled fonts, so that a figure is the same on every machine."""
 
+import sys
 import threading
 from functools import cache, lru_cache
 from pathlib import Path
@@ -16,9 +17,9 @@ _FOLDER = Path(__file__).resolve().parents[1] / "data" / "fonts"
 @cache
 def start() -> object:
     """Makes drawing possible. Outside the window it needs no display."""
-    application = QGuiApplication.instance() or QGuiApplication(
-        ["replay", "-platform", "offscreen"]
-    )
+    # On Windows there is always a display, and the offscreen platform would see no system fonts.
+    platform = [] if sys.platform == "win32" else ["-platform", "offscreen"]
+    application = QGuiApplication.instance() or QGuiApplication(["replay", *platform])
     for path in sorted(_FOLDER.glob("*.ttf")):
         QFontDatabase.addApplicationFont(str(path))
     return application

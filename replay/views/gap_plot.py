@@ -125,10 +125,10 @@ class GapPlot(Chart):
             )
             if radius > 1:
                 ink.dots(rank[span], values[span], radius, Style(fill=tone))
-        self._stops(ink)
         if passed and not self.moment.whole:
             now = Style(theme.paper, 1.2, fill=theme.reader)
-            ink.dots(rank[passed - 1], values[passed - 1], 0.4 * theme.size, now)
+            ink.dots(rank[passed - 1], values[passed - 1], 0.46 * theme.size, now)
+        self._stops(ink)
 
     def _bands(self, ink: Ink) -> None:
         """The model stops once the current sim leaves the funnel around the prior's."""

@@ -9,7 +9,7 @@ import pandas as pd
 from PySide6.QtCore import QPointF
 
 from replay.models import window
-from replay.models.moment import UNKNOWN_DURATION, Moment
+from replay.models.moment import Moment
 from replay.study import ragged
 from replay.study.ragged import Floats, Ints
 from replay.views import wording
@@ -46,17 +46,19 @@ class Marks:
     recorded: Style
 
     @staticmethod
-    def of(theme: Theme) -> "Marks":
+    def of(theme: Theme, on_picture: bool = False) -> "Marks":
         # Qt strokes lines of one pixel many times faster than wider ones.
         thin = 1.0 if theme.live else 0.7
+        # Pale lines would be lost on a picture.
+        pale = (lambda tone, _: tone) if on_picture else theme.pale
         return Marks(
-            past=Style(theme.pale(theme.reader, 0.72), thin, fill=theme.reader, opacity=0.16),
+            past=Style(pale(theme.reader, 0.72), thin, fill=theme.reader, opacity=0.16),
             current=Style(theme.reader, 2 * thin, fill=theme.reader, opacity=0.38),
-            coming=Style(theme.pale(theme.faint, 0.7), thin),
-            saccade=Style(theme.pale(theme.reader, 0.48), thin),
+            coming=Style(pale(theme.faint, 0.7), thin),
+            saccade=Style(pale(theme.reader, 0.48), thin),
             regression=Style(theme.regression, 1.0),
             window=Style(theme.ink, 1.3 * thin, fill=theme.reader, opacity=0.07),
-            recorded=Style(theme.pale(theme.muted, 0.6), thin),
+            recorded=Style(pale(theme.muted, 0.6), thin),
         )
 
 
@@ -85,6 +87,12 @@ class Page(PageChart):
             > 1.2 * self.stimulus.unit
         )
 
+    def marks(self, theme: Theme) -> Marks:
+        return Marks.of(self._over_picture(theme), "picture" in self.layers)
+
+    def _over_picture(self, theme: Theme) -> Theme:
+        return theme.over(self.stimulus.dark_picture) if "picture" in self.layers else theme
+
     def legend(self, theme: Theme) -> list[Key]:
         marks, shown = Marks.of(theme), self.shown
         keys = [
@@ -105,7 +113,7 @@ class Page(PageChart):
             seen = shown.processed_at <= now
             tints = np.full(len(seen), np.nan)
             tints[seen] = np.nan_to_num(shown.trace.intake.cosine[shown.intake[seen]]) / _FULL_TINT
-            self.stimulus.tint(ink, tints, 0.42 if "picture" in layers else 1)
+            self.stimulus.tint(ink, tints, under="picture" in layers)
         if "coming" in layers and "fixations" in layers and not moment.whole:
             ink.layer(
                 "coming",
@@ -131,18 +139,11 @@ class Page(PageChart):
     def _ground(self, ink: Ink) -> None:
         if "picture" in self.layers:
             self.stimulus.draw_picture(ink)
-            # Washed a little, any picture lets the marks stand out.
-            (left, right), (bottom, top) = ink.frame.x, ink.frame.y
-            ink.boxes(left, top, right, bottom, Style(fill=ink.theme.paper, opacity=0.2))
         if "boxes" in self.layers:
             self.stimulus.draw_boxes(ink)
 
     def radius(self, ink: Ink, fixations: Ints | slice) -> Floats:
-        duration = np.nan_to_num(self.shown.duration[fixations], nan=UNKNOWN_DURATION)
-        radius = (
-            0.85 * self.stimulus.unit * ink.frame.scale * np.sqrt(np.minimum(duration, 5000) / 200)
-        )
-        return np.asarray(np.maximum(radius, 1))
+        return np.maximum(self.stimulus.radius[fixations] * ink.frame.scale, 1)
 
     def _circles(self, ink: Ink, fixations: Ints, style: Style) -> None:
         ink.dots(
@@ -151,11 +152,11 @@ class Page(PageChart):
 
     def _coming(self, start: int, ink: Ink) -> None:
         self._circles(
-            ink, np.flatnonzero(~self.shown.excluded[start:]) + start, Marks.of(ink.theme).coming
+            ink, np.flatnonzero(~self.shown.excluded[start:]) + start, self.marks(ink.theme).coming
         )
 
     def _path(self, start: int, stop: int, ink: Ink) -> None:
-        shown, marks, x, y = self.shown, Marks.of(ink.theme), self.shown.x, self.shown.y
+        shown, marks, x, y = self.shown, self.marks(ink.theme), self.shown.x, self.shown.y
         kept = np.flatnonzero(~shown.excluded[:stop] & np.isfinite(x[:stop] + y[:stop]))
         kept = kept[kept >= self.moment.first]
         source, target, new = (
@@ -187,7 +188,7 @@ class Page(PageChart):
         ink.arcs(x[source], y[source], x[target], y[target], sag, style)
 
     def _current(self, ink: Ink) -> None:
-        shown, now, marks = self.shown, np.array([self.moment.fixation]), Marks.of(ink.theme)
+        shown, now, marks = self.shown, np.array([self.moment.fixation]), self.marks(ink.theme)
         if "window" in self.layers and (line := shown.line[now])[0] >= 0:
             layout = shown.layout
             block, y = layout.lines.block[line], layout.lines.y[line]
@@ -244,7 +245,9 @@ class Page(PageChart):
         level = np.where(shown.line >= 0, ragged.pick(shown.layout.lines.y, shown.line), shown.y)
         for n in range(moment.fixation, oldest - 1, -1):
             if not shown.excluded[n]:
-                ink.label(shown.x[n], level[n], str(n + 1), ink.theme.reader, clear)
+                ink.label(
+                    shown.x[n], level[n], str(n + 1), self._over_picture(ink.theme).reader, clear
+                )
 
     def pick(self, frame: Frame, point: QPointF) -> int | None:
         return frame.nearest(

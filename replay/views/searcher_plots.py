@@ -131,12 +131,10 @@ class PathPlot(Chart):
             ink.label(at, slope * at + intercept, name, theme.ink, 5, bold=True)
         if not self.lines:
             ink.straight(*self.search.prior.line, Style(theme.model, 1.4), shade=-1)
-        if (
-            self.search.prior.line[0] * ink.frame.x[1] + self.search.prior.line[1]
-            > 0.2 * ink.frame.y[1]
-        ):
-            area = ink.frame.rect
-            ink.text(area.right() - 4, area.bottom() - 0.8 * theme.size, "quit", theme.model, 1)
+        slope, intercept = self.search.prior.line
+        (wide, high), area = (ink.frame.x[1], ink.frame.y[1]), ink.frame.rect
+        if (depth := min(slope * wide + intercept, high)) > 0.2 * high and not self.lines:
+            ink.text(area.right() - 4, ink.frame.map(0, 0.3 * depth)[1], "quit", theme.model, 1)
         successes, failures = self.search.path
         ink.line(failures[passed:], successes[passed:], Style(theme.faint, 1))
         ink.line(failures[: passed + 1], successes[: passed + 1], Style(tone, 1.8))

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QImageReader
 
-from replay.models.moment import Shown
+from replay.models.moment import UNKNOWN_DURATION, Shown
 from replay.study import ragged
 from replay.study.ragged import Floats
 from replay.views import fonts
@@ -36,12 +36,24 @@ class Stimulus:
         self.unit = float(np.minimum(self.character, self.pitch / 3.2).mean()) if some else 14.0
 
     @cached_property
+    def radius(self) -> Floats:
+        """Of each fixation's circle, whose area shows its duration."""
+        duration = np.nan_to_num(self.shown.duration, nan=UNKNOWN_DURATION)
+        return np.asarray(0.85 * self.unit * np.sqrt(np.minimum(duration, 3000) / 200))
+
+    @cached_property
+    def dark_picture(self) -> bool:
+        return self.picture is not None and self.picture.pixelColor(0, 0).lightness() < 150
+
+    @cached_property
     def picture(self) -> QImage | None:
         name, folder = (
             self.shown.tables.screens.image[self.shown.screen],
             self.shown.analysis.study.folder,
         )
         if not isinstance(name, str) or folder is None:
+            return None
+        if name.startswith(("//", "\\\\")):  # a study must not make Replay call on another machine
             return None
         paths = (home / name.replace("\\", "/") for home in (folder / "stimuli", folder))
         return next(
@@ -52,7 +64,8 @@ class Stimulus:
         """Left, top, right and bottom of the screen, of its text or of one paragraph."""
         shown, margin = self.shown, 1.6 * self.unit
         # As recorded, so that the page holds still while a fixation is dragged.
-        x, y = (values[np.isfinite(sum(shown.recorded))] for values in shown.recorded)
+        placed = np.isfinite(sum(shown.recorded))
+        x, y = (values[placed] for values in shown.recorded)
         words = (
             self.block == block if crop == "paragraph" and block is not None else self.block >= 0
         )
@@ -68,8 +81,13 @@ class Stimulus:
         top, bottom = self.y[words].min(), self.y[words].max()
         reach = self.pitch.max() * (0.6 if crop == "paragraph" else 2)
         near = (abs(x - x.clip(left, right)) <= reach) & (abs(y - y.clip(top, bottom)) <= reach)
-        x, y = np.r_[left, right, x[near]], np.r_[top, bottom, y[near]]
-        return x.min() - margin, y.min() - margin, x.max() + margin, y.max() + margin
+        x, y, spare = x[near], y[near], self.radius[placed][near] + 0.1 * margin
+        return (
+            (x - spare).min(initial=left - margin),
+            (y - spare).min(initial=top - 1.25 * margin),
+            (x + spare).max(initial=right + margin),
+            (y + spare).max(initial=bottom + margin),
+        )
 
     def word_at(self, frame: Frame, point: QPointF) -> int | None:
         x, y = frame.values(point)
@@ -93,20 +111,21 @@ class Stimulus:
             )
             ink.painter.drawImage(QRectF(left, top, right - left, bottom - top), picture)
 
-    def tint(self, ink: Ink, strength: Floats, opacity: float = 1) -> None:
-        """Behind each word, by a strength from 0 to 1; NaN leaves it bare."""
+    def tint(self, ink: Ink, strength: Floats, under: bool = False) -> None:
+        """Behind each word, by a strength from 0 to 1; NaN leaves it bare.
+
+        A picture's words cannot be drawn over the tint, so there it goes `under` them as a bar.
+        """
         level = np.round(np.clip(strength, 0, 1) * _TINTS)
         half = np.maximum(self.half_height, 0.62 * self._floor(ink.theme) / ink.frame.scale)
         half, spare = np.minimum(half, self.pitch * 0.48), self.character * 0.3
+        top, bottom = (
+            (self.y + half, self.y + 1.45 * half) if under else (self.y - half, self.y + half)
+        )
+        box = np.array([self.left - spare, top, self.right + spare, bottom])
         for step in np.unique(level[level >= 0]).tolist():
-            some = level == step
-            box = (
-                (self.left - spare)[some],
-                (self.y - half)[some],
-                (self.right + spare)[some],
-                (self.y + half)[some],
-            )
-            ink.boxes(*box, Style(fill=ink.theme.tint(step / _TINTS), opacity=opacity))
+            left, top, right, bottom = box[:, level == step]
+            ink.boxes(left, top, right, bottom, Style(fill=ink.theme.tint(step / _TINTS)))
 
     def draw_boxes(self, ink: Ink) -> None:
         left, top, right, bottom = self.shown.layout.words.box[:, self.shown.words]
@@ -142,9 +161,10 @@ class Stimulus:
     def _type(self, span: slice, scale: float, theme: Theme) -> tuple[str, int, float]:
         """The family, size and width factor of a paragraph's words. Size 0 if they can't fit."""
         cell, pitch = self.character[span.start] * scale, self.pitch[span.start] * scale
-        fixed = min(cell / _MONO_WIDTH, pitch / 1.05)
-        if self._monospaced and theme.font == fonts.SANS and fixed >= fonts.SMALLEST + theme.live:
-            return fonts.MONO, int(fixed), min(cell / _MONO_WIDTH / int(fixed), 1.1)
+        size = max(int(min(cell / _MONO_WIDTH, pitch / 1.05)), 8 if theme.live else fonts.SMALLEST)
+        narrow = cell / _MONO_WIDTH / size
+        if self._monospaced and theme.font == fonts.SANS and narrow >= 0.55 and pitch >= size:
+            return fonts.MONO, size, min(narrow, 1.1)
         size = max(int(min(cell / 0.5, pitch / 1.15)), self._floor(theme))
         widths = self._widths(self.shown.spellings[span], theme.font, size)
         centre, line = (self.left + self.right)[span] / 2 * scale, self.y[span]
@@ -185,7 +205,7 @@ class Stimulus:
         painter.restore()
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=2)  # each one keeps its whole analysis alive
 def stimulus_of(shown: Shown) -> Stimulus:
     return Stimulus(shown)
 

@@ -31,6 +31,14 @@ class Theme:
     def on_screen(self, size: int = 12) -> "Theme":
         return replace(self, size=size, live=True)
 
+    def over(self, dark: bool) -> "Theme":
+        """With marks that show on a dark or a light picture, whatever the paper."""
+        names = ("ink", "muted", "reader", "regression")
+        if self.grey:
+            return replace(self, **dict.fromkeys(names, self.paper)) if dark else self  # type: ignore[arg-type]
+        bright = replace(DARK, reader="#9fdcff", regression="#ffb3e3") if dark else LIGHT
+        return replace(self, **{name: getattr(bright, name) for name in names})
+
     def pale(self, tone: str, strength: float) -> str:
         return mix(self.paper, tone, strength)
 

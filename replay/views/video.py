@@ -144,7 +144,7 @@ def _gif(container: Any, film: Film, fps: int) -> tuple[Any, Any]:
     samples = [
         np.asarray(export.to_pillow(film.image(n))) for n in (0, film.frames // 2, film.frames - 1)
     ]
-    palette = Image.fromarray(np.concatenate(samples)).quantize(255, Image.Quantize.MAXCOVERAGE)
+    palette = Image.fromarray(np.concatenate(samples)).quantize(255, Image.Quantize.MEDIANCUT)
     colours = np.zeros((256, 4), np.uint8)
     found = np.reshape(palette.getpalette() or [], (-1, 3))[:255]
     colours[: len(found)] = np.c_[np.full(len(found), 255), found]
