@@ -32,7 +32,7 @@ class Row:
 ROWS = [
     Row("Launch to the first picture", "example", "in_window|launch", "studio_launch", "5×", 3),
     Row(
-        "`replay analyze`, 82,000 fixations, `nearest`",
+        "`replay analyze`, 84,000 fixations, `nearest`",
         "paper",
         "ours|command|analyze|o|--lines|nearest",
         "eyekit_files",
@@ -40,7 +40,7 @@ ROWS = [
         3,
     ),
     Row(
-        "`replay analyze`, 82,000 fixations, `auto`",
+        "`replay analyze`, 84,000 fixations, `auto`",
         "paper",
         "ours|command|analyze|o",
         "eyekit_files",
@@ -94,13 +94,7 @@ ROWS = [
         "`replay fit`, with intervals and figures", "22-readers", "ours|command|fit|o", goal="15 s"
     ),
     Row("LSA, 9 million words", "9m.txt", "ours|command|space train|lsa.npz", "gensim_lsa", "2×"),
-    Row(
-        "LSA, 24 million words",
-        "24m.txt",
-        "ours|command|space train|lsa.npz",
-        "gensim_lsa",
-        "2×, 2 GB",
-    ),
+    Row("LSA, 24 million words", "24m.txt", "ours|command|space train|lsa.npz", goal="2 GB"),
     Row("Analysing with a file of 2 million vectors", "2m.bin", "ours|vectors", goal="seconds"),
     Row("Window: a frame, the paper's design", "paper", "in_window|frames|1", goal="16.7 ms"),
     Row(

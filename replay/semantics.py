@@ -26,9 +26,9 @@ def train_space(text: Place, out: Place, *, progress: Progress = silent, **optio
     chosen = TrainOptions().changed(**options)
     _refuse_source(Path(text), Path(out))
     try:
-        counts = lsa.count(corpus.passages(Path(text), part(progress, 0, 0.25)))
+        batches = corpus.passages(Path(text), part(progress, 0, 0.25))
         space = lsa.train(
-            counts, chosen.dimensions, chosen.fold_in, chosen.seed, part(progress, 0.25, 1)
+            batches, chosen.dimensions, chosen.fold_in, chosen.seed, part(progress, 0.25, 1)
         )
     except lsa.TooSmall as error:
         raise InputError(f"{text}: {error}") from None

@@ -114,9 +114,9 @@ def test_a_passage_is_a_paragraph(tmp_path, separator, encoding):
 
 
 def test_log_entropy_weights():
-    counts, matrix, weight = lsa.weighted(lsa.count([["a a b rare", "a b", "a b", "b"]]))
+    terms, _, matrix, weight = lsa.weighted(lsa.count([["a a b rare", "a b", "a b", "b"]]))
     expected = 1 - (0.5 * np.log(2) + 0.5 * np.log(4)) / np.log(4)
-    assert (counts.terms, weight.tolist()) == (["a", "b"], pytest.approx([expected, 0], abs=1e-6))
+    assert (terms, weight.tolist()) == (["a", "b"], pytest.approx([expected, 0], abs=1e-6))
     assert matrix[0, 0] == pytest.approx(np.log(3) * expected)
 
 

@@ -10,7 +10,7 @@ from replay.formats import limits
 from replay.formats.text import decode
 from replay.progress import Progress
 
-_BLOCK = 2**23
+_BLOCK = 2**22
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 

@@ -63,23 +63,28 @@ def _ones(columns: Any, offsets: Any, width: int) -> Any:
     return sparse.csr_array(data, shape=(len(offsets) - 1, width))
 
 
-def weighted(counts: Counts) -> tuple[Counts, Any, Floats]:
-    """The terms worth keeping, their matrix of log(1 + tf) × g, and each one's entropy weight g."""
+def weighted(counts: Counts) -> tuple[list[str], Floats, Any, Floats]:
+    """The terms kept, their frequencies, the matrix of log(1 + tf) × g, and the weights g."""
     kept = np.bincount(counts.matrix.indices, minlength=len(counts.terms)) >= FEWEST_PASSAGES
     matrix = counts.matrix[:, kept]
     counts = Counts(list(compress(counts.terms, kept)), matrix[np.diff(matrix.indptr) > 0])
-    matrix = counts.matrix.copy()
-    share = matrix.data / counts.frequency[matrix.indices]
+    matrix, frequency = counts.matrix, counts.frequency
+    share = matrix.data / frequency[matrix.indices]
     entropy = -np.bincount(matrix.indices, share * np.log(share), len(counts.terms))
     weight = np.maximum(1 - entropy / np.log(max(matrix.shape[0], 2)), 0)
     matrix.data = (np.log1p(matrix.data) * weight[matrix.indices]).astype(np.float32)
-    return counts, matrix, weight
+    return counts.terms, frequency, matrix, weight
 
 
 def train(
-    counts: Counts, dimensions: int, fold_in: FoldIn, seed: int, progress: Progress = silent
+    batches: Iterable[list[str]],
+    dimensions: int,
+    fold_in: FoldIn,
+    seed: int,
+    progress: Progress = silent,
 ) -> Space:
-    counts, matrix, weight = weighted(counts)
+    words, frequency, matrix, weight = weighted(count(batches))
+    pa.default_memory_pool().release_unused()
     passages, terms = matrix.shape
     if min(passages, terms) < (fewest := max(2 * dimensions, 20)):
         raise TooSmall(
@@ -88,10 +93,9 @@ def train(
             f"{terms:,}. Add text (the paper used 24 million words), or ask for fewer dimensions."
         )
     vectors = leading_vectors(matrix, dimensions, seed, progress)
-    frequency = counts.frequency
     if fold_in == "centred":
         # Unrelated text then scores about 0, as the paper's constants presume.
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
-        vectors -= ((frequency * weight) @ vectors / (frequency @ weight)).astype(np.float32)
+        vectors -= (frequency * weight / (frequency @ weight)).astype(np.float32) @ vectors
     order = np.argsort(-frequency, kind="stable").tolist()
-    return Space("lsa", "", {counts.terms[n]: n for n in order}, vectors, weight)
+    return Space("lsa", "", {words[n]: n for n in order}, vectors, weight)

@@ -34,8 +34,8 @@ def leading_vectors(matrix: Any, count: int, seed: int, progress: Progress) -> F
     slabs = [matrix[a:b] for a, b in pairwise(edges)]
     most = min(8 * count + 400, size) // _BLOCK * _BLOCK
     basis, projected = np.empty((most, size), np.float32), np.zeros((most, most))
-    start = np.random.default_rng(seed).standard_normal((size, _BLOCK), np.float32)
-    block = linalg.qr(start, mode="economic")[0]
+    noise = np.random.default_rng(seed).standard_normal((size, _BLOCK), np.float32)
+    block = linalg.qr(noise, mode="economic")[0]
     with ThreadPoolExecutor(len(slabs)) as pool:
         for end in range(_BLOCK, most + 1, _BLOCK):
             progress(min(end / (4.5 * count + 100), 0.99), "Finding dimensions")
@@ -56,4 +56,9 @@ def leading_vectors(matrix: Any, count: int, seed: int, progress: Progress) -> F
                 )
                 if (np.linalg.norm(link @ ritz[new], axis=0) <= _TOLERANCE * abs(values)).all():
                     break
-    return np.asarray(basis[:end].T @ ritz[:, ::-1].astype(np.float32))
+    # In place, as the basis takes most of the memory.
+    turn = ritz[:, ::-1].T.astype(np.float32)
+    for start in range(0, size, 4096):
+        basis[:count, start : start + 4096] = turn @ basis[:end, start : start + 4096]
+    basis.resize((count, size), refcheck=False)
+    return basis.T

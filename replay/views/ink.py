@@ -113,12 +113,13 @@ class Ink:
 
     def arcs(self, x0: Any, y0: Any, x1: Any, y1: Any, sag: Any, style: Style) -> None:
         """Each hangs below its chord by `sag`."""
-        path, middle = QPainterPath(), self.frame.map((x0 + x1) / 2, (y0 + y1) / 2 + 2 * sag)
-        for a, b, *curve in self._rows(*self.frame.map(x0, y0), *middle, *self.frame.map(x1, y1)):
-            path.moveTo(a, b)
-            path.quadTo(*curve)
+        middle = self.frame.map((x0 + x1) / 2, (y0 + y1) / 2 + 2 * sag)
         self._use(style)
-        self.painter.drawPath(path)
+        # One path for them all would take longer to rasterise.
+        for a, b, *curve in self._rows(*self.frame.map(x0, y0), *middle, *self.frame.map(x1, y1)):
+            path = QPainterPath(QPointF(a, b))
+            path.quadTo(*curve)
+            self.painter.drawPath(path)
 
     def line(self, x: Any, y: Any, style: Style) -> None:
         if len(rows := self._rows(*self.frame.map(x, y))) > 1:
