@@ -118,7 +118,8 @@ class TableView(QTableWidget):
                     else str(value)
                 )
                 self.setItem(down, across, QTableWidgetItem(text))
-        self.resizeColumnsToContents()
+        for across in range(len(table.columns) - 1):  # the last one stretches
+            self.resizeColumnToContents(across)
         if not self.scrolls:
             rows = len(table) * self.verticalHeader().defaultSectionSize()
             self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + 18)

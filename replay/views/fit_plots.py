@@ -121,7 +121,7 @@ def posterior_plot(fit: Fit, own: Settings | None = None) -> Plot:
         notes = [f"{wording.line(own)}: error {error:.2f} on all {len(fit.sample):,} visits"]
     return Plot(
         "The frontier between reading on and stopping",
-        _ranks(fit, len(grid.values) if grid else None),
+        _ranks(fit),
         Axis("Gap", 0, max(1, stops.y.max())),
         series,
         grid,

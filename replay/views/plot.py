@@ -17,7 +17,7 @@ from replay.views.theme import Theme, mix
 _SHADES = 24
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Series:
     """`tone` names a colour of the theme, or numbers one of its series."""
 
@@ -46,7 +46,7 @@ class Series:
         return Style(fill=colour, opacity=0.4 if self.kind == "cloud" else 1)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Grid:
     """Values by rank (from 1) and Gap bin, shaded from 0 to `top`."""
 
@@ -91,7 +91,7 @@ class Plot(Chart):
         # Thousands of cells and points are kept as a layer while a line is dragged over them.
         ink.layer(
             "cloud",
-            (id(self.grid), *(id(s.x) for s in still)),
+            (self.grid, *still),
             lambda on: self._draw(on, still, self.grid),
         )
         self._draw(ink, [s for s in self.series if s.kind != "cloud"], None)
@@ -169,6 +169,7 @@ def _draw_grid(ink: Ink, grid: Grid) -> None:
             Style(fill=grid.shade(ink.theme, shade / _SHADES)),
         )
     ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    ink.level(ink.frame.y[0], Style(ink.theme.muted, 0.8))  # the axis, which the cells covered
 
 
 def spanning(label: str, *values: Any, zero: bool = False, whole: bool = False) -> Axis:

@@ -101,7 +101,7 @@ def save(
     ):
         container.metadata["comment"] = export.describe(metadata)
         stream, convert = (_gif if kind == "gif" else _mp4)(container, film, video.fps)
-        stream.width, stream.height = film.wide, film.high
+        stream.codec_context.width, stream.codec_context.height = film.wide, film.high
         frames: list[av.VideoFrame] = []
 
         def encode(number: int, image: QImage | None) -> None:
@@ -123,7 +123,7 @@ def save(
 
 def _mp4(container: Any, film: Film, fps: int) -> tuple[Any, Any]:
     stream = container.add_stream("libx264", fps, options={"preset": "superfast", "crf": "18"})
-    stream.pix_fmt, stream.thread_type = "yuv420p", "FRAME"
+    stream.codec_context.pix_fmt, stream.codec_context.thread_type = "yuv420p", "FRAME"
     # Untagged, players guess another colour matrix for a large picture than it was made with.
     stream.codec_context.colorspace = 6
     reformatter = VideoReformatter()
@@ -139,7 +139,7 @@ def _mp4(container: Any, film: Film, fps: int) -> tuple[Any, Any]:
 
 def _gif(container: Any, film: Film, fps: int) -> tuple[Any, Any]:
     stream = container.add_stream("gif", fps)
-    stream.pix_fmt = "pal8"
+    stream.codec_context.pix_fmt = "pal8"
     # One palette for the whole film, so that nothing flickers. One entry is left for transparency.
     samples = [
         np.asarray(export.to_pillow(film.image(n))) for n in (0, film.frames // 2, film.frames - 1)
