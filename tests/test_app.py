@@ -6,6 +6,7 @@ import time
 
 import av
 import numpy as np
+import pandas as pd
 import pytest
 from driving import LEFT, PLAIN, click, dialog, drag, opened, point, press, settle, type_in
 from making import fixations, paragraph, write
@@ -243,7 +244,6 @@ def test_a_key_finds_the_next_doubtful_fixation(qtbot, window, tmp_path):
         fixations((110, 100), trial="a"),
         fixations((110, 104), (170, 96), (230, 103), (130, 126), trial="b"),
     ]
-    import pandas as pd
 
     state = opened(
         qtbot,

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import replay
-from replay.models.fitting import frontier, logs, report, rivals, thresholds
+from replay.models.fitting import comparison, frontier, logs, report, rivals, thresholds
 from replay.models.fitting.sample import Sample, sample_of
 from replay.study import ragged
 
@@ -183,3 +184,39 @@ def test_the_real_log(data, run):
     assert (found["stops_after_success"], found["success_rate"]) == pytest.approx(
         (0.70, 0.52), abs=0.005
     )
+
+
+def test_curves_are_fitted_by_count_over_ranks_with_ten_counts_or_more():
+    gaps = np.r_[np.tile([0.105, 0.305, 0.405, 0.505, 0.5], 10), np.tile([0.105, 0.305, 0.5], 30)]
+    learnt = frontier.learn(
+        sample([5] * 10 + [3] * 30 + [8] * 9, np.r_[gaps, [0.105, 0.305, 0.405, 0.505] * 18])
+    )
+    ranks, means = (
+        np.repeat([1, 2, 3, 4], [49, 49, 19, 19]),
+        np.repeat([0.105, 0.305, 0.405, 0.505], [49, 49, 19, 19]),
+    )
+    assert np.isnan(learnt.reading.observed["mean"]).tolist() == [False] * 4 + [True] * 4
+    assert learnt.parameters["no_abandon_mean_slope"] == pytest.approx(
+        np.polyfit(ranks, means, 1)[0]
+    )
+
+
+def test_the_posterior_weighs_each_class_by_its_share_of_the_counts(analysed):
+    learnt = frontier.learn(sample_of(analysed, "strong"))
+    abandon, reading = (
+        side.counts.sum() * np.exp(side.log_density[12])
+        for side in (learnt.abandon, learnt.reading)
+    )
+    assert learnt.posterior[12] == pytest.approx(abandon / (abandon + reading))
+
+
+def test_models_are_scored_on_visits_and_readers_that_they_have_not_seen():
+    # Of six readers, three stop at 5 and three at 9: without any one, the median is the others'.
+    stops = np.tile([5, 9], 15)
+    visits = replace(sample(stops, np.zeros(stops.sum())), participant=np.arange(30) % 6)
+    compared = comparison.compare(visits, ["rank_only"], seed=0, draws=20)
+    score = compared.scores["rank_only"]
+    errors = abs(np.delete(stops, compared.train) - score["rank"])
+    assert (score["cross_validated"]["error"], score["error"]) == (4, errors.mean())
+    assert score["se"] == pytest.approx(errors.std(ddof=1) / np.sqrt(10))
+    assert score["se"] > 0

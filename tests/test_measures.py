@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from making import analyse, fixations, paragraph, values
 
 import replay
+from replay.models import saccades
 
 TEXT = paragraph("aaaa bbbb cccc dddd eeee")
 
@@ -92,3 +93,14 @@ def test_the_measures_equal_data_viewers_own(data):
         )
         assert both[name].fillna(0).tolist() == both[column].fillna(0).tolist(), name
     assert (both["regressions_in"] == both["IA_REGRESSION_IN_COUNT"].fillna(0)).all()
+
+
+def test_a_regression_goes_back_along_the_line_or_up_but_a_return_sweep_is_none():
+    points = fixations((110, 100), (170, 100), (140, 100), (110, 150), (170, 100))
+    lengths, back = saccades.within_visits(analyse(paragraph("aaaa bbbb\ncccc dddd"), points).trace)
+    assert (values(lengths[:3]), back.tolist()) == ([None, 6, 3], [False, False, True, False, True])
+
+
+def test_a_visit_reaches_the_end_with_the_last_word():
+    points = fixations((110, 100), (110, 150), trial="a"), fixations((110, 200), trial="b")
+    assert analyse(paragraph("aa\nbb\ncc"), list(points)).visits["reached_end"].tolist() == [0, 1]

@@ -1,5 +1,6 @@
 """Tables as people save them, and bad ones."""
 
+import re
 import zipfile
 from xml.sax.saxutils import escape
 
@@ -151,7 +152,6 @@ def test_what_is_ambiguous_or_wrong_names_its_line(tmp_path, text, told):
     ],
 )
 def test_a_bad_study_exits_2_with_one_message_and_no_output(tmp_path, run, words, points, told):
-    import re
 
     status, out, err = run(
         "analyze", write(tmp_path / "study", words, points), "--out", tmp_path / "out"
