@@ -38,6 +38,15 @@ def test_fixations_exactly_on_lines_stay_there_however_the_reader_jumps(points):
     assert result.fixations["line"].tolist() == [line + 1 for _, line in points]
 
 
+@given(st.lists(st.integers(38, 62), min_size=7, max_size=7), st.integers(-3, 3))
+def test_uneven_line_spacing_never_moves_a_fixation_off_the_line_it_is_on(spacing, offset):
+    levels, words = np.cumsum([100, *spacing]), paragraph(TEXT)
+    centre = levels[(words["top"] - 90) // 50]
+    points = fixations(*[(x, y + offset) for y in levels for x in (130, 500, 850)])
+    result = analyse(words.assign(top=centre - 10, bottom=centre + 10), points, lines="auto")
+    assert result.fixations["line"].tolist() == np.repeat(np.arange(1, 9), 3).tolist()
+
+
 def test_paragraphs_side_by_side():
     (one, first), (other, second) = reading([0, 1, 2], tilt=0.4), reading([0, 1], 1100, 0.45, 0.4)
     words = [paragraph(TEXT), paragraph(TEXT, name="q", left=1100)]

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QRectF, QSignalBlocker, Qt
+from PySide6.QtCore import QMargins, QMimeData, QSignalBlocker, Qt
 from PySide6.QtGui import QFontDatabase, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -56,15 +56,14 @@ class Preview(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), self.palette().mid())
-            size = (
-                self.image.size()
-                .toSizeF()
-                .scaled(self.width() - 20, self.height() - 20, Qt.AspectRatioMode.KeepAspectRatio)
-            )
-            target = QRectF(0, 0, size.width(), size.height())
-            target.moveCenter(QRectF(self.rect()).center())
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawImage(target, self.image)
+            if self.image.isNull():
+                return
+            ratio, keep = self.devicePixelRatioF(), Qt.AspectRatioMode.KeepAspectRatio
+            room = self.size().shrunkBy(QMargins(10, 10, 10, 10)) * ratio
+            fitted = self.image.scaled(room, keep, Qt.TransformationMode.SmoothTransformation)
+            fitted.setDevicePixelRatio(ratio)
+            spare = (self.size().toSizeF() - fitted.deviceIndependentSize()) / 2
+            painter.drawImage(round(spare.width()), round(spare.height()), fitted)
 
 
 class ExportDialog(TaskDialog):
@@ -171,11 +170,13 @@ class ExportDialog(TaskDialog):
         request, subject = self.request, self.subject
         self.form.show_values(request.options)
         self.video_form.setVisible(request.scope == "video")
+        for name in ("width_mm", "dpi", "letters"):
+            self.form.rows.setRowVisible(self.form.editors[name], request.scope != "video")
         self.scope.setEnabled(request.scope != "video" and self.scope.count() > 1)
         self.data.setEnabled(request.scope in ("figure", "files"))
         self.command.setText(subject.command(request))
         self.command.setCursorPosition(0)
-        pixels = round(max(self.picture.width(), 720) * self.devicePixelRatioF())
+        pixels = round(2 * max(self.picture.width(), 720) * self.devicePixelRatioF())
         self.preview(lambda _: subject.preview(request, pixels), self._show)
 
     def _show(self, drawn: tuple[QImage, str]) -> None:

@@ -153,6 +153,7 @@ class Window(QMainWindow):
 
     def _tab_changed(self) -> None:
         self.player.play(False)
+        self.tabs.setFocus()  # or a field left behind would keep the keys
         self.transport.setVisible(self.tabs.currentWidget() in (self.replay, self.readers))
 
     def _system_changed(self) -> None:

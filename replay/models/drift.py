@@ -18,7 +18,7 @@ from replay.study.ragged import Floats, Ints
 from replay.study.settings import Settings
 
 DOUBTFUL = 0.9  # confidence below which a fixation is worth a look
-_LOOK = np.array([-1.5, -0.5, 0.5, 1.5])  # the two lines above a fixation and the two below
+_LOOK = np.arange(-2, 2)  # the two lines above a fixation and the two below
 _TAILS = 4  # Student's degrees of freedom
 _PULL = 2.5  # SDs beyond which a stray fixation pulls the drift no harder
 _IMPOSSIBLE = 1e4
@@ -80,8 +80,8 @@ def _correct(
     moves = _move_costs(layout, lines, block, x, model)  # time, from, to, screen
     across = (x - layout.blocks.left[block[0]]) / (_WIDE * pitch)
     travel = np.hypot(_steps(x), _steps(y)) / pitch
-    jitter = _jitter(height[:, 1], real)
     spread = _spread(height[:, 1], real)
+    jitter = np.minimum(_jitter(height[:, 1], real), spread)
     costs, drift = _follow(height, moves, across, travel, jitter, spread, model)
     belief = _beliefs(costs * real[:, None, None])
     best = belief.argmax(axis=1)[:, None]
@@ -98,7 +98,10 @@ def _steps(values: Floats) -> Floats:
 def _candidates(layout: Layout, block: Ints, x: Floats, y: Floats) -> Ints:
     """The lines around each fixation, also those of a paragraph above or below its own."""
     blocks = layout.blocks
-    heights = y[:, None] + _LOOK[:, None] * blocks.pitch[block][:, None]
+    # Steps start from the nearest line, so that it is never missed where the spacing is uneven.
+    level = layout.lines.y[nearest_line(layout, block.ravel(), y.ravel())].reshape(y.shape)
+    steps = _LOOK[:, None] + (y >= level)[:, None]
+    heights = level[:, None] + steps * blocks.pitch[block][:, None]
     near = np.broadcast_to(block[:, None], heights.shape).copy()
     away = np.flatnonzero(outside(heights, blocks.top[near], blocks.bottom[near]) > 0)
     own, there = near.flat[away], heights.flat[away]
