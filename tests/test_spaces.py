@@ -36,6 +36,10 @@ FILES = {
         '"V1" "V2" "V3"\n'
         + "".join(f'"{line}\n'.replace(" ", '" ', 1) for line in LINES.splitlines())
     ).encode(),
+    "windows": f"5 3\n{LINES}".encode("cp1252"),
+    "titled": (
+        "My space,,,\nword,d1,d2,d3,\n" + LINES.replace(" ", ",").replace("\n", ",\n")
+    ).encode(),
     "matlab": LINES.replace(" ", ",").encode(),
     "matlab-table": ("Row,d1,d2,d3\n" + LINES.replace(" ", ",")).encode(),
 }
@@ -74,6 +78,13 @@ def test_a_cut_file_gives_a_space_or_the_error(tmp_path, content, length):
         assert np.isfinite(spaces.open_space("v", {"été": 1}, tmp_path).table).all()
     except replay.InputError as error:
         assert str(tmp_path) in str(error)
+
+
+def test_a_header_of_column_numbers_is_no_word(tmp_path):
+    (tmp_path / "v.csv").write_text("word,0,1,2,3\nword,5,6,7,8\n")
+    assert spaces.open_space("v.csv", {"word": 1}, tmp_path).vectors(["word"]).tolist() == [
+        [5, 6, 7, 8]
+    ]
 
 
 def test_a_space_file_of_version_1_keeps_opening(tmp_path):

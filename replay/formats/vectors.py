@@ -5,7 +5,7 @@ import hashlib
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import IO, Any
 
@@ -88,6 +88,12 @@ def _entries(path: Path, blocks: Iterator[bytes], wanted: Wanted) -> Iterator[En
     return _matrix(path, wanted)
 
 
+def _word(spelling: bytes) -> str:
+    word = spelling.decode(errors="replace")
+    # R on Windows writes accents in Windows-1252, but large files hold stray bytes too.
+    return word if "\ufffd" not in word else spelling.decode("cp1252", "replace")
+
+
 def _text(
     path: Path, blocks: Iterator[bytes], size: int, first: int, wanted: Wanted
 ) -> Iterator[Entry]:
@@ -100,7 +106,7 @@ def _text(
             # GloVe has a few keys with spaces in them, which no token can match.
             if len(start) < 2 or (not start[1][-1:].isdigit() and len(line.split()) > size + 1):
                 continue
-            if key := wanted(start[0].strip(b'"').decode(errors="replace")):
+            if key := wanted(_word(start[0].strip(b'"'))):
                 try:
                     yield key, np.array(line.split()[1:], float).reshape(size)
                 except ValueError:
@@ -126,18 +132,28 @@ def _binary(
         raise InputError(f"{path}: it ends after {found:,} of {count:,} words. Fetch it again.")
 
 
+def _is_heading(cells: list[str]) -> bool:
+    word, *values = cells
+    counting = len(values) > 3 and values in (
+        [str(n + start) for n in range(len(values))] for start in (0, 1)
+    )
+    return not word or counting or not any(re.fullmatch(r"[-+\d.,]+(?:[eE].*)?", v) for v in values)
+
+
 def _matrix(path: Path, wanted: Wanted) -> Iterator[Entry]:
     """A word and its numbers on each row, as R and MATLAB write them, with or without a header."""
     table = read_table(path, headed=False)
-    first, *others = table.columns
-    if len(others) < 2 or not len(table):
+    filled = [name for name, cells in table.columns.items() if cells.null_count < len(cells)]
+    if len(filled) < 3:
         raise InputError(
             f"{path}: these are not word vectors. Give word2vec, GloVe or fastText vectors, or a "
             "table with a word and its numbers on each row."
         )
-    top = [table.columns[column][0].as_py() or "" for column in table.columns]
-    if not top[0] or not top[-1] or any(re.search("[a-df-zA-DF-Z]", cell) for cell in top[1:]):
-        table = table.where(np.arange(len(table)) > 0)
+    first, *others = filled
+    rows = (
+        [table.columns[name][row].as_py() or "" for name in filled] for row in range(len(table))
+    )
+    table = table.where(np.arange(len(table)) >= sum(1 for _ in takewhile(_is_heading, rows)))
     matrix = np.column_stack([table.numbers(column) for column in others])
     for word, row in zip(table.filled(first).tolist(), matrix, strict=True):
         if key := wanted(word):
