@@ -435,6 +435,14 @@ def test_choosing_calibrating_and_overlaying_a_space(qtbot, window, state, tmp_p
     )
 
 
+def test_a_space_trained_again_under_the_same_name_is_read_again(qtbot, window, state, tmp_path):
+    for alpine, sim in (([1, 0], 1), ([0, 1], 0)):
+        spaces.write(replay.Space.of({"mountain": [1, 0], "alpine": alpine}), tmp_path / "s.txt")
+        state.use_new_space(str(tmp_path / "s.txt"))
+        settle(qtbot, window)
+        assert state.fresh.fixations["sim"][0] == state.moment.shown.made.sim[0] == sim
+
+
 def test_training_and_designing(qtbot, window, tmp_path, monkeypatch):
     (tmp_path / "c.txt").write_text("\n".join(f"w{n % 31} w{n % 29} w{n % 37}" for n in range(300)))
     window.train()

@@ -1,6 +1,8 @@
 """Tables as people save them, and bad ones."""
 
+import os
 import re
+import tracemalloc
 import zipfile
 from xml.sax.saxutils import escape
 
@@ -185,6 +187,18 @@ def test_input_past_a_limit_is_refused(tmp_path, monkeypatch, name):
     monkeypatch.setattr(limits, name, 1)
     with pytest.raises(replay.InputError, match="the limit"):
         replay.load(write(tmp_path, WORDS, POINTS))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the huge file would take real space")
+def test_a_huge_table_is_refused_without_being_held_in_memory(tmp_path):
+    os.truncate(write(tmp_path, WORDS, POINTS) / "stimuli" / "table.csv", limits.TABLE_BYTES + 1)
+    load = replay.load
+    tracemalloc.start()
+    with pytest.raises(replay.InputError, match="more than 2 GB"):
+        load(tmp_path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10e6
 
 
 @given(st.data())

@@ -56,7 +56,7 @@ class TrainDialog(TaskDialog):
         )[0]:
 
             def done(_: object) -> None:
-                self.state.change("Change the Space", space=out)
+                self.state.use_new_space(out)
                 self.state.tell(f"The space is saved as {out}.")
                 self.accept()
 

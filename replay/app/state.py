@@ -7,6 +7,7 @@ visible trial is analysed at once, and the whole study in the background.
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -142,6 +143,19 @@ class State(QObject):
             )
         elif study != self.study:
             self.undo.push(_Edit(self, text, self.study, study, merge))
+
+    def use_new_space(self, path: str) -> None:
+        """For a file that has just been written, which may replace one that was read before."""
+        if not self.study:
+            return
+        study = api.with_settings(self.study, space=path)
+
+        def loaded(space: Space) -> None:
+            self._spaces[_space_key(study)] = space
+            self.change("Change the Space", space=path)
+            self.adopt(replace(self.study or study))
+
+        self.jobs.start("space", partial(spaces.for_study, study), loaded, self._refuse)
 
     def adopt(self, study: Study) -> None:
         self.study = study
