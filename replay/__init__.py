@@ -19,6 +19,7 @@ _HOMES = {
     "train_space": "semantics",
     "calibrate_space": "semantics",
     "design_stimuli": "semantics",
+    "save_design": "semantics",
     "figure": "views.publishing",
     "figures": "views.publishing",
     "video": "views.publishing",

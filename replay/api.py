@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from replay.models.fitting.fit import Fit
 
 Place = str | os.PathLike[str]
+FILE_SETTINGS = ("space", "function_words")
+_NO_FILE = ("", "auto", *spaces.BUNDLED)
 MOST_SIMULATED = 1000
 EXAMPLE_TEXT = spaces.FOLDER.parent / "example_text.txt"
 
@@ -50,9 +52,9 @@ def analyze(study: Study, *, progress: Progress = silent, **settings: Any) -> An
 
 def with_settings(study: Study, **settings: Any) -> Study:
     """Files named here are found from the working folder, and kept relative to the study."""
-    for name in ("space", "function_words"):
+    for name in FILE_SETTINGS:
         unchanged = getattr(study.settings, name)
-        if str(settings.get(name, "")) not in ("", "auto", unchanged, *spaces.BUNDLED):
+        if str(settings.get(name, "")) not in (unchanged, *_NO_FILE):
             path = Path(settings[name]).resolve()
             inside = study.folder and path.is_relative_to(study.folder)
             settings[name] = (
@@ -85,6 +87,13 @@ def import_files(
     )
 
 
+def located(study: Study) -> Settings:
+    """The study's settings, with the files that they name found from its folder."""
+    named = {name: getattr(study.settings, name) for name in FILE_SETTINGS}
+    files = {k: (study.folder or Path()) / v for k, v in named.items() if v not in _NO_FILE}
+    return study.settings.changed(**files)
+
+
 def fit(source: Study | Analysis, *, progress: Progress = silent, **options: Any) -> "Fit":
     """Fits and compares the stopping rules. Keywords are the command's, such as `seed=3`."""
     from replay.models.fitting import fit as fitting
@@ -99,7 +108,7 @@ def fit(source: Study | Analysis, *, progress: Progress = silent, **options: Any
 def provenance(analysis: Analysis) -> dict[str, Any]:
     """What a result must carry to be made again. Results get shared, so it names no folder."""
     study, space = analysis.study, analysis.space
-    files = {name: Path(getattr(study.settings, name)).name for name in ("space", "function_words")}
+    files = {name: Path(getattr(study.settings, name)).name for name in FILE_SETTINGS}
     share = coverage(space.index, study.tables.token_counts)
     return {
         "version": 1,

@@ -8,6 +8,7 @@ from typing import Any
 from replay.api import Place
 from replay.errors import InputError
 from replay.formats import corpus, spaces
+from replay.formats.output import staged, write_csv
 from replay.formats.table import read_table
 from replay.formats.text import read_text
 from replay.models import calibration, design
@@ -85,6 +86,13 @@ def design_stimuli(texts: Place | dict[str, list[str]], **settings: Any) -> desi
             "Neither bundled space (English, French) covers these words. Choose or train another."
         )
     return design.design(found, space, chosen)
+
+
+def save_design(found: design.Design, folder: Place) -> None:
+    """Writes paragraphs.csv and curves.csv."""
+    with staged(Path(folder)) as scratch:
+        write_csv(found.paragraphs, scratch / "paragraphs.csv")
+        write_csv(found.curves, scratch / "curves.csv")
 
 
 def _read_texts(path: Path) -> dict[str, list[str]]:

@@ -156,12 +156,7 @@ class Files(QObject):
         ):
             return
         source, folder = study.folder, Path(name)
-        files = {
-            n: source / v
-            for n in ("space", "function_words")
-            if (v := getattr(study.settings, n)).startswith("./")
-        }
-        saved = saved_form(replace(study, settings=study.settings.changed(**files)))
+        saved = saved_form(replace(study, settings=api.located(study)))
 
         def work(_: Progress) -> None:
             if folder.exists() and any(folder.iterdir()):

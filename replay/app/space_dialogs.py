@@ -1,7 +1,5 @@
 """Training LSA, and designing stimuli with a space."""
 
-from pathlib import Path
-
 import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QWidget
@@ -12,8 +10,6 @@ from replay.app.chart_view import ChartView
 from replay.app.form import Form
 from replay.app.state import State
 from replay.app.task_dialog import TaskDialog
-from replay.formats import spaces
-from replay.formats.output import staged, write_csv
 from replay.models import design
 from replay.models.design import Design
 from replay.study.settings import Settings
@@ -90,13 +86,7 @@ class DesignDialog(TaskDialog):
         self._soon.timeout.connect(self._score)
         self.text.textChanged.connect(self._soon.start)
         self.table.itemSelectionChanged.connect(self._plot)
-        self.settings = state.study.settings if state.study else Settings()
-        if (
-            state.study
-            and state.study.folder
-            and self.settings.space not in ("auto", *spaces.BUNDLED)
-        ):
-            self.settings = self.settings.changed(space=state.study.folder / self.settings.space)
+        self.settings = api.located(state.study) if state.study else Settings()
         self._score()
 
     def _score(self) -> None:
@@ -143,13 +133,7 @@ class DesignDialog(TaskDialog):
         if (found := self.found) and (
             folder := QFileDialog.getExistingDirectory(self, "Save the Tables")
         ):
-
-            def write(_: object) -> None:
-                with staged(Path(folder)) as scratch:
-                    write_csv(found.paragraphs, scratch / "paragraphs.csv")
-                    write_csv(found.curves, scratch / "curves.csv")
-
             self.run(
-                write,
+                lambda _: semantics.save_design(found, folder),
                 lambda _: self.state.tell(f"Saved paragraphs.csv and curves.csv in {folder}."),
             )

@@ -8,7 +8,6 @@ import replay
 from replay import api
 from replay.errors import InputError
 from replay.formats import study_file
-from replay.formats.output import staged, write_csv
 from replay.models import calibration, checks, kantor
 from replay.models.analysis import Analysis
 from replay.phrases import counted
@@ -153,9 +152,7 @@ def space(progress: Progress, action: str, out: str | None = None, **options: An
     if action == "design":
         found = replay.design_stimuli(**options)
         if out:
-            with staged(Path(out)) as scratch:
-                write_csv(found.paragraphs, scratch / "paragraphs.csv")
-                write_csv(found.curves, scratch / "curves.csv")
+            replay.save_design(found, out)
         return str(
             found.paragraphs.to_string(index=False, max_colwidth=40, float_format="{:.2f}".format)
         )

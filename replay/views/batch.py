@@ -13,14 +13,12 @@ from replay.formats.output import file_names, staged
 from replay.models.analysis import Analysis
 from replay.progress import Progress, silent
 from replay.views import export, fonts
-from replay.views.figures import Figures
-from replay.views.options import FIT_PANELS
+from replay.views.figures import Figures, needs_everyone
 from replay.views.sheet import Sheet
 
 # Drawing holds the interpreter, so a batch long enough to repay starting processes gets them.
 PROCESSES_FROM = 400
 _AT_ONCE = 24
-_NEED_EVERYONE = {"readers", "heat-all", *FIT_PANELS}
 
 
 def save_files(
@@ -34,7 +32,7 @@ def save_files(
     keys, kind = figures.analysis.study.tables.showings.keys, export.format_of(kind)
     names = [f"{name}.{kind}" for name in file_names("_".join(keys[n][:3]) for n in showings)]
     apart = len(showings) >= PROCESSES_FROM and not figures.options.other_space
-    apart = apart and _NEED_EVERYONE.isdisjoint(figures.options.panels)
+    apart = apart and not needs_everyone(figures.options)
     # Threads gain only where compressing pixels, which frees the interpreter, takes the time.
     workers = min(os.cpu_count() or 1, 16) if apart or kind not in ("svg", "pdf") else 1
     with staged(folder) as scratch, _pool(apart, workers) as pool:

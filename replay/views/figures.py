@@ -127,15 +127,13 @@ class Figures:
         """Those that differ from the defaults, or from what the command would load."""
         study = self.analysis.study
         saved = study_file.read(study.folder).settings if study.folder else Settings()
-        settings = study.settings
-        for name in ("space", "function_words"):
-            if (file := getattr(settings, name)) in ("", "auto", *spaces.BUNDLED):
-                continue
-            if file == getattr(saved, name):  # which the command finds by itself
+        settings = api.located(study)
+        for name in api.FILE_SETTINGS:
+            is_file = Path(getattr(settings, name)).is_absolute()
+            if is_file and getattr(study.settings, name) == getattr(saved, name):
+                # The command finds a saved file by itself.
                 default = {name: getattr(Settings(), name)}
                 settings, saved = settings.changed(**default), saved.changed(**default)
-            else:
-                settings = settings.changed(**{name: (study.folder or Path()) / file})
         return settings.arguments(saved)
 
     def command(
@@ -169,6 +167,11 @@ class Figures:
 
 def needs_fit(options: FigureOptions) -> bool:
     return not set(options.panels).isdisjoint(FIT_PANELS)
+
+
+def needs_everyone(options: FigureOptions) -> bool:
+    """Whether a panel looks beyond one trial."""
+    return needs_fit(options) or not {"readers", "heat-all"}.isdisjoint(options.panels)
 
 
 def join(words: list[str]) -> str:

@@ -17,7 +17,7 @@ from replay.progress import Progress, part, silent
 from replay.study.ragged import Ints
 from replay.study.study import Study
 from replay.views import batch, export
-from replay.views.figures import Figures, needs_fit
+from replay.views.figures import Figures, needs_everyone, needs_fit
 from replay.views.options import FIT_PANELS, PAPER_FIGURES, FigureOptions, Selection, VideoOptions
 
 if TYPE_CHECKING:
@@ -134,11 +134,7 @@ def _prepare(
     if isinstance(source, Analysis):
         analysis = api.analyze(study, progress=progress, **options) if options else source
     else:
-        if (
-            first_only
-            and not needs_fit(chosen)
-            and not {"readers", "heat-all"} & set(chosen.panels)
-        ):
+        if first_only and not needs_everyone(chosen):
             # One trial is all that is needed, but the space is chosen for the whole study.
             key = study.tables.showings.keys[showings[0]]
             if not isinstance(options.get("space"), Space):

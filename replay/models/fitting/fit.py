@@ -49,7 +49,8 @@ class Fit:
     def models(self) -> dict[str, dict[str, Any]]:
         scores = {name: dict(score) for name, score in self.comparison.scores.items()}
         try:
-            learnt = frontier.learn(self.sample.take(self.comparison.train))
+            # Learnt again only where it failed, for the reason.
+            learnt = self.frontier or frontier.learn(self.sample.take(self.comparison.train))
             learnt.line()
             scores["frontier"]["parameters"] = learnt.parameters
         except frontier.NoFrontier as why:
