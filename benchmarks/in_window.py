@@ -29,7 +29,7 @@ def _open(source: Path, out: Path, whole: bool = True) -> Any:
     window.files.open(source)
     window.resize(1600, 950)
     window.show()
-    _wait(lambda: window.state.fresh if whole else window.replay.page.chart)
+    _wait(lambda: window.state.fresh if whole else window.workspace.replay.page.chart)
     return window
 
 
@@ -70,7 +70,7 @@ def frames(source: Path, out: Path, direction: str) -> dict[str, float]:
 
 def screens(source: Path, out: Path) -> dict[str, float]:
     window = _open(source, out)
-    return _each(window, lambda n: window.browser.step(1), 100)
+    return _each(window, lambda n: window.workspace.browser.step(1), 100)
 
 
 def dragging(source: Path, out: Path) -> dict[str, float]:
@@ -90,17 +90,15 @@ def stalls(source: Path, out: Path) -> float:
 
     from replay.formats import study_folder
 
-    window, beats, timer = (
-        _open(study_folder.EXAMPLE, out),
-        [time.perf_counter()],
-        QTimer(interval=5),
-    )
+    window = _open(study_folder.EXAMPLE, out)
+    beats = [time.perf_counter()]
+    timer = QTimer(interval=5)
     timer.timeout.connect(lambda: beats.append(time.perf_counter()))
     timer.start()
     window.files.open(source)
     _wait(lambda: window.state.study.folder == source.resolve() and window.state.fresh)
-    window.tabs.setCurrentWidget(window.study)
-    _wait(lambda: window.study.fit)
+    window.workspace.tabs.setCurrentWidget(window.workspace.fit)
+    _wait(lambda: window.workspace.fit.fit)
     window.dispose()
     return max(later - earlier for earlier, later in pairwise(beats))
 

@@ -9,9 +9,8 @@ import numpy as np
 import pandas as pd
 
 import replay
-from replay import api
-from replay.formats import study_folder
-from replay.models import design
+from replay.formats import study_writing
+from replay.formats.texts import example
 from replay.study.tables import Tables
 
 DICTIONARIES = [Path("/usr/share/dictd") / f"{name}.dict.dz" for name in ("gcide", "wn")]
@@ -27,7 +26,7 @@ def make(name: str, folder: Path) -> Path:
 
 
 def _save(words: pd.DataFrame, fixations: pd.DataFrame, path: Path) -> None:
-    with study_folder.writing(Tables(words, fixations), path):
+    with study_writing.writing(Tables(words, fixations), path):
         pass
 
 
@@ -47,7 +46,7 @@ def _copies(path: Path, size: int) -> None:
 
 def _pages(path: Path, screens: int, words: int, fixations: int, line: int = 80) -> None:
     """OneStop's shape: long pages, each listed again for each reader, read with some drift."""
-    rng, texts = np.random.default_rng(0), design.parse(api.EXAMPLE_TEXT.read_text("utf-8"))
+    rng, texts = np.random.default_rng(0), example()
     pool, goals = " ".join(p for some in texts.values() for p in some).split(), list(texts)
     pages = []
     for number in range(min(screens, 160)):
@@ -148,8 +147,8 @@ def _vectors(path: Path) -> None:
 
 
 _MAKERS = {
-    "paper": lambda path: replay.simulate(path, 38, seed=2027),
-    "22-readers": lambda path: replay.simulate(path, 22, seed=2028),
+    "paper": lambda path: replay.simulate(path, participants=38, seed=2027),
+    "22-readers": lambda path: replay.simulate(path, participants=22, seed=2028),
     "100k": lambda path: _copies(path, 100_000),
     "1m": lambda path: _copies(path, 1_000_000),
     "passages": lambda path: _pages(path, 48, 130, 240),

@@ -182,7 +182,9 @@ if __name__ == "__main__":
         source = (
             Path(row.source) if row.source == "example" else inputs.make(row.source, chosen.inputs)
         )
-        ours, peer, ratio = measure(sys.executable, row.ours, source, row.repeats), "", ""
+        ours = measure(sys.executable, row.ours, source, row.repeats)
+        peer = ""
+        ratio = ""
         if row.peer:
             theirs = measure(peers_python(chosen.peers), f"peers|{row.peer}", source, row.repeats)
             peer = f"{row.peer.split('_')[0].replace('studio', 'scanpath-studio')} {cell(theirs)}"

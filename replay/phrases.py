@@ -1,5 +1,6 @@
-"""Counts and lists in messages."""
+"""Numbers, counts and lists in messages."""
 
+import math
 from collections.abc import Iterable
 
 
@@ -11,3 +12,8 @@ def some(names: Iterable[str], most: int = 5) -> str:
     listed = list(names)
     more = f" and {len(listed) - most:,} more" if len(listed) > most else ""
     return ", ".join(f"“{name}”" for name in listed[:most]) + more
+
+
+def number(value: float, decimals: int = 2) -> str:
+    """With a true minus sign, and a dash for a missing value."""
+    return "–" if math.isnan(value) else f"{value:z.{decimals}f}".replace("-", "−")

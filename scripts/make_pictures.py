@@ -13,10 +13,10 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QWidget
 
 import replay
-from replay.app.export_dialog import ExportDialog
+from replay.app.dialogs.export_dialog import ExportDialog
 from replay.app.window import Window
 from replay.formats import study_folder
-from replay.views.export import to_pillow
+from replay.views.exporting.export import to_pillow
 
 OUT = Path(__file__).resolve().parents[1] / "docs" / "pictures"
 GALLERY = {
@@ -54,8 +54,8 @@ def screenshots() -> None:
     window.exports.figure()
     shoot(window, "export", lambda: window.findChild(ExportDialog))
     window.findChild(ExportDialog).reject()
-    window.show_side("Parameters")
-    window.tabs.setCurrentWidget(window.study)
+    window.workspace.show_side("Settings")
+    window.workspace.tabs.setCurrentWidget(window.workspace.fit)
     shoot(window, "study")
     window.dispose()
 

@@ -10,7 +10,7 @@ import replay
 if __name__ == "__main__":
     seeds = range(101, 101 + int(sys.argv[1] if len(sys.argv) > 1 else 10))
     for rule in ("gap", "kantor", "rank"):
-        studies = (replay.simulate(None, 22, seed, rule) for seed in seeds)
+        studies = (replay.simulate(participants=22, seed=seed, rule=rule) for seed in seeds)
         fits = [replay.fit(study) for study in studies]
         print(rule, "readers: named", dict(Counter(f.comparison.supported for f in fits)))
         print("  Gap credited in", sum(f.comparison.credits("direct") for f in fits))

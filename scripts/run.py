@@ -17,7 +17,8 @@ PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 def install(target: str) -> None:
     """Once for each state of pyproject.toml, so that later starts need no network."""
-    stamp, wanted = HOME / f"installed{target[1:]}", (ROOT / "pyproject.toml").read_bytes()
+    stamp = HOME / f"installed{target[1:]}"
+    wanted = (ROOT / "pyproject.toml").read_bytes()
     if not PYTHON.exists():
         venv.create(HOME, with_pip=True)
     if not stamp.exists() or stamp.read_bytes() != wanted:

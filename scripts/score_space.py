@@ -13,8 +13,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from replay import api
-from replay.formats import spaces
+from replay.formats import spaces, texts
 from replay.formats.text import read_text
 from replay.models import design
 from replay.models.simulation import RELEVANCE
@@ -27,12 +26,13 @@ if __name__ == "__main__":
         for line in read_text(Path(sys.argv[2])).splitlines()
     ]
     pairs = pd.DataFrame([row for row in rows if len(row) == 3 and re.fullmatch(r"[\d.]+", row[2])])
-    text = api.EXAMPLE_TEXT.read_text("utf-8")
-    space = spaces.open_space(sys.argv[1], Counter(" ".join([text, *pairs[0], *pairs[1]]).split()))
+    example = (text for goal, some in texts.example().items() for text in (goal, *some))
+    needed = Counter(" ".join([*example, *pairs[0], *pairs[1]]).split())
+    space = spaces.open_space(sys.argv[1], needed)
     cosine = np.vecdot(unit(space.vectors(pairs[0])), unit(space.vectors(pairs[1])))
     known = pd.DataFrame({"cosine": cosine, "rating": pairs[2].astype(float)}).dropna()
     print(f"{len(space.index):,} words; Spearman {known.corr('spearman').iloc[0, 1]:.2f}", end=" ")
     print(f"on {len(known)} of {len(pairs)} pairs")
-    found = design.design(design.parse(text), space, Settings()).paragraphs
+    found = design.design(texts.example(), space, Settings()).paragraphs
     sims = found["sim"].groupby(np.array(RELEVANCE)[found["paragraph"] - 1])
     print("Mean sim of the English example:", sims.mean().round(2).to_dict())

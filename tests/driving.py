@@ -1,9 +1,11 @@
 """Using the window as a person does."""
 
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from replay.app.panels.browser_rows import COLUMNS
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -60,3 +62,30 @@ def dialog(qtbot, window, kind):
     )
     settle(qtbot, window)
     return next(one for one in window.findChildren(kind) if one.isVisible())
+
+
+def drop(window, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+    window.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+
+
+def saves_as(monkeypatch, path):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (str(path), ""))
+
+
+def saves_in(monkeypatch, folder):
+    folder.mkdir(exist_ok=True)
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
+
+
+def sort_by(browser, column):
+    header = browser.view.horizontalHeader()
+    across = header.sectionViewportPosition(COLUMNS.index(column)) + 12
+    QTest.mouseClick(header.viewport(), LEFT, PLAIN, QPoint(across, 8))
+
+
+def choose_row(browser, row):
+    """Counted from the top of what shows."""
+    down = round((row + 0.5) * browser.view.rowHeight(0))
+    QTest.mouseClick(browser.view.viewport(), LEFT, PLAIN, QPoint(20, down))

@@ -7,37 +7,46 @@ import time
 import av
 import numpy as np
 import pandas as pd
+import pypdf
 import pytest
-from driving import LEFT, PLAIN, click, dialog, drag, opened, point, press, settle, type_in
+from driving import (
+    LEFT,
+    PLAIN,
+    choose_row,
+    click,
+    dialog,
+    drag,
+    drop,
+    opened,
+    point,
+    press,
+    saves_as,
+    settle,
+    sort_by,
+    type_in,
+)
 from making import fixations, paragraph, write
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent, QHelpEvent, QWheelEvent
+from PIL import Image, ImageDraw
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QHelpEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QToolTip
+from PySide6.QtWidgets import QApplication, QMessageBox, QToolTip
 
 import replay
-from replay.app import messages
-from replay.app.export_dialog import ExportDialog
-from replay.app.import_dialog import ImportDialog
-from replay.app.space_dialogs import DesignDialog, TrainDialog
+from replay.app.dialogs.design_dialog import DesignDialog
+from replay.app.dialogs.export_dialog import ExportDialog
+from replay.app.dialogs.import_dialog import ImportDialog
+from replay.app.dialogs.train_dialog import TrainDialog
+from replay.app.parts import messages
 from replay.app.window import Window
 from replay.formats import spaces, study_file, study_folder
 from replay.models.space import unit
+from replay.views.options import FigureOptions
 
 
 @pytest.fixture
 def state(qtbot, window, folder):
     return opened(qtbot, window, folder)
-
-
-def drop(window, *paths):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-    window.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
-
-
-def saves_as(monkeypatch, path):
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (str(path), ""))
 
 
 def test_play_step_back_and_export_that_moment(qtbot, window, state, run, tmp_path, monkeypatch):
@@ -75,7 +84,7 @@ def test_playback_reads_the_clock_and_loops(window, state, monkeypatch):
 
 
 def test_keys_jump_to_visits_and_stops_wherever_the_focus_is(window, state):
-    window.browser.view.setFocus()
+    window.workspace.browser.view.setFocus()
     visit, reached = state.fresh.visits.iloc[1], []
     for key in ("Shift+Right", "M", "K", "R", "Home", "Right"):
         press(window, key)
@@ -89,21 +98,21 @@ def test_keys_jump_to_visits_and_stops_wherever_the_focus_is(window, state):
         2,
     ]
     press(window, "PgDown")
-    assert (state.showing, window.browser.view.currentIndex().row()) == (1, 1)
+    assert (state.showing, window.workspace.browser.view.currentIndex().row()) == (1, 1)
     press(window, "Ctrl+F", "M", "Space", "Left")
-    assert (window.browser.search.text().lower(), window.player.playing) == ("m ", False)
+    assert (window.workspace.browser.search.text().lower(), window.player.playing) == ("m ", False)
 
 
 def test_clicks_seek_and_hovering_explains(window, state):
     press(window, "End")
-    click(window.replay.gap, 4, state.fresh.fixations["gap"][15])
+    click(window.workspace.replay.gap, 4, state.fresh.fixations["gap"][15])
     assert state.moment.fixation == 15
-    click(window.replay.page, state.moment.shown.x[5], state.moment.shown.y[5])
+    click(window.workspace.replay.page, state.moment.shown.x[5], state.moment.shown.y[5])
     assert state.moment.fixation == 5
     bar = window.transport.bar
     QTest.mouseClick(bar, LEFT, PLAIN, QPoint(bar.width() - 1, 20))
     assert state.moment.fixation == 26
-    page, told = window.replay.page, {}
+    page, told = window.workspace.replay.page, {}
     for word in ("Alpine", "the", "month."):
         box = state.study.words.query("screen == '01ae' and word == @word").iloc[0]
         at = point(page, box["left"] + 9, box["top"] + 9)
@@ -116,7 +125,7 @@ def test_clicks_seek_and_hovering_explains(window, state):
 
 
 def test_zoom_and_pan_keep_true_proportions(window, state):
-    page = window.replay.page
+    page = window.workspace.replay.page
     before, at = page.frame, QPointF(point(page, 300, 330))
     QApplication.sendEvent(
         page.viewport(),
@@ -142,13 +151,11 @@ def test_zoom_and_pan_keep_true_proportions(window, state):
 
 
 def test_the_browser_filters_and_sorts_without_changing_history(window, state):
-    browser, visits = (
-        window.browser,
-        state.fresh.visits.query("visit == 1")
-        .groupby(["participant", "screen"], sort=False)
-        .last(),
+    browser = window.workspace.browser
+    visits = (
+        state.fresh.visits.query("visit == 1").groupby(["participant", "screen"], sort=False).last()
     )
-    browser.view.horizontalHeader().setSortIndicator(4, Qt.SortOrder.AscendingOrder)
+    sort_by(browser, "stop")
     assert [int(browser.model.index(n, 4).data()) for n in range(24)] == sorted(
         visits["reader_stop"]
     )
@@ -163,26 +170,24 @@ def test_the_browser_filters_and_sorts_without_changing_history(window, state):
     shown, row = state.moment.shown, visits.iloc[state.showing]
     press(window, "End")
     assert state.showing == browser.listed[2]
-    assert row["prior_sim"] in shown.made.prior_sim[list(shown.visits)]
+    assert row["prior_sim"] in shown.decisions.prior_sim[list(shown.visits)]
 
 
-def test_parameters_apply_at_once_undo_and_are_saved(qtbot, window, state, folder):
+def test_settings_apply_at_once_undo_and_are_saved(qtbot, window, state, folder):
     press(window, "End", "P")
-    editors = window.parameters.form.editors
+    editors = window.workspace.settings.form.editors
     type_in(editors["intercept"], "1,2")
-    assert (state.fresh, state.moment.shown.made.gap0[state.moment.at]) == (None, -0.15)
+    assert (state.fresh, state.moment.shown.decisions.gap0[state.moment.at]) == (None, -0.15)
     type_in(editors["pi"], "4/11")
     qtbot.waitUntil(lambda: str(replay.load(folder).settings.pi) == "4/11")
-    assert window.replay.prior.editors["pi"].text() == "4/11"
+    assert window.workspace.replay.prior.editors["pi"].text() == "4/11"
     press(window, "Escape", "Ctrl+Z")
     assert (editors["pi"].text(), editors["intercept"].text()) == ("1/2", "1.2")
     window.menus.actions["reset"].trigger()
     assert state.study.settings == replay.Settings()
     type_in(editors["weak"], "0.9")
-    assert (
-        "must not be above" in dialog(qtbot, window, QMessageBox).text(),
-        editors["weak"].text(),
-    ) == (True, "0.05")
+    assert "must not be above" in dialog(qtbot, window, QMessageBox).text()
+    assert editors["weak"].text() == "0.05"
 
 
 def test_the_example_is_never_written_to_but_can_be_copied(qtbot, window, tmp_path, monkeypatch):
@@ -194,47 +199,39 @@ def test_the_example_is_never_written_to_but_can_be_copied(qtbot, window, tmp_pa
     saves_as(monkeypatch, tmp_path / "mine")
     with qtbot.waitSignal(state.opened, timeout=30_000):
         press(window, "Ctrl+Shift+S")
-    assert (state.study.folder.name, replay.load(tmp_path / "mine").settings.slope) == (
-        "mine",
-        -0.2,
-    )
+    assert state.study.folder.name == "mine"
+    assert replay.load(tmp_path / "mine").settings.slope == -0.2
 
 
 def test_correcting_and_finding_everything_as_it_was(qtbot, window, state, folder):
-    page, shown = window.replay.page, state.moment.shown
+    page, shown = window.workspace.replay.page, state.moment.shown
     press(window, "X")
     assert not state.undo.count()
     press(window, "End", "C")
     drag(page, (shown.x[20], shown.y[20]), (900, 513))
     assert state.moment.shown.line[20] == shown.line[12] + 4
-    assert state.moment.shown.made.gap[20] != shown.made.gap[20]
+    assert state.moment.shown.decisions.gap[20] != shown.decisions.gap[20]
     drag(page, (60, 240), (620, 300), Qt.KeyboardModifier.ShiftModifier)
     first_line = np.flatnonzero(shown.line == shown.line[0])
     assert sorted(state.selection) == first_line.tolist()
     press(window, "5", "Escape", "End", "X", "S", "Alt+Down")
-    QTest.keyClicks(window.corrections.note, "odd <b>")
-    window.corrections.reader_out.click()
+    QTest.keyClicks(window.workspace.corrections.note, "odd <b>")
+    window.workspace.corrections.reader_out.click()
     press(window, "Escape", "Ctrl+Z", "PgDown", "Right")
     assert window.close()
 
     table = replay.analyze(replay.load(folder)).fixations
-    assert (
-        set(table["line"][first_line]),
-        table["line"][20],
-        table["excluded"][:28].tolist().index(1),
-    ) == ({5}, 5, 26)
+    assert set(table["line"][first_line]) == {5}
+    assert table["line"][20] == 5
+    assert table["excluded"][:28].tolist().index(1) == 26
     again = Window()
     try:
         qtbot.waitUntil(lambda: bool(opened(qtbot, again, folder)))
-        assert (
-            again.state.study.corrections,
-            again.state.showing,
-            again.state.moment.fixation,
-        ) == (state.study.corrections, 1, 1)
-        assert (again.corrections.note.toPlainText(), again.corrections.starred.isChecked()) == (
-            "odd <b>",
-            True,
-        )
+        assert again.state.study.corrections == state.study.corrections
+        assert again.state.showing == 1
+        assert again.state.moment.fixation == 1
+        assert again.workspace.corrections.note.toPlainText() == "odd <b>"
+        assert again.workspace.corrections.starred.isChecked()
     finally:
         again.dispose()
 
@@ -281,11 +278,9 @@ def test_a_bad_study_gets_a_dialog_and_leaves_the_open_one(qtbot, window, state,
         / "table.csv",
     )
     box = dialog(qtbot, window, QMessageBox)
-    assert ("screen “<b>” is not in stimuli" in box.text(), box.textFormat(), state.study) == (
-        True,
-        Qt.TextFormat.PlainText,
-        before,
-    )
+    assert "screen “<b>” is not in stimuli" in box.text()
+    assert box.textFormat() == Qt.TextFormat.PlainText
+    assert state.study == before
 
 
 def test_an_unexpected_error_shows_a_dialog_and_keeps_the_work(
@@ -307,26 +302,26 @@ def test_dropped_files_are_previewed_corrected_and_imported(qtbot, window, tmp_p
     drop(window, tmp_path / "f.csv", tmp_path / "w.csv")
     importing = dialog(qtbot, window, ImportDialog)
     assert "no column for x" in importing.problem.text()
-    importing.roles["x"].textActivated.emit("h")
+    assert not importing.go_button.isEnabled()
+    importing.form.roles["x"].textActivated.emit("h")
     settle(qtbot, window)
     click(importing.view, 185, 125)
     settle(qtbot, window)
     assert "2 paragraphs" in importing.view.chart.notes[0]
-    assert ("--column x=h" in importing.command.text(), len(list(tmp_path.glob("*/sessions")))) == (
-        True,
-        0,
-    )
+    assert "--column x=h" in importing.command.text()
+    assert len(list(tmp_path.glob("*/sessions"))) == 0
     saves_as(monkeypatch, tmp_path / "new")
     with qtbot.waitSignal(window.state.opened, timeout=30_000):
         QTest.mouseClick(importing.go_button, LEFT)
-    assert "2 fixations" in dialog(qtbot, window, QMessageBox).text()
+    settle(qtbot, window)
+    assert "2 fixations" in window.status.currentMessage()
     assert len(window.state.fresh.visits) == 2
 
 
-def test_the_study_view(qtbot, window, tmp_path, monkeypatch):
+def test_the_fit_view(qtbot, window, tmp_path, monkeypatch):
     state = opened(qtbot, window, study_folder.EXAMPLE)
     press(window, "Ctrl+3")
-    view = window.study
+    view = window.workspace.fit
     qtbot.waitUntil(lambda: view.fit is not None, timeout=60_000)
     fit, plot = view.fit, view.views[0]
     QApplication.processEvents()
@@ -350,15 +345,18 @@ def test_the_study_view(qtbot, window, tmp_path, monkeypatch):
     cloud = plot.chart.series[0]
     n = cloud.x.argmin()
     click(plot, cloud.x[n], cloud.y[n])
-    assert (window.tabs.currentWidget(), state.moment.visit) == (window.replay, cloud.ids[n])
+    assert (window.workspace.tabs.currentWidget(), state.moment.visit) == (
+        window.workspace.replay,
+        cloud.ids[n],
+    )
 
 
 def test_readers_share_a_clock_and_export_as_video(qtbot, window, state, tmp_path):
     press(window, "Ctrl+2")
-    qtbot.waitUntil(lambda: window.readers.readers is not None)
+    qtbot.waitUntil(lambda: window.workspace.readers.readers is not None)
     press(window, "Home", "Right", "Right")
-    assert window.readers.gap.chart.numbers().groupby("participant").size().sum() == 5
-    window.readers.names.item(0).setCheckState(Qt.CheckState.Unchecked)
+    assert window.workspace.readers.gap.chart.data().groupby("participant").size().sum() == 5
+    window.workspace.readers.names.item(0).setCheckState(Qt.CheckState.Unchecked)
     press(window, "Ctrl+Shift+E")
     export = dialog(qtbot, window, ExportDialog)
     assert "--readers sim02,sim03,sim04" in export.command.text()
@@ -374,7 +372,7 @@ def test_readers_share_a_clock_and_export_as_video(qtbot, window, state, tmp_pat
 def test_a_batch_takes_the_browsers_filter_and_the_clipboard_gets_a_picture(
     qtbot, window, state, tmp_path
 ):
-    type_in(window.browser.search, "sim04")
+    type_in(window.workspace.browser.search, "sim04")
     window.set_appearance("Dark")
     press(window, "Ctrl+E")
     export = dialog(qtbot, window, ExportDialog)
@@ -391,12 +389,10 @@ def test_a_batch_takes_the_browsers_filter_and_the_clipboard_gets_a_picture(
 
 def test_the_kantor_lab_needs_no_study(qtbot, window):
     press(window, "Ctrl+4")
-    lab = window.lab
+    lab = window.workspace.lab
     type_in(lab.boxes["pi"], "4/11")
-    assert (lab.path.chart.title, lab.boxes["go_on"].text()) == (
-        "Continues: 25 failures left",
-        "-4/11",
-    )
+    assert lab.path.chart.title == "Continues: 25 failures left"
+    assert lab.boxes["go_on"].text() == "-4/11"
     type_in(lab.boxes["go_on"], "-0.5")
     type_in(lab.events, "SFXFN")
     press(window, "Escape", "Left", "Left")
@@ -414,23 +410,19 @@ def test_choosing_calibrating_and_overlaying_a_space(qtbot, window, state, tmp_p
     words = list(spaces.bundled("en").index)[:5000]
     shifted = unit(spaces.bundled("en").vectors(words))[:, :60] + 0.05
     spaces.write(replay.Space.of(dict(zip(words, shifted, strict=True))), tmp_path / "raw.txt")
-    window.show_side("Space")
-    window.spaces.space.textActivated.emit(str(tmp_path / "raw.txt"))
-    qtbot.waitUntil(window.spaces.calibrate.isVisible, timeout=30_000)
-    assert (
-        "raw.txt” knows" in window.spaces.facts.text(),
-        window.spaces.unknown.rowCount() > 0,
-    ) == (True, True)
-    QTest.mouseClick(window.spaces.calibrate, LEFT)
-    qtbot.waitUntil(lambda: "calibrated" in window.spaces.facts.text(), timeout=30_000)
-    assert (state.study.settings.space, window.spaces.calibrate.isVisible()) == (
-        "./spaces/raw-calibrated.npz",
-        False,
-    )
-    window.spaces.other.textActivated.emit("en")
+    window.workspace.show_side("Space")
+    window.workspace.spaces.space.textActivated.emit(str(tmp_path / "raw.txt"))
+    qtbot.waitUntil(window.workspace.spaces.calibrate.isVisible, timeout=30_000)
+    assert "raw.txt” knows" in window.workspace.spaces.facts.text()
+    assert window.workspace.spaces.unknown.rowCount() > 0
+    QTest.mouseClick(window.workspace.spaces.calibrate, LEFT)
+    qtbot.waitUntil(lambda: "calibrated" in window.workspace.spaces.facts.text(), timeout=30_000)
+    assert state.study.settings.space == "./spaces/raw-calibrated.npz"
+    assert not (window.workspace.spaces.calibrate.isVisible())
+    window.workspace.spaces.other.textActivated.emit("en")
     settle(qtbot, window)
     assert (
-        window.replay.gap.chart.numbers()["other_space"].tolist()
+        window.workspace.replay.gap.chart.data()["other_space"].tolist()
         == replay.analyze(state.study, space="en").fixations["gap"][:12].tolist()
     )
 
@@ -440,12 +432,12 @@ def test_a_space_trained_again_under_the_same_name_is_read_again(qtbot, window, 
         spaces.write(replay.Space.of({"mountain": [1, 0], "alpine": alpine}), tmp_path / "s.txt")
         state.use_new_space(str(tmp_path / "s.txt"))
         settle(qtbot, window)
-        assert state.fresh.fixations["sim"][0] == state.moment.shown.made.sim[0] == sim
+        assert state.fresh.fixations["sim"][0] == state.moment.shown.decisions.sim[0] == sim
 
 
 def test_training_and_designing(qtbot, window, tmp_path, monkeypatch):
     (tmp_path / "c.txt").write_text("\n".join(f"w{n % 31} w{n % 29} w{n % 37}" for n in range(300)))
-    window.train()
+    window.workspace.train()
     training = dialog(qtbot, window, TrainDialog)
     training.corpus.setText(str(tmp_path / "c.txt"))
     saves_as(monkeypatch, tmp_path / "lsa.npz")
@@ -455,7 +447,7 @@ def test_training_and_designing(qtbot, window, tmp_path, monkeypatch):
     with qtbot.waitSignal(training.accepted, timeout=30_000):
         QTest.mouseClick(training.go_button, LEFT)
     assert spaces.read(tmp_path / "lsa.npz", set()).table.shape == (37, 5)
-    window.design()
+    window.workspace.design()
     assert dialog(qtbot, window, DesignDialog).found.paragraphs["class"].tolist()[::3] == [
         "strong",
         "weak",
@@ -473,3 +465,105 @@ def test_long_work_can_be_cancelled(qtbot, window):
     qtbot.waitUntil(window.status.jobs.isVisible)
     QTest.mouseClick(window.status.jobs.cancel, LEFT)
     assert (outcomes, window.state.jobs.running) == ([""], {})
+
+
+def test_sorting_shows_the_top_of_the_list_and_an_edit_keeps_the_place(qtbot, window):
+    state, browser = opened(qtbot, window, study_folder.EXAMPLE), window.workspace.browser
+    stops = []
+    for _ in range(3):
+        sort_by(browser, "stop")
+        assert browser.view.rowAt(0) == 0
+        stops.append([int(browser.model.index(n, 4).data()) for n in range(480)])
+    assert stops[0] == sorted(stops[2]) == stops[1][::-1] != stops[2]
+    browser.view.verticalScrollBar().setValue(200)
+    state.change(slope=-0.1)
+    settle(qtbot, window)
+    assert browser.view.rowAt(0) == 200
+
+
+def test_a_row_found_by_its_stop_opens_on_that_visit(window, state):
+    browser, gap = window.workspace.browser, window.workspace.replay.gap
+    sort_by(browser, "stop")
+    choose_row(browser, 0)
+    for row in range(24):
+        assert gap.chart.stops[0] == int(browser.model.index(row, 4).data())
+        press(window, "PgDown")
+
+
+def test_trials_of_one_goal_are_told_apart(qtbot, window, tmp_path):
+    points = pd.concat(fixations((110, 100), trial=trial) for trial in ("f1", "f2"))
+    opened(qtbot, window, write(tmp_path / "s", paragraph("snow", goal="snow"), points))
+    model = window.workspace.browser.model
+    assert [model.index(n, 1).data() for n in range(2)] == ["snow · f1", "snow · f2"]
+
+
+def test_without_a_goal_the_searcher_gives_no_verdict(qtbot, window, tmp_path):
+    opened(
+        qtbot, window, write(tmp_path / "s", paragraph("snow", goal=None), fixations((110, 100)))
+    )
+    assert window.workspace.replay.path.chart.title == "No events to judge"
+
+
+def test_what_is_still_in_a_field_counts_for_the_export(qtbot, window, state):
+    press(window, "P")
+    box = window.workspace.settings.form.editors["window_right"]
+    box.setFocus()
+    box.selectAll()
+    QTest.keyClicks(box, "12")
+    press(window, "Ctrl+E")
+    assert "--window-right 12" in dialog(qtbot, window, ExportDialog).command.text()
+
+
+def test_the_readers_start_with_the_one_being_replayed(qtbot, window, tmp_path):
+    points = pd.concat(fixations((110, 100), participant=f"p{n}") for n in range(7))
+    state = opened(qtbot, window, write(tmp_path / "s", paragraph("snow", goal="snow"), points))
+    state.show(5)
+    press(window, "Ctrl+2")
+    qtbot.waitUntil(lambda: window.workspace.readers.readers is not None)
+    assert state.view.readers == ("p0", "p1", "p2", "p5")
+
+
+def test_a_batchs_command_takes_the_listed_screens_in_order(
+    qtbot, window, state, run, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    browser = window.workspace.browser
+    type_in(browser.search, "sim02")
+    browser.only.setCurrentText("strong")
+    sort_by(browser, "error")
+    sort_by(browser, "error")
+    press(window, "Ctrl+E")
+    export = dialog(qtbot, window, ExportDialog)
+    export.scope.setCurrentIndex(2)
+    export.scope.activated.emit(2)
+    assert run(*shlex.split(export.command.text().replace("\\", "/"))[1:])[0] == 0
+    described = pypdf.PdfReader("booklet.pdf").xmp_metadata.dc_description["x-default"]
+    keys = state.study.tables.showings.keys
+    screens = [page["screen"] for page in json.loads(described)["pages"]]
+    assert screens == [keys[n].screen for n in browser.listed]
+    assert 1 < len(screens) <= 6
+    assert "--find sim02 --only strong --sort error --descending" in described
+
+
+def test_typed_text_is_saved_only_if_it_fits_the_picture(qtbot, window, tmp_path):
+    picture = Image.new("RGB", (400, 200), "white")
+    ImageDraw.Draw(picture).text((100, 85), "snow   and   rock", "black", font_size=24)
+    picture.save(tmp_path / "s.png")
+    fixations((110, 100)).to_csv(tmp_path / "f.csv", index=False)
+    drop(window, tmp_path / "f.csv", tmp_path / "s.png")
+    importing = dialog(qtbot, window, ImportDialog)
+    assert "“s.png” have no text" in importing.account.toPlainText()
+    for text, fits in (("snow", False), ("snow and rock", True)):
+        importing.typing.text.setPlainText(text)
+        QTest.mouseClick(importing.typing.button, LEFT)
+        settle(qtbot, window)
+        assert (tmp_path / "s.txt").exists() == fits != importing.typing.isVisible()
+    assert "3 words" in importing.account.toPlainText()
+    assert "s.txt" in importing.command.text()
+
+
+@pytest.mark.parametrize("junk", ["", "{", '{"x": 1}', '{"/a": {"showing": "z"}}'])
+def test_a_spoilt_memory_is_dropped(window, junk):
+    for key in ("places", "view"):
+        window.memory.setValue(key, junk)
+    assert (window.memory.places, window.memory.view) == ({}, FigureOptions())

@@ -43,11 +43,9 @@ def test_the_files_have_the_contracts_columns_and_equal_the_data_frames(folder, 
         assert list(table.columns[: len(columns.split())]) == columns.split()
         pd.testing.assert_frame_equal(table, getattr(result, name), check_dtype=False)
     used = json.loads((tmp_path / "out" / "settings.json").read_text("utf-8"))
-    assert (used["settings"]["pi"], used["space"]["name"], len(used["space"]["sha256"])) == (
-        "4/11",
-        "en",
-        64,
-    )
+    assert used["settings"]["pi"] == "4/11"
+    assert used["space"]["name"] == "en"
+    assert len(used["space"]["sha256"]) == 64
     assert before == {path: path.read_bytes() for path in folder.rglob("*.*")}
 
 
@@ -93,12 +91,10 @@ def test_check_names_what_would_spoil_results(folder, run):
         folder / "sessions" / "table.csv", index=False
     )
     status, out, err = run("check", folder)
-    assert (status, "2 problems" in out, "off the text" in err, "milliseconds" in err) == (
-        0,
-        True,
-        True,
-        True,
-    )
+    assert status == 0
+    assert "2 problems" in out
+    assert "off the text" in err
+    assert "milliseconds" in err
 
 
 def test_analysing_loads_no_qt():
@@ -132,11 +128,9 @@ sys.meta_path.insert(0, Broken())
 import replay.__main__
 """
     done = python(code)
-    assert (done.returncode, "apt install libegl1" in done.stderr, "Traceback" in done.stderr) == (
-        2,
-        True,
-        False,
-    )
+    assert done.returncode == 2
+    assert "apt install libegl1" in done.stderr
+    assert "Traceback" not in done.stderr
 
 
 def test_the_example_is_in_the_papers_design(example, analysed):
@@ -144,10 +138,8 @@ def test_the_example_is_in_the_papers_design(example, analysed):
     assert paragraphs.groupby(["goal", "relevance"]).size().unstack()[
         ["high", "moderate", "none"]
     ].drop_duplicates().to_numpy().tolist() == [[2, 2, 3]]
-    assert (paragraphs["goal"].nunique(), example.notice) == (
-        20,
-        "Simulated readers, model-written text",
-    )
+    assert paragraphs["goal"].nunique() == 20
+    assert example.notice == "Simulated readers, model-written text"
     assert 28 < example.words.groupby(["screen", "paragraph"]).size().mean() < 32
     assert (
         sum(
@@ -170,3 +162,34 @@ def test_simulation_is_seeded_and_never_overwrites_unasked(tmp_path, run):
     assert run("simulate", "--out", tmp_path / "a", "--participants", 1, "--overwrite")[0] == 0
     assert (tmp_path / "a" / "replaced" / "sessions" / "fixations.csv").read_bytes() == made
     assert (tmp_path / "a" / "sessions" / "fixations.csv").read_bytes() != made
+
+
+def test_an_analysis_keeps_its_space_when_a_setting_changes(example, qapp, tmp_path):
+    space = replay.Space.of({"mountain": [1, 0], "alpine": [3, 4]})
+    study = example.trials_of([0])
+    with pytest.warns(replay.StudyWarning):
+        first = replay.analyze(study, space=space)
+        assert replay.analyze(first, rank="words").fixations["sim"][0] == 0.6
+        assert replay.analyze(first, space="en").fixations["sim"][0] != 0.6
+        replay.figure(first, tmp_path / "a.svg", panels="gap", slope=-0.1, data=True)
+    assert '"name":"custom"' in (tmp_path / "a.svg").read_text("utf-8")
+
+
+def test_function_words_apply_to_a_space_given_in_python(example, tmp_path):
+    space, study = replay.Space.of({"mountain": [1, 0], "alpine": [3, 4]}), example.trials_of([0])
+    (tmp_path / "f.txt").write_text("alpine")
+    with pytest.warns(replay.StudyWarning):
+        plain = replay.analyze(study, space=space)
+        listed = replay.analyze(study, space=space, function_words=tmp_path / "f.txt")
+    assert (plain.fixations["successes"][0], listed.fixations["successes"][0]) == (1, 0)
+
+
+def test_the_command_finds_the_earliest_stop(run, analysed, qapp, tmp_path):
+    assert (
+        run("figure", "--sort", "stop", "--panels", "gap", "--data", "--out", tmp_path / "a.svg")[0]
+        == 0
+    )
+    firsts = analysed.visits.query("visit == 1").groupby(["participant", "trial", "screen"])
+    assert pd.read_csv(tmp_path / "a-a.csv")["reader_stop"][0] == firsts["reader_stop"].last().min()
+    status, _, err = run("figure", "--find", "nobody", "--out", tmp_path / "b.svg")
+    assert (status, "No screen passes --find nobody" in err) == (2, True)

@@ -111,10 +111,8 @@ def test_version_1_of_the_study_file_keeps_opening(tmp_path):
     }
     (folder / "replay.json").write_text(json.dumps(stored))
     study = replay.load(folder)
-    assert (str(study.settings.pi), study.corrections.notes) == (
-        "4/11",
-        (TrialNote("r", "t", True, "é <b>"),),
-    )
+    assert str(study.settings.pi) == "4/11"
+    assert study.corrections.notes == (TrialNote("r", "t", True, "é <b>"),)
     assert values(replay.analyze(study).fixations["line"]) == [None, 2, 1, 1]
 
 

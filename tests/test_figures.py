@@ -17,10 +17,12 @@ import replay
 from replay.models.measures import MEASURES
 from replay.models.moment import Shown
 from replay.progress import Cancelled
-from replay.views import batch, fit_plots, fonts, page
-from replay.views.figures import Figures
+from replay.views.charts import fit_plots, page
+from replay.views.drawing import fonts
+from replay.views.drawing.theme import LIGHT
+from replay.views.exporting import batch
+from replay.views.exporting.figures import Figures
 from replay.views.options import FIT_PANELS, PAPER_FIGURES, FigureOptions, Layer, Measure, Panel
-from replay.views.theme import LIGHT
 
 pytestmark = pytest.mark.usefixtures("qapp")
 SVG = "{http://www.w3.org/2000/svg}"
@@ -50,20 +52,18 @@ def fit(analysed):
 
 
 def test_the_options_name_what_exists():
-    assert (set(get_args(Layer)), set(get_args(Measure)), FIT_PANELS) == (
-        set(page.LAYERS),
-        set(MEASURES),
-        tuple(fit_plots.FIT_PANELS),
-    )
+    assert set(get_args(Layer)) == set(page.LAYERS)
+    assert set(get_args(Measure)) == set(MEASURES)
+    assert tuple(fit_plots.PANELS) == FIT_PANELS
 
 
 @pytest.mark.parametrize("width", [84, 174])
 @pytest.mark.parametrize("panel", get_args(Panel))
 def test_no_text_is_under_7_pt_clipped_or_on_other_text(analysed, fit, tmp_path, panel, width):
-    from replay.views import export
+    from replay.views.exporting import export
 
     sheet = Figures(analysed, FigureOptions((panel,), width_mm=width, numbers=True), fit).sheet(1)
-    export.save(sheet, tmp_path / "a.svg", {}, numbers=True)
+    export.save(sheet, tmp_path / "a.svg", {}, data=True)
     found = texts(tmp_path / "a.svg")
     assert min(size for *_, size in found) * 0.75 >= 7
     assert all(
@@ -105,11 +105,9 @@ def test_sizes_and_metadata_in_every_format(analysed, tmp_path, width):
         pdf.xmp_metadata.dc_description["x-default"],
     ]:
         found = json.loads(text)
-        assert (found["replay"], found["selection"]["screen"], found["settings"]["slope"]) == (
-            replay.__version__,
-            "01ae",
-            -0.09,
-        )
+        assert found["replay"] == replay.__version__
+        assert found["selection"]["screen"] == "01ae"
+        assert found["settings"]["slope"] == -0.09
 
 
 def test_colours_at_known_places(analysed):
@@ -197,11 +195,9 @@ def test_each_pdf_of_a_batch_is_its_own_screen(analysed, tmp_path):
         pdf = pypdf.PdfReader(path)
         screen = json.loads(pdf.xmp_metadata.dc_description["x-default"])["selection"]["screen"]
         last_word = analysed.study.words.query("screen == @screen")["word"].iloc[-1]
-        assert (path.stem[-4:], len(pdf.pages), last_word in pdf.pages[0].extract_text()) == (
-            screen,
-            1,
-            True,
-        )
+        assert path.stem[-4:] == screen
+        assert len(pdf.pages) == 1
+        assert last_word in pdf.pages[0].extract_text()
 
 
 def test_a_booklet_has_a_page_for_each_screen(analysed, tmp_path):
@@ -256,11 +252,9 @@ def test_video_is_true_to_time(analysed, tmp_path, kind, speed, fps):
     seconds = Shown(analysed, 0).times[-1] / 1000 / speed
     assert len(frames) == np.ceil(seconds * fps)
     assert frames[-1][0] == pytest.approx((len(frames) - 1) / fps)
-    assert (
-        frames[0][1].shape[1],
-        frames[0][1][-2, 2].min() > 250,
-        (frames[0][1] != frames[-1][1]).any(),
-    ) == (480, True, True)
+    assert frames[0][1].shape[1] == 480
+    assert frames[0][1][-2, 2].min() > 250
+    assert (frames[0][1] != frames[-1][1]).any()
 
 
 ODD = {
@@ -291,10 +285,8 @@ ODD = {
 @pytest.mark.parametrize("name", ODD)
 def test_odd_studies_are_analysed_drawn_and_filmed(tmp_path, name):
     result = replay.analyze(study_of(*ODD[name], lines="auto"))
-    assert (len(result.fixations), len(result.words)) == (
-        len(ODD[name][1]),
-        ODD[name][0]["word"].count(),
-    )
+    assert len(result.fixations) == len(ODD[name][1])
+    assert len(result.words) == ODD[name][0]["word"].count()
     replay.figure(
         result,
         tmp_path / "a.pdf",

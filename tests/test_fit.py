@@ -89,7 +89,9 @@ def test_rank_only_is_the_median():
     ("rule", "named"), [("gap", "direct"), ("kantor", "kantor"), ("rank", "rank_only")]
 )
 def test_the_comparison_names_the_rule_that_simulated_readers_follow(rule, named):
-    fit = replay.fit(replay.simulate(None, 10, 5, rule, slope=-0.06, intercept=1.3), draws=200)
+    fit = replay.fit(
+        replay.simulate(participants=10, seed=5, rule=rule, slope=-0.06, intercept=1.3), draws=200
+    )
     assert fit.comparison.supported == named
     assert fit.comparison.credits("direct") == (rule == "gap")
     if rule == "gap":
@@ -113,10 +115,8 @@ def test_applying_a_fit_makes_the_replay_stop_where_the_fit_did(example, analyse
 
 def test_the_command_gives_what_the_api_gives(analysed, run, tmp_path):
     assert run("fit", "--out", tmp_path, "--seed", 3, "--draws", 50, "--sensitivity")[0] == 0
-    written, fit = (
-        json.loads((tmp_path / "fit.json").read_text("utf-8")),
-        replay.fit(analysed, seed=3, draws=50),
-    )
+    written = json.loads((tmp_path / "fit.json").read_text("utf-8"))
+    fit = replay.fit(analysed, seed=3, draws=50)
     assert list(written["models"]) == [
         "published",
         "frontier",
@@ -128,10 +128,8 @@ def test_the_command_gives_what_the_api_gives(analysed, run, tmp_path):
     assert all(
         written["models"][m][k] == fit.models[m][k] for m in fit.models for k in ("error", "se")
     )
-    assert (
-        written["models"]["published"]["slope"],
-        len(written["models"]["frontier"]["parameters"]),
-    ) == (-0.09, 14)
+    assert written["models"]["published"]["slope"] == -0.09
+    assert len(written["models"]["frontier"]["parameters"]) == 14
     assert written["counts"]["training_visits"] == round(2 * written["counts"]["visits"] / 3)
     assert written["choices"]["predicted"] > 0.85
     assert (tmp_path / "methods.txt").read_text("utf-8").startswith("Simulated readers")
@@ -145,21 +143,17 @@ def test_the_command_gives_what_the_api_gives(analysed, run, tmp_path):
 
 def test_too_few_visits_get_an_explanation_and_no_numbers(folder, run, tmp_path):
     status, out, err = run("fit", folder, "--out", tmp_path / "fit", "--condition", "none")
-    assert (status, out, "Too few visits" in err, (tmp_path / "fit").exists()) == (
-        2,
-        "",
-        True,
-        False,
-    )
+    assert status == 2
+    assert out == ""
+    assert "Too few visits" in err
+    assert not ((tmp_path / "fit").exists())
 
 
 def test_a_model_is_not_credited_for_knowing_that_the_text_has_ended(data):
     fit = replay.fit(replay.load(data / "studies" / "onestop"), condition="none", draws=100)
-    assert (
-        fit.counts["visits"],
-        fit.comparison.beats_rank("kantor"),
-        fit.comparison.supported,
-    ) == (24, True, "rank_only")
+    assert fit.counts["visits"] == 24
+    assert fit.comparison.beats_rank("kantor")
+    assert fit.comparison.supported == "rank_only"
     assert "abandoned before the end" in report.verdict(fit.comparison)
 
 
@@ -171,11 +165,9 @@ def test_a_log_of_kantors_own_searches_gives_his_line_back():
             events += rng.choice(["S", "F"], p=[0.35, 0.65])
         searches.append(events)
     found = logs.fit_log(searches, 12)
-    assert (
-        found["supported"],
-        found["models"]["kantor"]["error"],
-        found["stops_after_success"],
-    ) == ("kantor", 0, 0)
+    assert found["supported"] == "kantor"
+    assert found["models"]["kantor"]["error"] == 0
+    assert found["stops_after_success"] == 0
 
 
 def test_the_real_log(data, run):
@@ -191,10 +183,8 @@ def test_curves_are_fitted_by_count_over_ranks_with_ten_counts_or_more():
     learnt = frontier.learn(
         sample([5] * 10 + [3] * 30 + [8] * 9, np.r_[gaps, [0.105, 0.305, 0.405, 0.505] * 18])
     )
-    ranks, means = (
-        np.repeat([1, 2, 3, 4], [49, 49, 19, 19]),
-        np.repeat([0.105, 0.305, 0.405, 0.505], [49, 49, 19, 19]),
-    )
+    ranks = np.repeat([1, 2, 3, 4], [49, 49, 19, 19])
+    means = np.repeat([0.105, 0.305, 0.405, 0.505], [49, 49, 19, 19])
     assert np.isnan(learnt.reading.observed["mean"]).tolist() == [False] * 4 + [True] * 4
     assert learnt.parameters["no_abandon_mean_slope"] == pytest.approx(
         np.polyfit(ranks, means, 1)[0]

@@ -1,4 +1,5 @@
 import gzip
+import textwrap
 import warnings
 
 import numpy as np
@@ -10,7 +11,9 @@ from making import fixations, paragraph, values
 from PIL import Image, ImageDraw, ImageFont
 
 import replay
-from replay.importing import boxes
+from replay.formats import texts
+from replay.importing import boxes, pictures
+from replay.importing.options import ImportOptions
 
 
 @pytest.fixture
@@ -267,7 +270,7 @@ def test_boxes_from_a_font(imported):
 def test_boxes_from_a_picture(imported, tmp_path):
     picture = Image.new("RGB", (500, 220), "navy")
     ImageDraw.Draw(picture).text(
-        (100, 80), TEXT, "white", ImageFont.truetype(boxes._BUNDLED, 20), spacing=30
+        (100, 80), TEXT, "white", ImageFont.truetype(boxes.MONO, 20), spacing=30
     )
     picture.save(tmp_path / "drawn.png")
     files = {"f.csv": POINTS, "page.txt": TEXT, "page.png": (tmp_path / "drawn.png").read_bytes()}
@@ -276,6 +279,25 @@ def test_boxes_from_a_picture(imported, tmp_path):
     assert (study.folder / "stimuli" / study.words["image"][0]).read_bytes() == files["page.png"]
     with pytest.raises(replay.InputError, match="every word of the picture"):
         imported(files | {"page.txt": "Élan vital, d'un joli quartier ignoré et trois autres"})
+
+
+@pytest.mark.parametrize("font", [boxes.MONO, boxes.SANS], ids=["mono", "sans"])
+def test_a_pictures_text_with_any_word_missing_or_added_is_refused(tmp_path, font):
+    text, path = texts.example()["solar energy"][1], tmp_path / "a.png"
+    picture, words = Image.new("L", (700, 400), "white"), text.split()
+    ImageDraw.Draw(picture).text(
+        (20, 20), textwrap.fill(text, 38), 0, ImageFont.truetype(font, 22), spacing=24
+    )
+    picture.save(path)
+
+    def read(given):
+        return pictures.from_picture(path, [boxes.Text(path, " ".join(given))], ImportOptions())
+
+    assert read(words).labels == words
+    for n in range(len(words)):
+        for wrong in (words[:n] + words[n + 1 :], [*words[:n], "of", *words[n:]]):
+            with pytest.raises(replay.InputError, match="every word"):
+                read(wrong)
 
 
 def test_adding_participants_and_never_overwriting(tmp_path, run):
@@ -344,11 +366,9 @@ def test_a_cut_or_shuffled_file_gives_true_fixations_or_the_error(imported, data
 )
 def test_real_files(data, imported, name, trials, count, first):
     table = imported([data / "vendor" / name], screen_size="1000x1000")[0].fixations
-    assert (table["trial"].nunique(), len(table), tuple(table.loc[0, ["x", "y", "duration"]])) == (
-        trials,
-        count,
-        first,
-    )
+    assert table["trial"].nunique() == trials
+    assert len(table) == count
+    assert tuple(table.loc[0, ["x", "y", "duration"]]) == first
 
 
 def test_the_small_faulty_files(data, imported):
@@ -368,13 +388,12 @@ def test_the_raw_onestop_reports_give_the_studys_gaps(data, imported):
 
 
 def test_the_grenoble_pictures_give_the_studys_boxes(data, imported, tmp_path):
-    known, vendor = replay.load(data / "studies" / "grenoble").words, data / "vendor" / "grenoble"
+    known = replay.load(data / "studies" / "grenoble").words
+    vendor = data / "vendor" / "grenoble"
     known.groupby("screen")["word"].agg(" ".join).rename("text").to_csv(tmp_path / "texts.csv")
     study, _ = imported(
         [vendor / "text_reading.csv", tmp_path / "texts.csv", *vendor.glob("*.png")]
     )
     assert np.abs(study.words[["left", "right"]] - known[["left", "right"]]).max().max() <= 3
-    assert (set(study.words["goal"]), study.fixations["trial"].nunique()) == (
-        {"art contemporain"},
-        2,
-    )
+    assert set(study.words["goal"]) == {"art contemporain"}
+    assert study.fixations["trial"].nunique() == 2

@@ -101,12 +101,10 @@ def test_the_command(run):
         "--json",
     )
     found = json.loads(out)
-    assert (status, found["mean"], found["continues"], found["quits_on_failure"]) == (
-        0,
-        21 / 34,
-        True,
-        25,
-    )
+    assert status == 0
+    assert found["mean"] == 21 / 34
+    assert found["continues"]
+    assert found["quits_on_failure"] == 25
     assert found["variance"] == pytest.approx(21 * 13 / (34**2 * 35))
     assert found["p_quit_before_success"] == pytest.approx(0.96**25)
 
@@ -150,10 +148,8 @@ def test_paragraphs_are_events_on_their_first_visit_by_sim_or_by_label():
         paragraph(w, name=w, top=100 + 300 * n).assign(relevance=r)
         for n, (w, r) in enumerate({"hit": "none", "half": "1", "miss": "moderate"}.items())
     ]
-    points, space = (
-        fixations((110, 100), (110, 400), (110, 700), (110, 100)),
-        space_with(hit=0.6, half=0.1, miss=0),
-    )
+    points = fixations((110, 100), (110, 400), (110, 700), (110, 100))
+    space = space_with(hit=0.6, half=0.1, miss=0)
     assert analyse(words, points, space).visits["event"].tolist() == list("SNFN")
     assert analyse(words, points, space, paragraph_events="relevance").visits[
         "event"

@@ -53,7 +53,8 @@ def random_study(rng):
 
 class Paragraph:
     def __init__(self, table):
-        self.name, self.words = table["paragraph"].iloc[0], table["word"].tolist()
+        self.name = table["paragraph"].iloc[0]
+        self.words = table["word"].tolist()
         self.x, self.y = (
             (table[a] + table[b]).to_numpy() / 2 for a, b in (("left", "right"), ("top", "bottom"))
         )
@@ -63,10 +64,8 @@ class Paragraph:
         self.left, self.right = table["left"].min(), table["right"].max()
 
     def distance(self, x, y):
-        beside, beyond = (
-            max(self.left - x, x - self.right, 0),
-            max(self.lines[0] - y, y - self.lines[-1], 0),
-        )
+        beside = max(self.left - x, x - self.right, 0)
+        beyond = max(self.lines[0] - y, y - self.lines[-1], 0)
         return (
             math.hypot(beside, beyond)
             if beside <= self.pitch and beyond <= 1.5 * self.pitch
@@ -74,10 +73,8 @@ class Paragraph:
         )
 
     def seen(self, x, line, settings):
-        low, high = (
-            Fraction(self.sign * x - 10 * settings.window_left),
-            Fraction(self.sign * x + 10 * settings.window_right),
-        )
+        low = Fraction(self.sign * x - 10 * settings.window_left)
+        high = Fraction(self.sign * x + 10 * settings.window_right)
         for n, word in enumerate(self.words):
             start = Fraction(self.sign * self.x[n] - 5 * len(word))
             third, end = start + Fraction(10 * len(word), 3), start + 10 * len(word)
@@ -115,15 +112,13 @@ def reference(words, sessions, vectors, settings):
                 )[-1]
                 prior_sim = cosine(taken[prior].values()) if prior else math.nan
                 order.append(here.name)
-                current, visit = (
-                    here,
-                    {
-                        "fixations": 0,
-                        "prior_paragraph": prior,
-                        "gap_stop": math.nan,
-                        "kantor_stop": math.nan,
-                    },
-                )
+                current = here
+                visit = {
+                    "fixations": 0,
+                    "prior_paragraph": prior,
+                    "gap_stop": math.nan,
+                    "kantor_stop": math.nan,
+                }
                 visits.append(visit)
             line = min(here.lines, key=lambda level: abs(level - y))
             mine = taken.setdefault(here.name, {})
@@ -132,10 +127,8 @@ def reference(words, sessions, vectors, settings):
             rank = visit["reader_stop"] = (
                 len(mine) if settings.rank == "words" else visit["fixations"]
             )
-            sim, content = (
-                cosine(mine.values()),
-                [cosine([w]) for w in mine.values() if w not in FUNCTION_WORDS],
-            )
+            sim = cosine(mine.values())
+            content = [cosine([w]) for w in mine.values() if w not in FUNCTION_WORDS]
             visit["gap"] = gap = abs(np.nan_to_num(prior_sim) - sim)
             won, lost = sum(c >= 0.25 for c in content), sum(c < 0.25 for c in content)
             if math.isnan(visit["gap_stop"]) and gap > settings.slope * rank + settings.intercept:
@@ -230,10 +223,8 @@ def test_interleaving_trials_rows_changes_nothing_but_the_order(seed, lines):
 def test_reusing_an_earlier_analysis_gives_the_same_as_starting_afresh(seed, change):
     words, sessions, vectors = random_study(np.random.default_rng(seed))
     sessions.loc[::3, "duration"] = 50
-    study, space = (
-        study_of(words.assign(right=words["right"] + 8), sessions),
-        replay.Space.of(vectors),
-    )
+    study = study_of(words.assign(right=words["right"] + 8), sessions)
+    space = replay.Space.of(vectors)
     changed = study.with_settings(**dict([change]))
     assert Analysis.of(changed, space, Analysis.of(study, space)).fixations.equals(
         Analysis.of(changed, space).fixations

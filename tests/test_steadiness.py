@@ -24,10 +24,10 @@ from PySide6.QtWidgets import (
 from test_figures import ODD
 
 import replay
-from replay.app import messages
-from replay.app.chart_view import ChartView
-from replay.app.form import NumberBox
-from replay.app.transport import SeekBar
+from replay.app.panels.transport import SeekBar
+from replay.app.parts import messages
+from replay.app.parts.chart_view import ChartView
+from replay.app.parts.inputs import NumberBox
 
 STEPS = int(os.environ.get("REPLAY_STEPS", 250))
 TYPED = ["0", "1", "3", "-1", "0.3", "4/11", "99", "1e9", "", "x", "<b>"]
@@ -50,7 +50,8 @@ def poke(rng, widget):
             QPoint(rng.randrange(1, target.width()), rng.randrange(1, target.height()))
             for _ in "ab"
         )
-        keys, moves = rng.choice([PLAIN, Qt.KeyboardModifier.ShiftModifier]), rng.random() < 0.5
+        keys = rng.choice([PLAIN, Qt.KeyboardModifier.ShiftModifier])
+        moves = rng.random() < 0.5
         QTest.mousePress(target, LEFT, keys, start)
         QTest.mouseMove(target, end if moves else start)
         QTest.mouseRelease(target, LEFT, keys, end if moves else start)

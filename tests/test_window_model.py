@@ -14,8 +14,7 @@ LINE = paragraph("aaaaaaaaa abcdef bbbbbbbbbbbb cc")
 
 
 @pytest.mark.parametrize(
-    ("x", "counts"),
-    [(139.9, False), (140, True), (240, True), (260, True), (260.1, False)],
+    ("x", "counts"), [(139.9, False), (140, True), (240, True), (260, True), (260.1, False)]
 )
 def test_a_word_needs_its_first_third_or_last_two_thirds_and_edges_are_inside(x, counts):
     assert ("abcdef" in processed(LINE, x)) == counts

@@ -1,72 +1,80 @@
 """What "export" means in each view."""
 
-from typing import TYPE_CHECKING
+from functools import partial
 
+from replay.app.dialogs.export_dialog import ExportDialog
+from replay.app.dialogs.subjects import LabSubject, StudySubject, Subject
+from replay.app.parts import choosing
+from replay.app.saving import Saver
+from replay.app.workspace import Workspace
+from replay.formats import results
 from replay.models.analysis import Analysis
-from replay.views.figures import Figures
-from replay.views.options import FigureOptions
-
-if TYPE_CHECKING:
-    from replay.app.subjects import Subject
-    from replay.app.window import Window
+from replay.progress import Progress, part
+from replay.views.exporting import fit_folder
+from replay.views.exporting.figures import Figures
+from replay.views.options import FigureOptions, look_of
 
 
 class Exports:
-    def __init__(self, window: "Window") -> None:
-        self.window, self.state = window, window.state
+    def __init__(self, workspace: Workspace, saver: Saver) -> None:
+        self.workspace, self.state, self.saver = workspace, workspace.state, saver
+        workspace.fit.export_asked.connect(self.fit)
 
     def figure(self, kind: str = "pdf") -> str:
-        from replay.app.subjects import LabSubject, StudySubject
-
-        window, view, tab = self.window, self.state.view, self.window.tabs.currentWidget()
-        window.player.play(False)
-        if tab is (lab := window.lab):
-            self._open(
-                LabSubject(lab.charts, lab.searcher, lab.events.text()[: lab.at], lab.density),
-                view,
-                kind,
-            )
-        elif tab is window.study and (fit := window.study.fit):
-            subject = StudySubject(window.study.panels[0], Figures(fit.analysis, fit=fit))
-            self._open(subject, FigureOptions().changed(panels=window.study.panels), kind)
-        elif tab is window.study or not self.state.moment:
+        workspace = self.workspace
+        workspace.player.play(False)
+        workspace.leave_field()
+        view, tab = self.state.view, workspace.tabs.currentWidget()
+        if tab is (lab := workspace.lab):
+            self._open(LabSubject(lab.charts, lab.searcher, lab.passed, lab.density), view, kind)
+        elif tab is workspace.fit and (fit := workspace.fit.fit):
+            panels = workspace.fit.panels
+            subject = StudySubject(panels[0], Figures(fit.analysis, fit=fit))
+            self._open(subject, FigureOptions().changed(panels=panels, **look_of(view)), kind)
+        elif tab is workspace.fit or not self.state.moment:
             return "There is nothing to export yet."
-        elif tab is window.readers:
-            self._screen(view.changed(panels=window.readers.panels), kind)
+        elif tab is workspace.readers:
+            self._screen(view.changed(panels=workspace.readers.panels), kind)
         else:
             self._screen(view.changed(readers=()), kind)
         return ""
 
     def _screen(self, options: FigureOptions, kind: str) -> None:
-        from replay.app.subjects import StudySubject
-
-        state = self.state
-        assert state.study and state.moment
-        study, space, previous, showing = state.study, state.space, state.whole, state.showing
-        name, listed = (
-            "_".join(dict.fromkeys(state.moment.shown.key[:3])),
-            self.window.browser.listed.tolist(),
-        )
+        state, browser, showing = self.state, self.workspace.browser, self.state.showing
+        assert state.moment
+        name = "_".join(dict.fromkeys(state.moment.shown.key[:3]))
         options = options.changed(fixation=state.moment.fixation + 1)
-        self.window.files.saver.save()
+        self.saver.save()
 
         def done(analysis: Analysis) -> None:
-            self._open(
-                StudySubject(name, Figures(analysis), showing, listed or [showing]), options, kind
-            )
+            subject = StudySubject(name, Figures(analysis), showing, browser.listing)
+            self._open(subject, options, kind)
 
-        state.jobs.start(
-            "export", lambda progress: Analysis.of(study, space, previous, progress), done
-        )
+        state.jobs.start("export", state.analysing(), done)
 
-    def _open(self, subject: "Subject", options: FigureOptions, kind: str) -> None:
-        from replay.app.export_dialog import ExportDialog
+    def _open(self, subject: Subject, options: FigureOptions, kind: str) -> None:
+        ExportDialog(self.workspace, self.state, subject, options, kind).open()
 
-        ExportDialog(self.window, self.state, subject, options, kind).open()
+    def tables(self) -> None:
+        self.workspace.leave_field()
+        title, start = "Export the Tables to a Folder", self.state.out_folder
+        if not (folder := choosing.results_folder(self.workspace, title, start, "fixations.csv")):
+            return
+        analysing = self.state.analysing()
+
+        def work(progress: Progress) -> None:
+            results.write(analysing(part(progress, 0, 0.4)), folder, part(progress, 0.4, 1))
+
+        self.state.jobs.start("tables", work, lambda _: self.state.saved("the tables in ", folder))
 
     def fit(self) -> str:
-        if fit := self.window.study.fit:
-            self.window.files.save_fit(fit)
-            return ""
-        self.window.tabs.setCurrentWidget(self.window.study)
-        return "Export the fit once it shows here."
+        if not (fit := self.workspace.fit.fit):
+            self.workspace.tabs.setCurrentWidget(self.workspace.fit)
+            return "Export the fit once it shows here."
+        title, start = "Export the Fit to a Folder", self.state.out_folder
+        if folder := choosing.results_folder(self.workspace, title, start, "fit.json"):
+            work = partial(fit_folder.write, fit, folder)
+            self.state.jobs.start(
+                "saved fit", work, lambda _: self.state.saved("the fit in ", folder)
+            )
+        return ""

@@ -1,213 +1,136 @@
-"""Opening, importing, copying and exporting: what the File menu does."""
+"""Getting a study into the window: opening, importing, simulating and copying."""
 
-import shutil
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QObject, QSettings, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog
 
-from replay import api
-from replay.app import messages
-from replay.app.saving import Saver, saved_form
-from replay.app.state import State
+from replay.app.core.memory import Memory, Place
+from replay.app.dialogs.simulate_dialog import SimulateDialog
+from replay.app.parts import choosing, messages
+from replay.app.saving import Saver
+from replay.app.workspace import Workspace
 from replay.errors import InputError
-from replay.formats import limits, spaces, study_file, study_folder
-from replay.formats.output import staged
+from replay.formats import limits, spaces, study_file, study_folder, study_writing
+from replay.formats.study_folder import EXAMPLE, HOMES
 from replay.models.analysis import Analysis
-from replay.models.space import NO_SPACE, Space
+from replay.models.space import NO_SPACE
 from replay.progress import Progress, part
 from replay.study.study import Study
 
-if TYPE_CHECKING:
-    from replay.importing.assembly import Imported
-    from replay.models.fitting.fit import Fit
+# The example opens on its first screen's end, where the Gap has crossed the line.
+_IN_THE_EXAMPLE = Place(fixation=limits.FIXATIONS)
 
-_RECENT = 8
+
+class _Loaded(NamedTuple):
+    study: Study
+    showing: int
+    trial: Analysis
+    problem: str
+
+
+def _load(folder: Path, showing: int, progress: Progress) -> _Loaded:
+    study, problem = study_folder.load(folder, part(progress, 0, 0.8)), ""
+    try:
+        space = spaces.for_study(study, part(progress, 0.8, 1))
+    except InputError as error:
+        # The study must still open, or its space could never be chosen again.
+        space, problem = NO_SPACE, f"{error} Until another space is chosen, there is no Gap."
+    showing = showing if 0 <= showing < len(study.tables.showings) else 0
+    trial = Analysis.of(study.trials_of(np.array([showing])), space)
+    return _Loaded(study, showing, trial, problem)
 
 
 class Files(QObject):
-    recent_changed = Signal()
+    remembered = Signal()
 
-    def __init__(self, parent: QWidget, state: State, memory: QSettings) -> None:
-        super().__init__(parent)
-        self.window, self.state, self.memory = parent, state, memory
-        self.saver = Saver(parent, state)
+    def __init__(self, workspace: Workspace, memory: Memory) -> None:
+        super().__init__(workspace)
+        self.workspace, self.state, self.memory = workspace, workspace.state, memory
+        self.saver = Saver(workspace, self.state)
 
-    @property
-    def recent(self) -> dict[str, list[int]]:
-        """Each study's folder, with the screen and fixation at which it was left."""
-        stored = self.memory.value("recent", {})
-        found = stored if isinstance(stored, dict) else {}
-        return {
-            folder: [int(n) for n in place[1:]]
-            for folder, place in sorted(found.items(), key=lambda item: int(item[1][0]))
-        }
-
-    def remember(self) -> None:
+    def _remember(self) -> None:
         study, moment = self.state.study, self.state.moment
-        if study and moment and study.folder and study.folder != study_folder.EXAMPLE:
-            here = {str(study.folder): [self.state.showing, moment.fixation]}
-            latest = list((here | self.recent | here).items())[:_RECENT]
-            self.memory.setValue(
-                "recent", {folder: [n, *place] for n, (folder, place) in enumerate(latest)}
-            )
-            self.recent_changed.emit()
+        if study and moment and study.folder and study.folder != EXAMPLE:
+            place = Place(self.state.showing, moment.fixation, self.workspace.browser.listing)
+            self.memory.leave(study.folder, place)
+            self.remembered.emit()
 
     def may_leave(self) -> bool:
         """Saves; and asks, if work would be lost all the same."""
+        self.workspace.leave_field()
         self.saver.save()
-        self.remember()
-        study = self.state.study
-        trying_out = (
-            study
-            and study.folder == study_folder.EXAMPLE
-            and study.corrections == self.saver.on_disk.corrections
-        )
-        if not self.saver.unsaved or trying_out:
+        self._remember()
+        if not (study := self.state.study) or not self.saver.unsaved:
             return True
-        question = (
+        if study.folder == EXAMPLE and study.corrections == self.saver.on_disk.corrections:
+            return True  # settings were only tried out
+        told = (
             "Your changes could not be saved beside this study. File › Save a Copy would keep them."
         )
-        return messages.confirm(self.window, question, "Discard Them")
+        return messages.confirm(self.workspace, told, "Discard Them")
 
     def choose(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self.window, "Open a Study"):
+        if name := QFileDialog.getExistingDirectory(self.workspace, "Open a Study"):
             self.take([Path(name)])
 
     def choose_imports(self) -> None:
-        if names := QFileDialog.getOpenFileNames(self.window, "Import a Tracker's Files")[0]:
+        if names := QFileDialog.getOpenFileNames(self.workspace, "Import a Tracker's Files")[0]:
             self.import_files(list(map(Path, names)))
 
     def take(self, paths: list[Path]) -> None:
         """A study, or anything in one, is opened; anything else is imported."""
         first = paths[0]
-        own = first.name in ("stimuli", "sessions", study_file.NAME) or first.parent.name in (
-            "stimuli",
-            "sessions",
-        )
+        own = first.name in (*HOMES, study_file.NAME) or first.parent.name in HOMES
         homes = [first, *(first.parents[:2] if own else ())]
-        if home := next((path for path in homes if study_folder.is_study(path)), None):
+        if home := next(filter(study_folder.is_study, homes), None):
             self.open(home)
         else:
             self.import_files(paths)
 
-    def open(self, folder: Path) -> None:
+    def open(self, folder: Path, told: str = "") -> None:
+        """`told` is said once it shows."""
         if not self.may_leave():
             return
-        # The example opens on its first screen's end, where the Gap has crossed the line.
-        usual = 0, limits.FIXATIONS if folder == study_folder.EXAMPLE else 0
-        showing, fixation = self.recent.get(str(folder.resolve()), usual)
+        usual = _IN_THE_EXAMPLE if folder == EXAMPLE else Place()
+        place = self.memory.places.get(str(folder.resolve()), usual)
 
-        def work(progress: Progress) -> tuple[Study, Space, int, Analysis, str]:
-            study, problem = api.load(folder, progress=part(progress, 0, 0.8)), ""
-            try:
-                space = spaces.for_study(study, part(progress, 0.8, 1))
-            except InputError as error:
-                # The study must still open, or its space could never be chosen again.
-                space, problem = (
-                    NO_SPACE,
-                    f"{error} Until another space is chosen, there is no Gap.",
-                )
-            start = showing if showing < len(study.tables.showings) else 0
-            return (
-                study,
-                space,
-                start,
-                Analysis.of(study.trials_of(np.array([start])), space),
-                problem,
-            )
-
-        def done(found: tuple[Study, Space, int, Analysis, str]) -> None:
+        def done(loaded: _Loaded) -> None:
             self.saver.save()
-            self.state.open(*found[:4])
-            self.state.seek(fixation)
-            self.remember()
-            if found[4]:
-                messages.tell(self.window, found[4])
+            self.state.open(loaded.study, loaded.showing, loaded.trial)
+            self.state.seek(place.fixation)
+            self.workspace.browser.show_listing(place.listing)
+            self._remember()
+            self.state.tell(told)
+            if loaded.problem:
+                messages.tell(self.workspace, loaded.problem)
 
-        self.state.jobs.start("open", work, done)
+        self.state.jobs.start("open", partial(_load, folder, place.showing), done)
 
     def import_files(self, paths: list[Path]) -> None:
-        from replay.app.import_dialog import ImportDialog
+        from replay.app.dialogs.import_dialog import ImportDialog  # slow to load
 
-        dialog = ImportDialog(self.window, self.state, paths)
-        dialog.imported.connect(self._imported)
+        dialog = ImportDialog(self.workspace, self.state, paths)
+        dialog.made.connect(self.open)
         dialog.open()
 
-    def _imported(self, folder: Path, imported: "Imported") -> None:
-        self.open(folder)
-        told = imported.account.lines()
-        messages.inform(
-            self.window,
-            "\n\n".join([f"Imported {imported.summary}", *told[:6]]),
-            ("\n".join(told) if len(told) > 6 else ""),
-        )
+    def simulate(self) -> None:
+        dialog = SimulateDialog(self.workspace, self.state)
+        dialog.made.connect(self.open)
+        dialog.open()
 
     def save_copy(self) -> None:
+        self.workspace.leave_field()
         study = self.state.study
-        assert study and study.folder
-        if not (
-            name := QFileDialog.getSaveFileName(self.window, "Name the Copy's Folder", "my-study")[
-                0
-            ]
-        ):
+        assert study
+        if not (folder := choosing.new_folder(self.workspace, "Name the Copy", Path("my-study"))):
             return
-        source, folder = study.folder, Path(name)
-        saved = saved_form(replace(study, settings=api.located(study)))
-
-        def work(_: Progress) -> None:
-            if folder.exists() and any(folder.iterdir()):
-                raise InputError(f"{folder}: this folder is not empty. Choose a new name.")
-            with staged(folder) as scratch:
-                for kind in ("stimuli", "sessions"):
-                    (scratch / kind).mkdir()
-                    for path in (source / kind).rglob("*"):
-                        if path.is_file():
-                            (scratch / path.relative_to(source)).parent.mkdir(
-                                parents=True, exist_ok=True
-                            )
-                            shutil.copyfile(path, scratch / path.relative_to(source))
-                study_file.write(scratch, saved)
 
         def done(_: object) -> None:
-            self.saver.on_disk = saved_form(study)
+            self.saver.on_disk = study_file.Saved.of(study)
             self.open(folder)
 
-        self.state.jobs.start("copy", work, done)
-
-    def save_tables(self) -> None:
-        study, previous = self.state.study, self.state.whole
-        assert study
-        if not (name := self._results_folder("Export the Tables to a Folder", "fixations.csv")):
-            return
-        space = self.state.space
-
-        def work(progress: Progress) -> None:
-            api.save_tables(
-                Analysis.of(study, space, previous, part(progress, 0, 0.4)),
-                name,
-                progress=part(progress, 0.4, 1),
-            )
-
-        self.state.jobs.start(
-            "tables", work, lambda _: self.state.tell(f"Saved the tables in {name}.")
-        )
-
-    def save_fit(self, fit: "Fit") -> None:
-        from replay.views.publishing import save_fit
-
-        if name := self._results_folder("Export the Fit to a Folder", "fit.json"):
-            self.state.jobs.start(
-                "saved fit",
-                lambda progress: save_fit(fit, name, progress=progress),
-                lambda _: self.state.tell(f"Saved the fit in {name}."),
-            )
-
-    def _results_folder(self, title: str, sign: str) -> str:
-        name = QFileDialog.getExistingDirectory(self.window, title)
-        taken = name and (Path(name) / sign).exists()
-        question = f"{name} already has a {sign}. Replace it?"
-        return name if not taken or messages.confirm(self.window, question, "Replace") else ""
+        self.state.jobs.start("copy", partial(study_writing.copy, study, folder), done)

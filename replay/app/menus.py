@@ -1,28 +1,54 @@
 """The table of actions as Qt's menus, and as a help sheet."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import pandas as pd
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QMainWindow, QMenu
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QDialog,
+    QLineEdit,
+    QMainWindow,
+    QMenu,
+    QPlainTextEdit,
+)
 
-from replay.app import widgets
-from replay.app.actions import Action, Menu
-from replay.app.state import State
+from replay.app.core.state import State
+from replay.app.parts import widgets
 
 
-class Menus:
+@dataclass(frozen=True)
+class Action:
+    name: str
+    text: str
+    run: Callable[[], object]  # any text that it returns is shown
+    keys: str = ""
+    checked: Callable[[], bool] | None = None
+    needs_study: bool = True
+    listed: bool = True
+
+    @staticmethod
+    def anytime(*fields: Any) -> "Action":
+        return replace(Action(*fields), needs_study=False)
+
+
+Menu = list[Action | None]  # None is a separator
+
+
+class Menus(QObject):
     def __init__(self, window: QMainWindow, state: State, table: dict[str, Menu]) -> None:
+        super().__init__(window)
         self.window, self.state, self.table = window, state, table
         self.actions: dict[str, QAction] = {}
         self.menus: dict[str, QMenu] = {}
         for path, entries in table.items():
             parent, _, title = path.rpartition("/")
-            menu = self.menus[path] = (self.menus[parent] if parent else window.menuBar()).addMenu(
-                title
-            )
+            holder = self.menus[parent] if parent else window.menuBar()
+            menu = self.menus[path] = holder.addMenu(title)
             menu.aboutToShow.connect(self.refresh)
             for entry in entries:
                 if entry is None:
@@ -31,9 +57,18 @@ class Menus:
                     action = self.actions[entry.name] = self._action(entry)
                     window.addAction(action)
                     menu.addActions([action] if entry.listed else [])
+        for kind in (QLineEdit, QAbstractSpinBox, QPlainTextEdit):
+            for field in window.findChildren(kind):
+                field.installEventFilter(self)
         state.opened.connect(self.refresh)
         state.undo.indexChanged.connect(self.refresh)
         self.refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """On Linux a text field would take Ctrl+E for itself, as the end of the line."""
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        return bool(QKeySequence(event.keyCombination()) == self.actions["figure"].shortcut())
 
     def _entries(self) -> list[Action]:
         return [entry for entries in self.table.values() for entry in entries if entry]
@@ -79,7 +114,8 @@ class Menus:
         dialog, keys = QDialog(self.window), self.keys()
         dialog.setWindowTitle("Keys")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        third, tables = -(-len(keys) // 3), [widgets.TableView(scrolls=True) for _ in range(3)]
+        third = -(-len(keys) // 3)
+        tables = [widgets.TableView(scrolls=True) for _ in range(3)]
         for n, table in enumerate(tables):
             table.show_table(keys[n * third : (n + 1) * third])
         mouse = "In any plot, the wheel zooms, dragging pans and a double click fits."

@@ -5,17 +5,13 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from replay.app import messages
-from replay.app.state import State
+from replay.app.core.state import State
+from replay.app.parts import messages
 from replay.errors import InputError
 from replay.formats import study_file, study_folder
-from replay.formats.output import file_names
+from replay.formats.output import free_path
 from replay.formats.study_file import Saved
 from replay.study.study import Study
-
-
-def saved_form(study: Study) -> Saved:
-    return Saved(study_file.VERSION, study.settings, study.corrections)
 
 
 class Saver(QObject):
@@ -34,11 +30,11 @@ class Saver(QObject):
 
     @property
     def unsaved(self) -> bool:
-        return self.state.study is not None and saved_form(self.state.study) != self.on_disk
+        return self.state.study is not None and Saved.of(self.state.study) != self.on_disk
 
     def _opened(self) -> None:
         assert self.state.study
-        self.on_disk = saved_form(self.state.study)
+        self.on_disk = Saved.of(self.state.study)
 
     def _edited(self) -> None:
         if not self._soon.isActive():
@@ -59,9 +55,9 @@ class Saver(QObject):
         lock.tryLock(500)
         try:
             theirs = study_file.read(study.folder)
-            if theirs in (self.on_disk, saved_form(study)):
-                study_file.write(study.folder, saved_form(study))
-                self.on_disk = saved_form(study)
+            if theirs in (self.on_disk, Saved.of(study)):
+                study_file.write(study.folder, Saved.of(study))
+                self.on_disk = Saved.of(study)
                 return
             lock.unlock()
             self._resolve(study.folder, theirs)
@@ -71,18 +67,18 @@ class Saver(QObject):
             lock.unlock()
 
     def _resolve(self, folder: Path, theirs: Saved) -> None:
-        (name,) = file_names(["replay-other"], [path.stem for path in folder.glob("replay-other*")])
+        name = free_path(folder, "replay-other", ".json").name
         self._asking = True
         answer = messages.ask(
             self.window,
             f"Another window or program has changed {study_file.NAME} since this one read it. "
-            f"Whose settings and corrections should stand? The others are kept in {name}.json.",
+            f"Whose settings and corrections should stand? The others are kept in {name}.",
             ("This Window's", "The Other's"),
         )
         self._asking = False
         assert self.state.study
         mine = answer == "This Window's"
-        study_file.write(folder, theirs if mine else saved_form(self.state.study), f"{name}.json")
+        study_file.write(folder, theirs if mine else Saved.of(self.state.study), name)
         self.on_disk = theirs
         if mine:
             self.save()

@@ -6,7 +6,7 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 
-from replay.cli.parser import COMMANDS, command_parser, window_parser
+from replay.cli.arguments import COMMANDS, command_parser, window_parser
 from replay.errors import InputError, StudyWarning
 from replay.progress import Progress, silent
 
@@ -42,12 +42,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(options: dict[str, object]) -> int:
     from replay.cli import commands
 
-    name = str(options.pop("command"))
+    command = commands.BY_NAME[str(options.pop("command"))]
     with warnings.catch_warnings(record=True) as caught, _progress_bar() as progress:
         warnings.simplefilter("always", StudyWarning)
-        told = getattr(commands, f"{name}_" if name in ("import", "kantor") else name)(
-            progress, **options
-        )
+        told = command(progress, **options)
     print(told)
     for message in dict.fromkeys(str(warning.message) for warning in caught):
         print(f"replay: warning: {message}", file=sys.stderr)

@@ -6,7 +6,7 @@ import re
 import shutil
 import tempfile
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from replay.errors import InputError
+from replay.formats import limits
 
 # Text that a spreadsheet would run. It is written after an apostrophe, and read without it.
 FORMULA = r"=.|[-+@].*[(|!+*]"
@@ -23,9 +24,7 @@ FORMULA = r"=.|[-+@].*[(|!+*]"
 @contextlib.contextmanager
 def staged(folder: Path) -> Iterator[Path]:
     """A scratch folder whose files move into `folder` only if the block ends without an error."""
-    home = next(
-        parent for parent in (folder.absolute(), *folder.absolute().parents) if parent.exists()
-    )
+    home = next(filter(Path.exists, (folder.absolute(), *folder.absolute().parents)))
     try:
         with tempfile.TemporaryDirectory(prefix=".replay-", dir=home) as scratch:
             yield Path(scratch)
@@ -52,6 +51,19 @@ def replacing(path: Path) -> Iterator[Path]:
         yield scratch / path.name
         with (scratch / path.name).open("r+b") as file:
             os.fsync(file.fileno())
+
+
+def refuse_strangers(folder: Path, signs: Mapping[str, str]) -> None:
+    """Results replace earlier results, each known by a sign in it, but never a user's own file."""
+    for name, sign in signs.items():
+        if (path := folder / name).is_file():
+            with path.open("rb") as file:
+                head = file.read(limits.LINE_BYTES)
+            if head and sign.encode() not in head:
+                raise InputError(
+                    f"{path}: Replay did not write this file, so it will not replace it. "
+                    "Choose another folder."
+                )
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
@@ -81,3 +93,8 @@ def file_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
         used.add(free.casefold())
         safe.append(free)
     return safe
+
+
+def free_path(folder: Path, stem: str, suffix: str = "") -> Path:
+    """One that nothing in the folder has taken, whatever its suffix."""
+    return folder / (file_names([stem], (path.stem for path in folder.glob("*")))[0] + suffix)

@@ -30,11 +30,14 @@ ENOUGH = 0.7
 
 def for_study(study: Study, progress: Progress = silent) -> Space:
     """The space that the study's settings name. A file's path is taken from the study's folder."""
-    settings, folder = study.settings, study.folder or Path()
-    space = open_space(settings.space, study.tables.token_counts, folder, progress)
-    if settings.function_words:
-        return replace(space, function_words=_word_list(folder / settings.function_words))
-    return space
+    name, folder = study.settings.space, study.folder or Path()
+    return with_function_words(open_space(name, study.tables.token_counts, folder, progress), study)
+
+
+def with_function_words(space: Space, study: Study) -> Space:
+    if not (name := study.settings.function_words):
+        return space
+    return replace(space, function_words=_word_list((study.folder or Path()) / name))
 
 
 def open_space(
@@ -92,7 +95,9 @@ def _read_own(path: Path) -> Space:
             limits.check_size(path, limits.VECTOR_BYTES, unpacked)
             if arrays.get("version", 1) > VERSION:
                 raise InputError(f"{path}: a later Replay wrote this space. Upgrade Replay.")
-            index, table, scale = _index(arrays), arrays["q"], arrays["scale"]
+            index = _index(arrays)
+            table = arrays["q"]
+            scale = arrays["scale"]
             if table.ndim != 2 or scale.shape != (len(table),) or len(index) != len(table):
                 raise ValueError("its arrays differ in length")
     except InputError:
@@ -103,9 +108,8 @@ def _read_own(path: Path) -> Space:
             "archive, or save the vectors as word2vec text."
         ) from None
     with path.open("rb") as file:
-        return Space(
-            path.name, hashlib.file_digest(file, "sha256").hexdigest(), index, table, scale
-        )
+        checksum = hashlib.file_digest(file, "sha256").hexdigest()
+    return Space(path.name, checksum, index, table, scale)
 
 
 def write(space: Space, path: Path) -> None:

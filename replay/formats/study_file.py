@@ -11,6 +11,7 @@ from replay.formats.text import read_text
 from replay.study.corrections import Corrections
 from replay.study.options import decode_fraction
 from replay.study.settings import Settings
+from replay.study.study import Study
 
 NAME = "replay.json"
 VERSION = 1
@@ -24,6 +25,10 @@ class Saved(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     version: int = VERSION
     settings: Settings = msgspec.field(default_factory=Settings)
     corrections: Corrections = msgspec.field(default_factory=Corrections)
+
+    @staticmethod
+    def of(study: Study) -> "Saved":
+        return Saved(VERSION, study.settings, study.corrections)
 
 
 def read(folder: Path) -> Saved:
@@ -47,9 +52,9 @@ def write(folder: Path, saved: Saved, name: str = NAME) -> None:
 
 
 def to_json(value: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(value, enc_hook=plain), indent=2) + b"\n"
+    return msgspec.json.format(msgspec.json.encode(value, enc_hook=_plain), indent=2) + b"\n"
 
 
-def plain(value: object) -> object:
+def _plain(value: object) -> object:
     """For JSON: NumPy's numbers as numbers, and a fraction as its text."""
     return value.item() if isinstance(value, np.generic) else str(value)

@@ -33,9 +33,11 @@ class Table:
 
     def find(self, name: str) -> str | None:
         """The column of this name. The exact case wins."""
-        found = [n for n in self.columns if n == name] or [
-            n for n in self.columns if n.lower() == name.lower()
-        ]
+        found = (
+            [name]
+            if name in self.columns
+            else [n for n in self.columns if n.lower() == name.lower()]
+        )
         if len(found) > 1 or self.doubled.intersection(found):
             raise InputError(f"{self.path}: two columns are called “{name}”. Rename one.")
         return found[0] if found else None
@@ -73,10 +75,8 @@ class Table:
     def names(self, column: str) -> "pd.Series[str]":
         """For matching with another file's: a program that saved 44 as 44.0 meant 44."""
         values = self.text(column)
-        whole = pc.all(
-            pc.match_substring_regex(pc.unique(self.columns[column]), r"^\d+\.0$")
-        ).as_py()
-        return values.str.removesuffix(".0") if whole else values
+        whole = pc.match_substring_regex(pc.unique(self.columns[column]), r"^\d+\.0$")
+        return values.str.removesuffix(".0") if pc.all(whole).as_py() else values
 
     def filled(self, column: str) -> "pd.Series[str]":
         values = self.text(column)
@@ -97,6 +97,11 @@ class Table:
                 else f"“{cell}” is not a number. Correct it, or leave the cell empty if unknown."
             )
             raise self.error(bad.row, column, problem) from None
+
+    def measured(self, column: str, limit: float = limits.COORDINATE) -> Floats:
+        values = self.numbers(column)
+        self.refuse(abs(values) > limit, column, "{} is too large. Check the column's unit.")
+        return values
 
     def variable(self, column: str) -> Any:
         """Numbers if every cell is one; but 007, or a long code, is a name."""
@@ -128,9 +133,8 @@ def read_table(
         column = pc.utf8_trim_whitespace(cells.columns[number])
         cells.columns[number] = None  # frees the untrimmed copy
         column = pc.if_else(pc.equal(column, ""), None, column)
-        if (not name and column.null_count == len(column)) or (
-            name in columns and column.equals(columns[name])
-        ):
+        is_copy = name in columns and column.equals(columns[name])
+        if is_copy or (not name and column.null_count == len(column)):
             continue
         name = name or f"column {number + 1}"
         seen[name] += 1

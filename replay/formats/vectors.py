@@ -1,25 +1,23 @@
 """Other programs' word vectors: word2vec text and binary, GloVe, fastText and CSV matrices."""
 
-import gzip
 import hashlib
 import re
-import zlib
 from collections.abc import Callable, Iterator
 from itertools import chain, takewhile
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
 from replay.errors import InputError
-from replay.formats import limits
+from replay.formats import limits, stream
 from replay.formats.table import read_table
 from replay.models import tokens
 from replay.models.space import Space
 from replay.progress import Progress
 from replay.study.ragged import Floats
 
-_BLOCK = 2**22
+_HEAD = 2**20  # bytes by which the kind of file is told
 _COUNTS = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d+) +([1-9]\d{0,4}) *\r?\n")
 _SPACED = re.compile(rb"\s*\S+(?:[ \t]+[-+]?[\d.]+(?:[eE][-+]?\d+)?){2,}[ \t]*\r?(?:\n|$)")
 _R_HEADER = re.compile(rb'(?:"\w+" )+"\w+"\r?\n')
@@ -43,10 +41,11 @@ def read(path: Path, needed: set[str], first: int, progress: Progress) -> Space:
         is_plain[key] = key == word
         return key
 
+    blocks = _hashed(stream.blocks(path, limits.VECTOR_BYTES, progress), digest)
     try:
-        kept = dict(_entries(path, _blocks(path, digest, progress), wanted))
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"{path}: the archive is damaged ({error}). Fetch it again.") from None
+        kept = dict(_entries(path, blocks, wanted))
+    except stream.DAMAGE as error:
+        raise stream.damaged(path, error) from None
     if not kept:
         raise InputError(f"{path}: it holds none of the words needed. Is it for this language?")
     index = {key: row for row, key in enumerate(kept)}
@@ -57,20 +56,16 @@ def read(path: Path, needed: set[str], first: int, progress: Progress) -> Space:
     return Space(path.name, digest.hexdigest(), index, table, np.ones(len(table)))
 
 
-def _blocks(path: Path, digest: Any, progress: Progress) -> Iterator[bytes]:
-    with path.open("rb") as raw:
-        file: IO[bytes] | gzip.GzipFile = raw
-        if raw.peek(2)[:2] == b"\x1f\x8b":
-            file = gzip.GzipFile(fileobj=raw)
-        while block := file.read(_BLOCK):
-            progress(raw.tell() / path.stat().st_size, f"Reading {path.name}")
-            limits.check_size(path, limits.VECTOR_BYTES, file.tell())
-            digest.update(block)
-            yield block
+def _hashed(blocks: Iterator[bytes], digest: Any) -> Iterator[bytes]:
+    for block in blocks:
+        digest.update(block)
+        yield block
 
 
 def _entries(path: Path, blocks: Iterator[bytes], wanted: Wanted) -> Iterator[Entry]:
-    head = next(blocks, b"")
+    head = b""
+    while len(head) < _HEAD and (block := next(blocks, b"")):
+        head += block
     if head.startswith(b"\x80"):
         raise InputError(f"{path}: this is a pickle, which can run code. Save it as word2vec text.")
     if counts := _COUNTS.match(head):

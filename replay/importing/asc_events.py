@@ -80,31 +80,18 @@ class Parser:
                 f"{path}, line {number}: fixations are in head-referenced units (EVENTS HREF), "
                 "with no screen position. Convert the EDF again with gaze events."
             )
+        # A file cut off in its last line may have lost digits of the position.
         cut = number == self.events.numbers[-1] and not self.events.complete
-        try:
-            start, duration, x, y = (
-                math.nan if fields[n] == "." else float(fields[n]) for n in (2, 4, at, at + 1)
-            )
-            sound = (
-                fields[1] in EYES
-                and 0 <= start < 1e15
-                and not (duration < 0 or (cut and len(fields) < at + 3))
-            )
-            sound = sound and not any(abs(value) > limits.COORDINATE for value in (duration, x, y))
-        except (ValueError, IndexError):
-            sound = False
-        if not sound:
+        if (cut and len(fields) < at + 3) or not (values := _sound_values(fields, at)):
             self.account.leave_out(path, "incomplete or unreadable", [number])
             return
+        start, duration, x, y = values
         if not self.by_message and len(self.trials) == 1:
             self._start_block()
         trial = self.trials[-1]
         # In one block, a fixation can outlast the message that starts the next trial.
-        if (
-            start + duration / 2 < trial.time
-            and len(self.trials) > 2
-            and self.trials[-2].block == self.block
-        ):
+        mostly_before = start + duration / 2 < trial.time
+        if mostly_before and len(self.trials) > 2 and self.trials[-2].block == self.block:
             trial = self.trials[-2]
         trial.block = self.block
         trial.eyes[fields[1]].append((start, duration, x, y, number))
@@ -141,6 +128,17 @@ class Parser:
             self.account.leave_out(self.events.path, "not a rectangular interest area", [number])
         else:
             trial.areas.append(area)
+
+
+def _sound_values(fields: list[str], gaze_at: int) -> list[float] | None:
+    """An EFIX line's start, duration, x and y."""
+    try:
+        cells = (fields[n] for n in (2, 4, gaze_at, gaze_at + 1))
+        start, *sizes = values = [math.nan if cell == "." else float(cell) for cell in cells]
+    except (ValueError, IndexError):
+        return None
+    wild = sizes[0] < 0 or any(abs(size) > limits.COORDINATE for size in sizes)
+    return values if fields[1] in EYES and 0 <= start < 1e15 and not wild else None
 
 
 def _says(text: str, message: str) -> bool:

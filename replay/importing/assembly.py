@@ -54,24 +54,7 @@ def assemble(
     """`taken` holds the names of the screens and pictures of a study that is being added to."""
     stimuli = Stimuli(sources, options, account)
     records = _without_copies(_records(sources, options, stimuli, account, progress), account)
-    if not records:
-        named = (
-            some([r.path.name for r in sources.recordings] + [t.path.name for t in sources.tables])
-            or "the files"
-        )
-        raise InputError(
-            " ".join(
-                [
-                    f"There are no fixations in {named}. Add a recording or a fixation report.",
-                    *account.lines()[:5],
-                ]
-            )
-        )
-    limits.check_count(records[-1].path, sum(map(len, records)), limits.FIXATIONS, "fixations")
-    longest = max(records, key=len)
-    limits.check_count(
-        longest.path, len(longest), limits.FIXATIONS_ON_A_SCREEN, "fixations on one screen"
-    )
+    _check_counts(records, sources, account)
     screens: dict[tuple[object, ...], tuple[str, Areas]] = {}
     names, shown = Names(taken), []
     for number, record in enumerate(records):
@@ -90,12 +73,21 @@ def assemble(
     stems = file_names((path.stem for path in pictures), (Path(name).stem for name in taken))
     copies = {path: stem + path.suffix.lower() for path, stem in zip(pictures, stems, strict=True)}
     fixations = fixation_table(records, trials_of(records, options, account), shown)
-    return Imported(
-        word_table(list(screens.values()), copies),
-        fixations,
-        {name: path for path, name in copies.items()},
-        account,
-    )
+    words = word_table(list(screens.values()), copies)
+    return Imported(words, fixations, {name: path for path, name in copies.items()}, account)
+
+
+def _check_counts(records: list[Record], sources: Sources, account: Account) -> None:
+    if not records:
+        names = [one.path.name for one in sources.recordings] + [
+            t.path.name for t in sources.tables
+        ]
+        told = f"There are no fixations in {some(names) or 'the files'}."
+        remedy = "Add a recording or a fixation report."
+        raise InputError(" ".join([told, remedy, *account.lines()[:5]]))
+    limits.check_count(records[-1].path, sum(map(len, records)), limits.FIXATIONS, "fixations")
+    longest, most = max(records, key=len), limits.FIXATIONS_ON_A_SCREEN
+    limits.check_count(longest.path, len(longest), most, "fixations on one screen")
 
 
 def _records(
@@ -116,10 +108,12 @@ def _records(
     for number, table in enumerate(sources.tables):
         progress(0.2 + 0.2 * number / len(sources.tables), f"Reading {table.path.name}")
         vendor, theirs = vendors.recognise(table, mapping)
-        account.mapping |= theirs
+        # Where two kinds of table have a column for one of ours, the fixations' is shown.
+        fixations = vendor.kind == "fixations"
+        account.mapping = account.mapping | theirs if fixations else theirs | account.mapping
         renamed = ", ".join(f"{ours}={name}" for ours, name in theirs.items() if ours != name)
         account.note(f"{table.path.name}: {vendor.name} ({renamed or 'our own columns'}).")
-        if vendor.kind == "fixations":
+        if fixations:
             records += fixation_tables.records(table, vendor, theirs, options, account)
         else:
             (stimuli.add_areas if vendor.kind == "areas" else stimuli.add_texts)(table, theirs)
@@ -137,14 +131,8 @@ def _apply_variables(record: Record, mapping: dict[str, str], account: Account) 
     account.columns |= dict.fromkeys(record.variables)
     spelled = {vendors.plain(name): name for name in record.variables}
     for ours, names in ({"goal": GOAL_NAMES} | {k: (v,) for k, v in mapping.items()}).items():
-        name = next(
-            (
-                n if n in record.variables else spelled[vendors.plain(n)]
-                for n in names
-                if vendors.plain(n) in spelled
-            ),
-            None,
-        )
+        found = (n if n in record.variables else spelled.get(vendors.plain(n)) for n in names)
+        name = next(filter(None, found), None)
         if name and (value := record.variables[name].strip()) not in ("", "."):
             account.mapping[ours] = name
             if ours in ("participant", "trial", "screen", "goal"):
@@ -158,11 +146,8 @@ def _without_copies(records: list[Record], account: Account) -> list[Record]:
     first: dict[tuple[object, ...], Path] = {}
     kept = []
     for record in records:
-        key = (
-            record.participant,
-            record.label,
-            *(record.fixations[n].tobytes() for n in ("x", "y", "duration")),
-        )
+        values = (record.fixations[name].tobytes() for name in ("x", "y", "duration"))
+        key = record.participant, record.label, *values
         if first.setdefault(key, record.path) == record.path:
             kept.append(record)
         else:

@@ -8,11 +8,12 @@ import numpy as np
 
 from replay.errors import InputError
 from replay.importing import interest_areas
-from replay.importing.asc_events import EYES, Parser, Trial
+from replay.importing.asc_events import EYES, Fixation, Parser, Trial
 from replay.importing.asc_lines import Events
 from replay.importing.options import ImportOptions
 from replay.importing.records import Account, Areas, Record
 from replay.phrases import some
+from replay.study.ragged import Floats
 
 
 def records(
@@ -23,84 +24,77 @@ def records(
     account.messages |= dict.fromkeys(name for name, _ in parser.messages.most_common(60) if name)
     if events.damage:
         account.note(events.damage)
-    counts = {eye: sum(len(trial.eyes[eye]) for trial in trials) for eye in "RL"}
-    eye = max(counts, key=lambda e: counts[e]) if options.eye == "auto" else options.eye[0].upper()
-    if not counts[eye] and any(counts.values()):
-        raise InputError(
-            f"{path}: only the other eye was recorded, not the {options.eye}. Choose that one."
-        )
-    account.leave_out(path, "before the first trial", (f[4] for f in before.eyes[eye]))
-    for name, times in (
-        ("onset", [t.onset for t in trials]),
-        ("offset", [t.offset for t in trials]),
-    ):
-        if message := getattr(options, f"{name}_message"):
-            _check_message(
-                path,
-                name,
-                message,
-                [t.label for t, at in zip(trials, times, strict=True) if at is None],
-                len(trials),
-                account,
-            )
+    eye, binocular = _eye(path, trials, options.eye)
+    account.leave_out(path, "before the first trial", (line for *_, line in before.eyes[eye]))
+    _check_messages(path, trials, options, account)
+    account.note(f"{path.name}: EyeLink ASC, {EYES[eye]} eye{' of two' if binocular else ''}.")
 
-    found: list[Record] = []
-    empty: list[Record] = []
-    other, lost = [], []
     participant = re.sub(r"(?i)(\.asc|\.txt)?(\.gz)?$", "", path.name, count=1) or path.name
+    found, other_eye = [], []
     for trial in trials:
         fixations = trial.eyes[eye]
-        if (
-            not fixations
-            and options.eye == "auto"
-            and (fixations := trial.eyes["L"] + trial.eyes["R"])
-        ):
-            other.append(trial.label)
-        columns = _while_shown(path, trial, np.array(fixations).reshape(-1, 5), account)
-        if trial.area_file:
-            listed = interest_areas.find(trial.area_file, path, area_files)
-            trial.areas += interest_areas.read(listed, account) if listed else []
-            lost += [] if listed else [trial.area_file]
+        if options.eye == "auto" and not fixations and any(trial.eyes.values()):
+            fixations = trial.eyes["L"] + trial.eyes["R"]
+            other_eye.append(trial.label)
+        columns = _while_shown(path, trial, fixations, account)
         record = Record(path, participant, trial.label, columns, before.variables | trial.variables)
-        record.areas = Areas.of(trial.areas) if trial.areas else None
-        (found if len(record) else empty).append(record)
-    account.note(
-        f"{path.name}: EyeLink ASC, {EYES[eye]} eye" + (" of two." if all(counts.values()) else ".")
-    )
-    for names, told in (
-        (
-            [record.label for record in empty],
-            "trials {} have no fixations" + (" of that eye." if all(counts.values()) else "."),
-        ),
-        (other, "trials {} have only the other eye, which was used."),
-        (
-            lost,
-            "the interest-area files {} were not found. Import them with it.",
-        ),
-    ):
-        if names:
-            account.note(f"{path.name}: {told.replace('{}', some(names))}")
+        found.append(record)
+    empty = [record.label for record in found if not len(record)]
+    which = " of that eye" if binocular else ""
+    account.note_names(path, "trials {} have no fixations" + which, empty)
+    account.note_names(path, "trials {} have only the other eye, which was used", other_eye)
+    for record, areas in zip(found, _areas(path, trials, area_files, account), strict=True):
+        record.areas = areas
+    return [record for record in found if len(record)]
+
+
+def _eye(path: Path, trials: list[Trial], wanted: str) -> tuple[str, bool]:
+    """L or R, and whether both were recorded."""
+    counts = {eye: sum(len(trial.eyes[eye]) for trial in trials) for eye in "RL"}
+    eye = max(counts, key=lambda e: counts[e]) if wanted == "auto" else wanted[0].upper()
+    if not counts[eye] and any(counts.values()):
+        raise InputError(
+            f"{path}: only the other eye was recorded, not the {wanted}. Choose that one."
+        )
+    return eye, all(counts.values())
+
+
+def _check_messages(
+    path: Path, trials: list[Trial], options: ImportOptions, account: Account
+) -> None:
+    for name, message in (("onset", options.onset_message), ("offset", options.offset_message)):
+        if not message:
+            continue
+        lacking = [trial.label for trial in trials if getattr(trial, name) is None]
+        if len(lacking) == len(trials):
+            raise InputError(
+                f"{path}: no trial has the {name} message “{message}”. "
+                f"It has: {some(account.messages, 25)}"
+            )
+        told = f"trials {{}} lack the {name} message, and are not cut there"
+        account.note_names(path, told, lacking)
+
+
+def _areas(
+    path: Path, trials: list[Trial], area_files: list[Path], account: Account
+) -> list[Areas | None]:
+    found, lost = [], []
+    for trial in trials:
+        areas = trial.areas
+        if listed := interest_areas.find(trial.area_file, path, area_files):
+            areas = areas + interest_areas.read(listed, account)
+        elif trial.area_file:
+            lost.append(trial.area_file)
+        found.append(Areas.of(areas) if areas else None)
+    account.note_names(path, "the interest-area files {} were not found. Import them with it", lost)
     return found
 
 
-def _check_message(
-    path: Path, name: str, message: str, lacking: list[str], trials: int, account: Account
-) -> None:
-    if len(lacking) == trials:
-        raise InputError(
-            f"{path}: no trial has the {name} message “{message}”. "
-            f"It has: {some(account.messages, 25)}"
-        )
-    if lacking:
-        account.note(
-            f"{path.name}: trials {some(lacking)} lack the {name} message, and are not cut there."
-        )
-
-
 def _while_shown(
-    path: Path, trial: Trial, table: np.ndarray, account: Account
-) -> dict[str, np.ndarray]:
+    path: Path, trial: Trial, fixations: list[Fixation], account: Account
+) -> dict[str, Floats]:
     """A fixation under way at the onset or the offset keeps the part when the text was there."""
+    table = np.array(fixations).reshape(-1, 5)
     start, duration, x, y, line = table[np.argsort(table[:, 0], kind="stable")].T
     onset = -math.inf if trial.onset is None else trial.onset
     offset = math.inf if trial.offset is None else trial.offset
@@ -108,10 +102,6 @@ def _while_shown(
     account.leave_out(path, "before the onset message", line[early])
     account.leave_out(path, "after the offset message", line[late])
     duration = duration - np.maximum(onset - start, 0) - np.maximum(start + duration - offset, 0)
-    columns = {
-        "x": x,
-        "y": y,
-        "start": np.maximum(start, onset),
-        "duration": np.maximum(duration, 0),
-    }
+    start, duration = np.maximum(start, onset), np.maximum(duration, 0)
+    columns = {"x": x, "y": y, "start": start, "duration": duration}
     return {name: values[~early & ~late] for name, values in columns.items()}

@@ -1,6 +1,8 @@
 """Records from a table of fixations or of samples, whoever wrote it."""
 
 import re
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,10 +13,23 @@ from replay.importing.options import ImportOptions
 from replay.importing.records import Account, Record
 from replay.importing.units import milliseconds, positions
 from replay.importing.vendors import Vendor, first_of
-from replay.phrases import some
 from replay.study import ragged
+from replay.study.ragged import Bools, Ints
 
 _KEYS = ("participant", "session", "trial", "screen")
+_TAKEN = (*_KEYS, "x", "y", "duration", "start", "end", "event")
+Columns = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class _Runs:
+    """A table's rows in order, one for each fixation, and which of them begin a screen."""
+
+    rows: Ints
+    first: Bools
+
+    def by_screen(self, values: "pd.Series[str]") -> list[str]:
+        return values.take(self.rows[self.first]).tolist()
 
 
 def records(
@@ -23,72 +38,33 @@ def records(
     table = _fixation_rows(table, vendor, theirs, options, account)
     if not len(table):
         return []
-    columns = positions(table, vendor, theirs, options, account) | milliseconds(
-        table, vendor, theirs, options, account
-    )
-    keys = {name: table.names(theirs[name]) for name in _KEYS if name in theirs}
-    if "participant" not in keys:
-        name = re.sub(r"(?i)[_ ](fixations|all_gaze|data[_ ]export)$", "", table.path.stem)
-        account.note(f"{table.path.name}: no column names the participant, who is called “{name}”.")
-        keys["participant"] = pd.Series(name, range(len(table)), dtype="str")
-    rows, first = _runs(table, keys, columns, theirs.get("event"))
-    offsets = ragged.offsets_of(first)
+    columns = positions(table, vendor, theirs, options, account)
+    columns |= milliseconds(table, vendor, theirs, options, account)
+    keys = _keys(table, theirs, account)
+    runs = _runs(table, keys, columns, theirs.get("event"))
+    variables, varying = _other_columns(table, vendor, theirs, runs, account)
+    columns |= varying
 
-    used = {
-        theirs[name]
-        for name in (*_KEYS, "x", "y", "duration", "start", "end", "event")
-        if name in theirs
-    }
-    ours = {column: name for name, column in theirs.items() if name in ("choice", "confidence")}
-    variables, varying = {}, []
-    for column in (column for column in table.columns if column not in used):
-        text, code = table.text(column), ragged.codes(table.text(column))[rows]
-        if not (ragged.changes(code) & ~first).any():
-            variables[ours.get(column, column)] = text.take(rows[first]).tolist()
-        elif not vendor.signs or column in ours:
-            columns[ours.get(column, column)] = np.asarray(table.variable(column))
-        else:
-            varying.append(column)
-    if varying:
-        account.note(
-            f"{table.path.name}: columns that vary within a trial were not copied: {some(varying)}."
-        )
-
-    named = {name: values.take(rows[first]).tolist() for name, values in keys.items()}
-    goals = (
-        table.text(theirs["goal"], optional=True)
-        .take(rows)
-        .groupby(np.cumsum(first))
-        .first()
-        .fillna("")
-        .tolist()
-        if "goal" in theirs
-        else None
-    )
-    several = (
-        "trial" in named
-        and len(set(zip(named["participant"], named["trial"], strict=True))) < first.sum()
-    )
-    found = []
-    for n in range(len(offsets) - 1):
-        screen = named["screen"][n] if "screen" in named else ""
-        label = named["trial"][n] if "trial" in named else screen or "1"
-        fixations = {
-            name: values[rows[offsets[n] : offsets[n + 1]]] for name, values in columns.items()
-        }
-        record = Record(
+    participants = runs.by_screen(keys["participant"])
+    screens = runs.by_screen(keys["screen"]) if "screen" in keys else [""] * len(participants)
+    labels = runs.by_screen(keys["trial"]) if "trial" in keys else [s or "1" for s in screens]
+    goals = _goals(table, vendor, theirs, runs, screens)
+    trials = set(zip(participants, labels, strict=True))
+    several = "trial" in keys and len(trials) < len(screens)  # screens to a trial
+    return [
+        Record(
             table.path,
-            named["participant"][n],
-            label,
-            fixations,
-            {k: v[n] for k, v in variables.items()},
-            screen,
+            participants[n],
+            labels[n],
+            {name: values[runs.rows[start:end]] for name, values in columns.items()},
+            {name: values[n] for name, values in variables.items()},
+            screens[n],
+            goals[n],
+            alone=vendor.alone or several,
+            continues=several and "screen" in keys,
         )
-        in_name = vendor.goal_in_name and re.fullmatch(vendor.goal_in_name, screen)
-        record.goal = goals[n] if goals else in_name[1].replace("_", " ") if in_name else ""
-        record.alone, record.continues = vendor.alone or several, several and "screen" in named
-        found.append(record)
-    return found
+        for n, (start, end) in enumerate(pairwise(ragged.offsets_of(runs.first)))
+    ]
 
 
 def _fixation_rows(
@@ -99,24 +75,10 @@ def _fixation_rows(
         return table.where(np.asarray(kept, bool))
 
     if vendor.valid and (column := first_of(table, vendor.valid[:1])):
-        table = keep(
-            table.text(column).str.lower().str.removesuffix(".0") == vendor.valid[1].lower(),
-            vendor.valid[2],
-        )
+        _, value, reason = vendor.valid
+        table = keep(table.text(column).str.lower().str.removesuffix(".0") == value.lower(), reason)
     if "eye" in theirs:
-        eyes = table.text(theirs["eye"]).str[0].str.upper()
-        if (eyes == "L").any() and (eyes == "R").any():
-            # Each trial keeps one eye, even where the tracked eye changes between trials.
-            trial = ragged.codes(
-                np.zeros(len(table)), *(table.text(theirs[k]) for k in _KEYS if k in theirs)
-            )
-            usual = "L" if (eyes == "L").sum() > (eyes == "R").sum() else "R"
-            wanted = eyes == (usual if options.eye == "auto" else options.eye[0].upper())
-            lacks = ~wanted.groupby(trial).transform("any") & (options.eye == "auto")
-            eye = {"L": "left", "R": "right"}[usual] if options.eye == "auto" else options.eye
-            but = ", or the only one in a trial" if lacks.any() else ""
-            account.note(f"{table.path.name}: {eye} eye of two{but}.")
-            table = keep(wanted | lacks, "the other eye")
+        table = keep(_one_eye(table, theirs, options.eye, account), "the other eye")
     for key in _KEYS:
         if key in theirs and table.text(theirs[key]).isna().all() and key != "participant":
             del theirs[key]
@@ -127,10 +89,32 @@ def _fixation_rows(
     return table
 
 
-def _runs(
-    table: Table, keys: dict[str, Any], columns: dict[str, Any], event: str | None
-) -> tuple[Any, Any]:
-    """The rows in order, one for each fixation, and the first of each screen."""
+def _one_eye(table: Table, theirs: dict[str, str], eye: str, account: Account) -> Bools:
+    """Each trial keeps one eye, even where the tracked eye changes between trials."""
+    eyes = table.text(theirs["eye"]).str[0].str.upper()
+    left, right = (eyes == "L").sum(), (eyes == "R").sum()
+    if not (left and right):
+        return np.ones(len(table), bool)
+    free = eye == "auto"
+    eye = ("left" if left > right else "right") if free else eye
+    wanted = eyes == eye[0].upper()
+    keys = (table.text(theirs[key]) for key in _KEYS if key in theirs)
+    lacks = ~wanted.groupby(ragged.codes(np.zeros(len(table)), *keys)).transform("any") & free
+    but = ", or the only one in a trial" if lacks.any() else ""
+    account.note(f"{table.path.name}: {eye} eye of two{but}.")
+    return (wanted | lacks).to_numpy()
+
+
+def _keys(table: Table, theirs: dict[str, str], account: Account) -> Columns:
+    keys = {name: table.names(theirs[name]) for name in _KEYS if name in theirs}
+    if "participant" not in keys:
+        name = re.sub(r"(?i)[_ ](fixations|all_gaze|data[_ ]export)$", "", table.path.stem)
+        account.note(f"{table.path.name}: no column names the participant, who is called “{name}”.")
+        keys["participant"] = pd.Series(name, range(len(table)), dtype="str")
+    return keys
+
+
+def _runs(table: Table, keys: Columns, columns: Columns, event: str | None) -> _Runs:
     person = ragged.codes(*(keys[name] for name in _KEYS[:2] if name in keys))
     trial = ragged.codes(person, keys["trial"]) if "trial" in keys else person
     rows = np.argsort(trial, kind="stable")
@@ -144,5 +128,34 @@ def _runs(
     first = ragged.changes(screen[rows])
     backwards = (np.diff(start[rows], prepend=0) < 0) & ~first
     if backwards.any() and "trial" in keys:
-        return rows[np.lexsort((start[rows], np.cumsum(first)))], first
-    return rows, first | backwards
+        return _Runs(rows[np.lexsort((start[rows], np.cumsum(first)))], first)
+    return _Runs(rows, first | backwards)
+
+
+def _other_columns(
+    table: Table, vendor: Vendor, theirs: dict[str, str], runs: _Runs, account: Account
+) -> tuple[Columns, Columns]:
+    """Those with one value for each screen, and those with one for each fixation."""
+    taken = {theirs[name] for name in _TAKEN if name in theirs}
+    ours = {column: name for name, column in theirs.items() if name in ("choice", "confidence")}
+    constant, varying, dropped = {}, {}, []
+    for column in (column for column in table.columns if column not in taken):
+        name, text = ours.get(column, column), table.text(column)
+        if not (ragged.changes(ragged.codes(text)[runs.rows]) & ~runs.first).any():
+            constant[name] = runs.by_screen(text)
+        elif vendor.wide and column not in ours:
+            dropped.append(column)
+        else:
+            varying[name] = np.asarray(table.variable(column))
+    account.note_names(table.path, "columns that vary within a trial were not copied: {}", dropped)
+    return constant, varying
+
+
+def _goals(
+    table: Table, vendor: Vendor, theirs: dict[str, str], runs: _Runs, screens: list[str]
+) -> list[str]:
+    if "goal" in theirs:
+        given = table.text(theirs["goal"], optional=True).take(runs.rows)
+        return given.groupby(np.cumsum(runs.first)).first().fillna("").tolist()
+    named = (vendor.goal_in_name and re.fullmatch(vendor.goal_in_name, name) for name in screens)
+    return [found[1].replace("_", " ") if found else "" for found in named]

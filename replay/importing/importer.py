@@ -1,13 +1,12 @@
 """An import from start to end: read, assemble, write, and give the account."""
 
 import shutil
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from replay.errors import InputError
-from replay.formats import study_folder
-from replay.formats.output import file_names
+from replay.formats import study_folder, study_writing
+from replay.formats.output import free_path
 from replay.importing import sources
 from replay.importing.assembly import Imported, assemble
 from replay.importing.options import ImportOptions
@@ -25,51 +24,43 @@ class Destination:
 
 
 def run(
-    files: Iterable[Path], to: Destination, options: ImportOptions, progress: Progress = silent
+    files: list[Path], to: Destination, options: ImportOptions, progress: Progress = silent
 ) -> Imported:
-    files = list(files)
     check(files, to)
     return write(sources.read(files, part(progress, 0, 0.5)), to, options, part(progress, 0.5, 1))
 
 
 def check(files: list[Path], to: Destination) -> None:
-    homes = [to.folder.resolve() / name for name in ("stimuli", "sessions")]
-    if inside := [path for path in files if {path.resolve(), path.resolve().parent} & set(homes)]:
+    if inside := [path for path in files if study_folder.is_among_tables(to.folder, path)]:
         raise InputError(
             f"{inside[0]}: this is in the study being written. Choose another folder for it."
         )
     if not to.add:
-        study_folder.tables_to_replace(to.folder, to.overwrite)
+        study_writing.tables_to_replace(to.folder, to.overwrite)
 
 
 def write(
     read: Sources, to: Destination, options: ImportOptions, progress: Progress = silent
 ) -> Imported:
-    taken: set[str] = set()
-    existing = study_folder.load(to.folder, part(progress, 0, 0.2)) if to.add else None
-    if existing:
-        taken = {
-            *existing.tables.screens.names,
-            *(p.name for p in (to.folder / "stimuli").iterdir()),
-        }
-    imported = assemble(read, options, Account(), frozenset(taken), part(progress, 0.2, 0.8))
-    if existing and (
-        both := set(existing.fixations["participant"].unique())
-        & set(imported.fixations["participant"].unique())
-    ):
+    names, participants = _taken(to.folder, part(progress, 0, 0.2)) if to.add else (set(), set())
+    imported = assemble(read, options, Account(), frozenset(names), part(progress, 0.2, 0.8))
+    if both := participants.intersection(imported.fixations["participant"].unique()):
         raise InputError(
             f"{to.folder}: participants {some(sorted(both))} are already in this study. "
             "Leave their files out, or give them other names."
         )
     progress(0.8, "Writing the study")
-    with study_folder.writing(imported.tables, to.folder, to.overwrite, to.add) as scratch:
+    chosen = f"Options: {' '.join(options.arguments()) or 'none'}"
+    log = "\n".join([imported.summary, *imported.account.lines(most=None), chosen, ""])
+    with study_writing.writing(imported.tables, to.folder, to.overwrite, to.add) as scratch:
         for name, picture in imported.pictures.items():
             shutil.copyfile(picture, scratch / "stimuli" / name)
-        (name,) = file_names(["import"], [path.stem for path in to.folder.glob("import*")])
-        told = [
-            imported.summary,
-            *imported.account.lines(most=None),
-            f"Options: {' '.join(options.arguments()) or 'none'}",
-        ]
-        (scratch / f"{name}.log").write_text("\n".join(told) + "\n", "utf-8")
+        (scratch / free_path(to.folder, "import", ".log").name).write_text(log, "utf-8")
     return imported
+
+
+def _taken(folder: Path, progress: Progress) -> tuple[set[str], set[str]]:
+    """The names of a study's screens and files, and of its participants."""
+    tables = study_folder.load(folder, progress).tables
+    files = (path.name for path in (folder / "stimuli").iterdir())
+    return {*tables.screens.names, *files}, set(tables.fixations["participant"].unique())

@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from replay.formats.text import read_text
 from replay.importing.records import Account, Areas
+from replay.study.ragged import Ints
 
 Area = tuple[str, float, float, float, float]
 _BOX = r"\s+".join([r"(-?\d{1,6}(?:\.\d+)?)"] * 4)
@@ -50,34 +52,35 @@ def find(named: str, recording: Path, given: list[Path]) -> Path | None:
         # Above the recording, a bare name could be another participant's file.
         near = [home.joinpath(*tail) for home in (homes if len(tail) > 1 else homes[:1])]
         listed = [path for path in given if list(path.parts[-len(tail) :]) == tail]
-        if found := [path for path in near if path.is_file()] or (
-            listed if len(listed) == 1 else []
-        ):
-            return found[0]
+        if found := next(filter(Path.is_file, near), None):
+            return found
+        if len(listed) == 1:
+            return listed[0]
     return None
 
 
 def as_words(areas: Areas) -> Areas:
     """Boxes of single characters are joined into words; blank and empty boxes are dropped."""
-    box = np.c_[
-        np.minimum(areas.box[:, :2], areas.box[:, 2:]),
-        np.maximum(areas.box[:, :2], areas.box[:, 2:]),
-    ]
-    areas = Areas(areas.labels, box, areas.paragraphs, areas.relevance, areas.goal, areas.picture)
+    corners = areas.box[:, :2], areas.box[:, 2:]
+    box = np.c_[np.minimum(*corners), np.maximum(*corners)]
     sound = np.flatnonzero((box[:, 2:] > box[:, :2]).all(axis=1))
-    areas = areas.take(sound[np.sort(np.unique(box[sound], axis=0, return_index=True)[1])])
-    single = [label for label in areas.labels if len(label) <= 1]
-    characters = len(single) >= max(3, 0.9 * len(areas.labels))
+    distinct = np.sort(np.unique(box[sound], axis=0, return_index=True)[1])
+    areas = replace(areas, box=box).take(sound[distinct])
+    characters = _are_characters(areas.labels)
+    blanks = ("", "_") if characters else ("",)
+    kept = np.flatnonzero([label not in blanks for label in areas.labels])
+    return _joined(areas, kept) if characters and len(kept) else areas.take(kept)
+
+
+def _are_characters(labels: list[str]) -> bool:
+    single = [label for label in labels if len(label) <= 1]
     # In Chinese and Japanese, nothing in the boxes says where a word ends.
-    characters = characters and not any(
-        unicodedata.east_asian_width(c) == "W" for c in "".join(single)
-    )
-    blank = np.array(
-        [label in ("", "_") if characters else not label for label in areas.labels], bool
-    )
-    kept, (left, top, right, bottom) = np.flatnonzero(~blank), areas.box.T
-    if not characters or not len(kept):
-        return areas.take(kept)
+    unspaced = any(unicodedata.east_asian_width(c) == "W" for c in "".join(single))
+    return len(single) >= max(3, 0.9 * len(labels)) and not unspaced
+
+
+def _joined(areas: Areas, kept: Ints) -> Areas:
+    left, top, right, bottom = areas.box.T
     one, following = kept[:-1], kept[1:]
     gap = np.maximum(left[following] - right[one], left[one] - right[following])
     same_line = abs((top + bottom)[following] - (top + bottom)[one]) < (bottom - top)[one]

@@ -10,18 +10,8 @@ from replay.study.options import Options, about, exact
 
 ROLES = (
     *("participant", "trial", "screen", "goal", "x", "y", "duration", "start", "end", "eye"),
-    *(
-        "choice",
-        "confidence",
-        "paragraph",
-        "word",
-        "left",
-        "top",
-        "right",
-        "bottom",
-        "relevance",
-        "text",
-    ),
+    *("choice", "confidence", "paragraph", "relevance", "text"),
+    *("word", "left", "top", "right", "bottom"),
 )
 Pixels = Annotated[float, Meta(ge=0, le=10_000)]
 

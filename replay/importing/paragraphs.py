@@ -3,6 +3,7 @@
 import numpy as np
 
 from replay.importing.options import ImportOptions
+from replay.models.layout import find_lines
 from replay.study import ragged
 from replay.study.ragged import Floats, Ints
 
@@ -17,33 +18,26 @@ def infer(box: Floats, character: float, options: ImportOptions) -> tuple[Ints, 
     """
     left, top, right, bottom = box.T
     x, y = (left + right) / 2, (top + bottom) / 2
-    cell = ragged.codes(
-        *(np.searchsorted(cuts, at) for cuts, at in zip(options.splits(), (x, y), strict=True))
-    )
+    split_x, split_y = options.splits()
+    cell = ragged.codes(np.searchsorted(split_x, x), np.searchsorted(split_y, y))
     piece = _pieces(box, cell, np.inf if options.paragraphs == "one" else _GUTTER * character)
-    starts, ends = np.full((2, piece.max() + 1), [[np.inf], [-np.inf]])
-    np.minimum.at(starts, piece, left)
-    np.maximum.at(ends, piece, right)
+    starts, ends = ragged.extents(left, right, piece, piece.max() + 1)
     level = ragged.medians(y, piece, len(starts))
     if options.paragraphs == "auto":
         paragraph = _stack(starts, ends, level, cell[np.unique(piece, return_index=True)[1]])[piece]
     else:
         paragraph = cell if options.paragraphs == "one" else piece
     paragraph = ragged.codes(paragraph)
-    row = _rows(y, float(np.median(bottom - top)), paragraph)
-    return paragraph, np.lexsort((row, paragraph))
+    return paragraph, np.argsort(_lines(box, paragraph), kind="stable")
 
 
-def _rows(y: Floats, height: float, group: Ints) -> Ints:
-    order = np.lexsort((y, group))
-    new = ragged.changes(group[order]) | (np.diff(y[order], prepend=0) > height / 2)
-    return ragged.scatter(np.cumsum(new), order, len(y), 0)
+def _lines(box: Floats, group: Ints) -> Ints:
+    return find_lines(box.T, group, group.max() + 1)[0]
 
 
 def _pieces(box: Floats, cell: Ints, gutter: float) -> Ints:
     """Runs of words on one line, with no wide blank among them."""
-    left, top, right, bottom = box.T
-    row = _rows((top + bottom) / 2, float(np.median(bottom - top)), cell)
+    left, right, row = box[:, 0], box[:, 2], _lines(box, cell)
     order = np.lexsort((left, row))
     new = ragged.changes(row[order]) | (left[order] - np.roll(right[order], 1) > gutter)
     return ragged.scatter(np.cumsum(new) - 1, order, len(row), 0)

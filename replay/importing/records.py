@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from replay.phrases import counted
+from replay.phrases import counted, some
 from replay.study.ragged import Floats, Ints
 
 GOAL_NAMES = ("goal", "question", "query", "topic", "theme")
@@ -75,6 +75,11 @@ class Account:
         if text not in self.notes:
             self.notes.append(text)
 
+    def note_names(self, path: Path, told: str, names: list[str]) -> None:
+        """Only if there are any; `{}` stands for them."""
+        if names:
+            self.note(f"{path.name}: {told.replace('{}', some(names))}.")
+
     def leave_out(self, path: Path, reason: str, lines: Iterable[int]) -> None:
         if listed := [int(line) for line in lines]:
             self.left_out.setdefault((path.name, reason), []).extend(listed)
@@ -84,7 +89,8 @@ class Account:
         for (name, reason), lines in self.left_out.items():
             spans = _spans(lines)
             where = ", ".join(spans[:most]) + (", …" if most and len(spans) > most else "")
-            rows, at = counted(len(lines), "row"), "line" if len(lines) == 1 else "lines"
+            rows = counted(len(lines), "row")
+            at = "line" if len(lines) == 1 else "lines"
             told.append(f"{name}: left out {rows}, {reason} ({at} {where}).")
         return told
 
@@ -92,7 +98,5 @@ class Account:
 def _spans(lines: list[int]) -> list[str]:
     ordered = np.unique(lines)
     breaks = np.flatnonzero(np.diff(ordered) > 1)
-    pairs = zip(
-        ordered[np.r_[0, breaks + 1]].tolist(), ordered[np.r_[breaks, -1]].tolist(), strict=True
-    )
-    return [str(a) if a == b else f"{a}–{b}" for a, b in pairs]
+    starts, ends = ordered[np.r_[0, breaks + 1]].tolist(), ordered[np.r_[breaks, -1]].tolist()
+    return [str(a) if a == b else f"{a}–{b}" for a, b in zip(starts, ends, strict=True)]

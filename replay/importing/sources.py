@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from replay.errors import InputError
-from replay.formats import limits
+from replay.formats import limits, stream
+from replay.formats.study_folder import TABLE_SUFFIXES, data_files
 from replay.formats.table import Table, read_table
 from replay.formats.text import read_text
 from replay.importing import asc_lines, vendors
@@ -18,20 +19,7 @@ _ASC = re.compile(
     rb"(?m)^(?:\*\* (?:CONVERTED|DATE|TYPE)|(?:MSG|START|INPUT)[ \t]+\d|[SE]FIX [LR])"
 )
 _AREAS = re.compile(rb"(?m)^(?:-?\d+\s+)?(?:RECTANGLE|ELLIPSE|FREEHAND)\s+\d")
-_IN_FOLDERS = {
-    ".asc",
-    ".gz",
-    ".csv",
-    ".tsv",
-    ".txt",
-    ".xls",
-    ".xlsx",
-    ".ias",
-    ".png",
-    ".jpg",
-    ".jpeg",
-    ".bmp",
-}
+_IN_FOLDERS = (*TABLE_SUFFIXES, ".asc", ".gz", ".ias", ".png", ".jpg", ".jpeg", ".bmp")
 MOST_FILES = 20_000
 
 
@@ -48,7 +36,7 @@ def read(places: Iterable[Path], progress: Progress = silent) -> Sources:
     """A folder stands for the data files in it."""
     paths: dict[Path, Path] = {}
     for place in places:
-        inside = sorted(p for p in place.iterdir() if _is_data(p)) if place.is_dir() else [place]
+        inside = data_files(place, _IN_FOLDERS) if place.is_dir() else [place]
         paths |= {path.resolve(): path for path in inside}
         limits.check_count(place, len(paths), MOST_FILES, "files")
     sources = Sources()
@@ -57,11 +45,6 @@ def read(places: Iterable[Path], progress: Progress = silent) -> Sources:
         report(0, f"Reading {path.name}")
         _add(sources, path, report)
     return sources
-
-
-def _is_data(path: Path) -> bool:
-    skipped = path.name.lower().startswith((".", "~", "readme", "licen"))
-    return path.is_file() and path.suffix.lower() in _IN_FOLDERS and not skipped
 
 
 def _add(sources: Sources, path: Path, progress: Progress) -> None:
@@ -76,7 +59,7 @@ def _add(sources: Sources, path: Path, progress: Progress) -> None:
         )
     if head.startswith(_PICTURES) or (head[:2] == b"BM" and head[6:10] == bytes(4)):
         sources.pictures.append(path)
-    elif asc_lines.is_gzip(path) or _ASC.search(narrow):
+    elif stream.is_gzip(path) or _ASC.search(narrow):
         sources.recordings.append(asc_lines.read_events(path, progress))
     elif _AREAS.search(narrow):
         sources.area_files.append(path)

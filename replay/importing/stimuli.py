@@ -1,25 +1,25 @@
-"""Finding each record's words among the files, and naming their paragraphs."""
+"""Finding each record's words among the files."""
 
-import hashlib
 import re
 from collections import defaultdict
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from replay.formats import limits
-from replay.formats.study_folder import measured
 from replay.formats.table import Table
-from replay.importing import interest_areas, paragraphs
-from replay.importing.boxes import Text, from_font, from_picture
+from replay.importing import interest_areas
+from replay.importing.boxes import Text, from_font
+from replay.importing.naming import with_paragraphs
 from replay.importing.options import ImportOptions
+from replay.importing.pictures import from_picture
 from replay.importing.records import Account, Areas, Record
 from replay.importing.sources import Sources
 from replay.models import tokens
 from replay.phrases import counted, some
-from replay.study import ragged
 from replay.study.tables import BOX, SCREEN_KEY
 
 Key = tuple[str, str, str]  # participant, trial and screen; empty where the file has none
@@ -36,12 +36,10 @@ class Stimuli:
         self.used: set[Key] = set()
         self._finished: dict[object, Areas] = {}
         for path, text in sources.texts.items():
-            self.texts[_stem(path.name)] = [
-                Text(path, p) for p in re.split(r"\n\s*\n", text.strip())
-            ]
+            self.texts[_stem(path.name)] = Text.split(path, text)
 
     def add_areas(self, table: Table, theirs: dict[str, str]) -> None:
-        box = np.column_stack([measured(table, theirs[name]) for name in BOX])
+        box = np.column_stack([table.measured(theirs[name]) for name in BOX])
         unplaced = np.isnan(box).any(axis=1)
         self.account.leave_out(table.path, "no box", table.lines[unplaced])
         table, box = table.where(~unplaced), box[~unplaced]
@@ -78,7 +76,7 @@ class Stimuli:
                 table.text(theirs[name]).fillna("") if name in theirs else columns[0].str[:0]
             )
         places = [
-            measured(table, theirs[n]) if n in theirs else np.full(len(table), np.nan)
+            table.measured(theirs[n]) if n in theirs else np.full(len(table), np.nan)
             for n in BOX[:2]
         ]
         for screen, text, *rest in zip(*columns, *places, strict=True):
@@ -96,7 +94,8 @@ class Stimuli:
             limits.check_count(
                 record.path, len(areas.labels), 10 * limits.WORDS_ON_A_SCREEN, "boxes on a screen"
             )
-            self._finished[key] = self._finish(record.path, interest_areas.as_words(areas))
+            words = interest_areas.as_words(areas)
+            self._finished[key] = with_paragraphs(record.path, words, self.options, self.account)
         return self._finished[key]
 
     def _names(self, record: Record) -> list[str]:
@@ -110,59 +109,29 @@ class Stimuli:
         )
 
     def _listed(self, record: Record) -> Areas | None:
+        """The boxes whose key says most of this record; or else those of a file with its name."""
         screen = _stem(record.screen)
-        for who in (record.participant, ""):
-            for key in (
-                (who, record.label, screen),
-                (who, "", screen),
-                (who, record.label, ""),
-                (who, "", ""),
-            ):
-                if key in self.areas:
-                    self.used.add(key)
-                    return self.areas[key]
-        for name in self._names(record):
-            key = "", "", name
-            if key not in self.areas and name in self.area_files:
-                self.areas[key] = Areas.of(interest_areas.read(self.area_files[name], self.account))
-            elif key not in self.areas and (texts := self.texts.get(name)):
-                picture = self.pictures.get(name)
-                placed = (
-                    from_picture(picture, texts, self.options)
-                    if picture
-                    else from_font(texts, self.options)
-                )
-                self.areas[key] = replace(placed, goal=max(text.goal for text in texts))
-            if key in self.areas:
-                self.used.add(key)
-                return self.areas[key]
+        places = (record.label, screen), ("", screen), (record.label, ""), ("", "")
+        keys = ((who, *place) for who in (record.participant, "") for place in places)
+        by_name = (("", "", name) for name in self._names(record) if self._has_boxes(name))
+        if key := next(filter(self.areas.__contains__, chain(keys, by_name)), None):
+            self.used.add(key)
+            return self.areas[key]
         return None
 
-    def _finish(self, path: Path, areas: Areas) -> Areas:
-        limits.check_count(path, len(areas.labels), limits.WORDS_ON_A_SCREEN, "words on a screen")
-        if not areas.labels or (areas.paragraphs and all(areas.paragraphs)):
-            return areas
-        letters = np.array([tokens.length(label) for label in areas.labels])
-        character = float(np.median((areas.box[:, 2] - areas.box[:, 0]) / letters))
-        paragraph, order = paragraphs.infer(areas.box, character, self.options)
-        limits.check_count(
-            path, paragraph.max() + 1, limits.PARAGRAPHS_ON_A_SCREEN, "paragraphs on a screen"
-        )
-        names, kept = [], []
-        goal = tokens.parts(tokens.fold(areas.goal))
-        for run in np.split(order, ragged.offsets_of(ragged.changes(paragraph[order]))[1:-1]):
-            words = [areas.labels[n] for n in run]
-            said = tokens.parts(tokens.fold(" ".join(words)))
-            # "Goal: mountain tourism" on the screen is no paragraph to read.
-            if goal and paragraph.any() and goal in (said, said[1:]):
-                self.account.note("Boxes that hold the goal itself were left out.")
-                continue
-            kept.append(run)
-            names += [_paragraph_name(words)] * len(run)
-        self.account.note(
-            "Paragraphs were inferred from the layout; the same words have the same id."
-        )
-        return replace(areas.take(np.concatenate([order[:0], *kept])), paragraphs=names)
+    def _has_boxes(self, name: str) -> bool:
+        """They are read or placed when first asked for."""
+        if (key := ("", "", name)) in self.areas:
+            return True
+        if name in self.area_files:
+            self.areas[key] = Areas.of(interest_areas.read(self.area_files[name], self.account))
+        elif texts := self.texts.get(name):
+            if picture := self.pictures.get(name):
+                placed = from_picture(picture, texts, self.options)
+            else:
+                placed = from_font(texts, self.options)
+            self.areas[key] = replace(placed, goal=max(text.goal for text in texts))
+        return key in self.areas
 
     def report_unused(self, records: list[Record]) -> None:
         unused = [" / ".join(filter(None, key)) for key in self.areas if key not in self.used]
@@ -171,6 +140,12 @@ class Stimuli:
             self.account.note(
                 f"Left out {counted(len(unused), 'screen')} with words but no fixations: "
                 f"{some(unused)}."
+            )
+        bare = (r.areas.picture for r in records if r.areas and not r.areas.labels)
+        if unread := dict.fromkeys(path.name for path in bare if path):
+            self.account.note(
+                f"The pictures {some(unread)} have no text, so there is no Gap. Add each one's "
+                "words: a .txt file of the same name, or a table with the columns screen and text."
             )
         shown = {self._picture(record) for record in records}
         if spare := [path.name for path in self.sources.pictures if path not in shown]:
@@ -182,14 +157,3 @@ class Stimuli:
 
 def _stem(name: str) -> str:
     return tokens.fold(_SUFFIX.sub("", name))
-
-
-def _paragraph_name(words: list[str]) -> str:
-    """From its words alone, so that it is the same in every import."""
-    text = tokens.fold(" ".join(words))
-    return "-".join(
-        [
-            *(part[:12] for part in tokens.parts(text)[:2]),
-            hashlib.sha256(text.encode()).hexdigest()[:6],
-        ]
-    )

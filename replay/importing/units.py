@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from replay.errors import InputError
-from replay.formats.study_folder import measured
 from replay.formats.table import Table
 from replay.importing.options import ImportOptions
 from replay.importing.records import Account
@@ -14,12 +13,13 @@ from replay.study import ragged
 from replay.study.ragged import Floats
 
 _MILLISECONDS = {"ms": 1, "s": 1000, "us": 0.001}
+_SPELLED = {"s": "seconds", "us": "microseconds"}
 
 
 def positions(
     table: Table, vendor: Vendor, theirs: dict[str, str], options: ImportOptions, account: Account
 ) -> dict[str, Any]:
-    x, y = measured(table, theirs["x"]), measured(table, theirs["y"])
+    x, y = table.measured(theirs["x"]), table.measured(theirs["y"])
     units = vendor.units if options.units == "auto" else options.units
     if options.units == "auto" and "norm" in theirs["x"].lower():
         units = "fractions"
@@ -53,51 +53,40 @@ def positions(
 def milliseconds(
     table: Table, vendor: Vendor, theirs: dict[str, str], options: ImportOptions, account: Account
 ) -> dict[str, Any]:
-    times = {
-        name: measured(table, theirs[name], 1e17)
-        for name in ("start", "end", "duration")
-        if name in theirs
-    }
-    duration = times["duration"] if "duration" in times else times["end"] - times["start"]
+    def times(name: str) -> Floats:
+        return table.measured(theirs[name], 1e17)
+
+    duration = times("duration") if "duration" in theirs else times("end") - times("start")
     source = theirs.get("duration") or theirs["end"]
-    table.refuse(
-        duration < 0, source, "{} gives a negative duration. Correct it, or leave it empty."
-    )
-    unit, typical = (
-        vendor.time_unit if options.time_unit == "auto" else options.time_unit,
-        _typical(duration),
-    )
+    problem = "{} gives a negative duration. Correct it, or leave it empty."
+    table.refuse(duration < 0, source, problem)
+    unit = vendor.time_unit if options.time_unit == "auto" else options.time_unit
     if unit == "auto":
+        typical = _typical(duration)
         unit = "s" if typical < 5 else "us" if typical > 20_000 else "ms"
     if unit != "ms":
+        account.note(f"{table.path.name}: durations read as {_SPELLED[unit]}.")
+    duration = np.round(duration * _MILLISECONDS[unit], 4)
+    table.refuse(duration > 1e7, source, "{} is too long for a fixation. Check the unit.")
+    if "start" not in theirs:
+        return {"duration": duration}
+    start = begins = times("start")
+    if "event" in theirs:
+        begins = start[ragged.changes(ragged.codes(table.text(theirs["event"])))]
+    factor = _MILLISECONDS[_clock_unit(duration, begins) or unit]
+    if factor != _MILLISECONDS[unit]:
         account.note(
-            f"{table.path.name}: durations read as {'seconds' if unit == 's' else 'microseconds'}."
+            f"{table.path.name}: start times multiplied by {factor:g} to make milliseconds."
         )
-    found = {"duration": np.round(duration * _MILLISECONDS[unit], 4)}
-    table.refuse(found["duration"] > 1e7, source, "{} is too long for a fixation. Check the unit.")
-    if "start" in times:
-        # The clock can be in another unit than the durations, but fixations follow each other.
-        begins = (
-            times["start"][ragged.changes(ragged.codes(table.text(theirs["event"])))]
-            if "event" in theirs
-            else times["start"]
-        )
-        ratio = _typical(found["duration"]) / _typical(np.diff(begins))
-        factor = (
-            _MILLISECONDS[unit]
-            if np.isnan(ratio)
-            else 1000
-            if ratio > 30
-            else 0.001
-            if ratio < 0.005
-            else 1
-        )
-        if factor != _MILLISECONDS[unit]:
-            account.note(
-                f"{table.path.name}: start times multiplied by {factor:g} to make milliseconds."
-            )
-        found["start"] = np.round(times["start"] * factor, 4)
-    return found
+    return {"duration": duration, "start": np.round(start * factor, 4)}
+
+
+def _clock_unit(duration: Floats, begins: Floats) -> str | None:
+    """The clock can be in another unit than the durations, but fixations follow each other."""
+    ratio = _typical(duration) / _typical(np.diff(begins))
+    if np.isnan(ratio):
+        return None
+    return "s" if ratio > 30 else "us" if ratio < 0.005 else "ms"
 
 
 def _typical(values: Floats) -> float:

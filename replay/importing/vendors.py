@@ -18,19 +18,15 @@ NEEDED: dict[Kind, tuple[str, ...]] = {
 }
 _ANYWHERE: Names = {
     "participant": (
-        "participant",
-        "participant_id",
-        "RECORDING_SESSION_LABEL",
-        "subject",
-        "subject_id",
-        "subj",
-        "reader",
-        "reader_id",
+        *("participant", "participant_id", "RECORDING_SESSION_LABEL"),
+        *("subject", "subject_id", "subj", "reader", "reader_id"),
     ),
     "trial": ("TRIAL_INDEX", "trial", "trial_id", "trial_number"),
     "goal": GOAL_NAMES,
 }
 _SCREEN: Names = {"screen": ("screen", "screen_id", "stimulus", "stimulus_id", "text_id")}
+_POSITION = "{}", "fix_{}", "fixation_{}", "gaze_{}", "{}_pos", "pos_{}", "location_{}"
+_DURATION = "duration", "dur", "fix_dur", "fix_duration", "fixation_duration", "duration_ms"
 _ANSWERS: Names = {"choice": ("choice",), "confidence": ("confidence",)}
 
 
@@ -43,6 +39,7 @@ class Vendor:
     valid: tuple[str, str, str] | None = None  # a column, the value to keep, and why others go
     time_unit: str = "ms"
     units: str = "pixels"
+    wide: bool = False  # too many columns, or samples', to copy those that vary
     alone: bool = False  # every screen is a trial of its own
     goal_in_name: str = ""  # a pattern that finds the goal in the screen's name
 
@@ -61,6 +58,7 @@ VENDORS = (
             },
             "eye": ("EYE_USED",),
         },
+        wide=True,
     ),
     Vendor(
         "Data Viewer interest-area report",
@@ -88,6 +86,7 @@ VENDORS = (
             "goal": GOAL_NAMES,
         },
         valid=("Eye movement type", "Fixation", "samples outside fixations"),
+        wide=True,
     ),
     Vendor(
         "Gazepoint export",
@@ -104,6 +103,7 @@ VENDORS = (
         valid=("FPOGV", "1", "marked invalid"),
         time_unit="s",
         units="fractions",
+        wide=True,
     ),
     Vendor(
         "Grenoble lab table",
@@ -128,26 +128,8 @@ VENDORS = (
             **_ANYWHERE,
             **_SCREEN,
             **_ANSWERS,
-            **{
-                n: (
-                    n,
-                    f"fix_{n}",
-                    f"fixation_{n}",
-                    f"gaze_{n}",
-                    f"{n}_pos",
-                    f"pos_{n}",
-                    f"location_{n}",
-                )
-                for n in "xy"
-            },
-            "duration": (
-                "duration",
-                "dur",
-                "fix_dur",
-                "fix_duration",
-                "fixation_duration",
-                "duration_ms",
-            ),
+            **{axis: tuple(name.format(axis) for name in _POSITION) for axis in "xy"},
+            "duration": _DURATION,
             "start": ("start", "onset", "start_time", "fix_start"),
             "end": ("end", "offset", "end_time", "fix_end"),
             "eye": ("eye",),
@@ -205,39 +187,33 @@ def first_of(table: Table, names: Iterable[str]) -> str | None:
 
 def recognise(table: Table, mapping: dict[str, str]) -> tuple[Vendor, dict[str, str]]:
     """The table's kind, and its column for each of ours. The user's mapping comes first."""
-
-    def columns(vendor: Vendor) -> dict[str, str]:
-        names = vendor.columns | {
-            ours: (theirs, *vendor.columns.get(ours, ())) for ours, theirs in mapping.items()
-        }
-        found = {
-            ours: first_of(table, theirs)
-            for ours, theirs in names.items()
-            if mapping.get(ours) != ""
-        }
-        return {ours: theirs for ours, theirs in found.items() if theirs}
-
-    def lacking(vendor: Vendor) -> list[str]:
-        found = columns(vendor).keys()
-        return [
-            n
-            for n in NEEDED[vendor.kind]
-            if n not in found and not (n == "duration" and {"start", "end"} <= found)
-        ]
-
     signed = [vendor for vendor in VENDORS if first_of(table, vendor.signs)]
-    others = [vendor for vendor in VENDORS if not vendor.signs]
-    vendor = min(
-        signed or others,
-        key=lambda v: (
-            len(lacking(v)) / len(NEEDED[v.kind]) + 0.3 * (v.kind == "texts" and bool(lacking(v)))
-        ),
-    )
-    if missing := lacking(vendor):
+
+    def misfit(vendor: Vendor) -> float:
+        missing = _lacking(vendor, _columns(table, vendor, mapping))
+        # Any table may have a column called text, so half of that kind proves little.
+        return len(missing) / len(NEEDED[vendor.kind]) + 0.3 * bool(
+            vendor.kind == "texts" and missing
+        )
+
+    vendor = min(signed or [vendor for vendor in VENDORS if not vendor.signs], key=misfit)
+    columns = _columns(table, vendor, mapping)
+    if missing := _lacking(vendor, columns):
         usual = ", ".join(vendor.columns[name][0] for name in missing)
         remedy = f"Export it again with {usual}, or name" if signed else "Name"
         raise InputError(
             f"{table.path}: read as a {vendor.name}, it has no column for {', '.join(missing)}. "
             f"{remedy} yours, as in --column {missing[0]}=NAME. The header has: {table.listed()}"
         )
-    return vendor, columns(vendor)
+    return vendor, columns
+
+
+def _columns(table: Table, vendor: Vendor, mapping: dict[str, str]) -> dict[str, str]:
+    given = {ours: (theirs, *vendor.columns.get(ours, ())) for ours, theirs in mapping.items()}
+    wanted = {k: names for k, names in (vendor.columns | given).items() if mapping.get(k) != ""}
+    return {ours: found for ours, names in wanted.items() if (found := first_of(table, names))}
+
+
+def _lacking(vendor: Vendor, columns: dict[str, str]) -> list[str]:
+    found = {*columns, "duration"} if {"start", "end"} <= set(columns) else set(columns)
+    return [name for name in NEEDED[vendor.kind] if name not in found]

@@ -59,7 +59,7 @@ class Analysis:
     @cached_property
     def fixations(self) -> pd.DataFrame:
         """Every fixation in input order: the input's columns, then the models'."""
-        visits, gaze, made = self.trace.visits, self.trace.gaze, self.decisions
+        visits, gaze, decisions = self.trace.visits, self.trace.gaze, self.decisions
         showings, blocks = self.study.tables.showings, self.trace.layout.blocks
         size = len(gaze.x)
         left_out = gaze.left_out[showings.of_fixation]
@@ -72,10 +72,12 @@ class Analysis:
             "paragraph": blocks.name.take(block, allow_fill=True),
             "line": gaze.line[to_input] - ragged.pick(blocks.lines[:-1], block) + 1,
             "visit": ragged.pick(visits.number, visit),
-            **{name: ragged.pick(getattr(made, name), at) for name in ("rank", "words", "sim")},
-            "prior_sim": ragged.pick(made.prior_sim, visit),
             **{
-                n: ragged.pick(getattr(made, n), at)
+                name: ragged.pick(getattr(decisions, name), at) for name in ("rank", "words", "sim")
+            },
+            "prior_sim": ragged.pick(decisions.prior_sim, visit),
+            **{
+                n: ragged.pick(getattr(decisions, n), at)
                 for n in ("gap", "gap0", "successes", "failures")
             },
             "x_corrected": gaze.x[to_input],
@@ -90,22 +92,22 @@ class Analysis:
     @cached_property
     def visits(self) -> pd.DataFrame:
         """One row for each visit to a paragraph."""
-        visits, made, names = self.trace.visits, self.decisions, self.trace.layout.blocks.name
+        visits, decisions, names = self.trace.visits, self.decisions, self.trace.layout.blocks.name
         prior_block = ragged.pick(visits.block, visits.prior, -1)
         columns = {
             "paragraph": names.take(visits.block),
             "visit": visits.number,
-            "condition": pd.array(gap.CONDITIONS, dtype="str").take(made.condition),
+            "condition": pd.array(gap.CONDITIONS, dtype="str").take(decisions.condition),
             "fixations": np.diff(visits.offsets),
             "prior_paragraph": names.take(prior_block, allow_fill=True),
-            "prior_sim": made.prior_sim,
-            "reader_stop": made.reader_stop,
-            "gap_stop": made.gap_stop,
-            "kantor_stop": made.kantor_stop,
-            "sim": made.sim[visits.last],
-            "gap": made.gap[visits.last],
+            "prior_sim": decisions.prior_sim,
+            "reader_stop": decisions.reader_stop,
+            "gap_stop": decisions.gap_stop,
+            "kantor_stop": decisions.kantor_stop,
+            "sim": decisions.sim[visits.last],
+            "gap": decisions.gap[visits.last],
             "reached_end": self.reached_end.astype(int),
-            "event": pd.array(["F", "N", "S"], dtype="str").take(made.event + 1),
+            "event": pd.array(["F", "N", "S"], dtype="str").take(decisions.event + 1),
         }
         table = self._by_showing(visits.showing, columns)
         return table.take(self.counted_visits).reset_index(drop=True)

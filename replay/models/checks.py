@@ -27,11 +27,13 @@ def _stale_corrections(analysis: Analysis) -> str:
 
 def _no_words(analysis: Analysis) -> str:
     tables = analysis.study.tables
-    bare = tables.showings.table["screen"][
-        np.diff(tables.screens.offsets)[tables.showings.screen] == 0
-    ]
+    words = np.diff(tables.screens.offsets)[tables.showings.screen]
+    bare = tables.showings.table["screen"][words == 0]
     names = some(bare.unique().tolist())
-    return names and f"Screens {names} have no words, and replay as bare scanpaths."
+    return names and (
+        f"Screens {names} have no words, so they have no Gap and replay as bare scanpaths. "
+        "Import their word boxes with them, or their texts."
+    )
 
 
 def _off_the_text(analysis: Analysis) -> str:

@@ -1,6 +1,5 @@
 """Trying out goals and paragraphs before anyone reads them."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,16 +16,6 @@ from replay.study.settings import Settings
 class Design:
     paragraphs: pd.DataFrame
     curves: pd.DataFrame  # word by word
-
-
-def parse(text: str) -> dict[str, list[str]]:
-    """A goal on one line, then a paragraph a line; a blank line before the next goal."""
-    found: dict[str, list[str]] = {}
-    for block in re.split(r"\n\s*\n", text.replace("\r\n", "\n").strip()):
-        lines = [line.strip() for line in block.splitlines() if not line.startswith("#")]
-        if len(lines) > 1:
-            found.setdefault(lines[0], []).extend(lines[1:])
-    return found
 
 
 def design(texts: dict[str, list[str]], space: Space, settings: Settings) -> Design:

@@ -65,7 +65,8 @@ def correct(
         done += len(batch)
         # Time runs down and screens across; a short screen repeats its last fixation.
         time = np.arange(longest)[:, None]
-        rows, real = offsets[batch] + np.minimum(time, lengths[batch] - 1), time < lengths[batch]
+        rows = offsets[batch] + np.minimum(time, lengths[batch] - 1)
+        real = time < lengths[batch]
         found = _correct(layout, block[rows], x[rows], y[rows], real, model)
         line[rows[real]], level[rows[real]], confidence[rows[real]] = (a[real] for a in found)
     return line, level, confidence
@@ -144,7 +145,8 @@ def _move_costs(layout: Layout, lines: Ints, block: Ints, x: Floats, model: Mode
     by_step = -np.log(np.stack(odds, axis=1), dtype=np.float32)
     before, owner_before = np.roll(lines, 1, 0)[:, :, None], np.roll(owner, 1, 0)[:, :, None]
     step = np.clip(lines[:, None] - before, -2, 2) + 2
-    time, screen = np.arange(len(x))[:, None, None, None], np.arange(x.shape[1])
+    time = np.arange(len(x))[:, None, None, None]
+    screen = np.arange(x.shape[1])
     costs = by_step[time, step, screen]
 
     entering = (model.first_line * (lines != blocks.lines[owner])).astype(np.float32)[:, None]
@@ -176,11 +178,9 @@ def _follow(
     added = np.zeros((steps, 3, 3, screens))
     wobble, noise = (model.wobble * jitter) ** 2, (model.noise * jitter) ** 2
     added[:, 0, 0], added[:, 2, 2] = (model.wander * spread) ** 2, wobble * (1 - kept[:, 2] ** 2)
-    added[0, 0, 0], added[0, 1, 1], added[0, 2, 2] = (
-        (model.offset * spread) ** 2,
-        (model.tilt * spread) ** 2,
-        wobble,
-    )
+    added[0, 0, 0] = (model.offset * spread) ** 2
+    added[0, 1, 1] = (model.tilt * spread) ** 2
+    added[0, 2, 2] = wobble
     both_kept = kept[:, :, None] * kept[:, None]
     seen = np.stack([np.ones_like(across), across, np.ones_like(across)], axis=1)
 

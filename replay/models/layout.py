@@ -82,7 +82,7 @@ def lay_out(tables: Tables, boxes: str) -> Layout:
     letters = np.array([tokens.length(word) for word in vocabulary], float)[token]
     box = np.array([tables.words[name].to_numpy(float)[rows] for name in BOX])
 
-    line, line_block, line_y = _lines(box, block, len(block_screen))
+    line, line_block, line_y = find_lines(box, block, len(block_screen))
     line_offsets = ragged.bounds(line_block, len(block_screen))
     centre = (box[0] + box[2]) / 2
     character = _character_width(box, letters, block, line, len(block_screen))
@@ -93,7 +93,7 @@ def lay_out(tables: Tables, boxes: str) -> Layout:
         centre = np.where(flush_left, box[0] + half, box[2] - half)
     words = Words(rows, token, block, line, box, centre - half, centre + half)
 
-    line_left, line_right = extents(words.left, words.right, line, len(line_y))
+    line_left, line_right = ragged.extents(words.left, words.right, line, len(line_y))
     below = np.flatnonzero(~ragged.changes(line_block))
     pitch = ragged.medians(line_y[below] - line_y[below - 1], line_block[below], len(character))
     name = tables.words["paragraph"].array.take(rows[offsets[:-1]])
@@ -106,20 +106,13 @@ def lay_out(tables: Tables, boxes: str) -> Layout:
         character,
         np.where(np.isnan(pitch), SINGLE_LINE_PITCH * character, pitch),
         direction,
-        *extents(line_left, line_right, line_block, len(character)),
+        *ragged.extents(line_left, line_right, line_block, len(character)),
         top=line_y[line_offsets[:-1]],
         bottom=line_y[line_offsets[1:] - 1],
     )
     screen_blocks = ragged.bounds(block_screen, len(tables.screens.offsets) - 1)
     lines = Lines(line_block, line_y, line_left, line_right)
     return Layout(vocabulary, words, lines, blocks, screen_blocks)
-
-
-def extents(low: Floats, high: Floats, group: Ints, groups: int) -> tuple[Floats, Floats]:
-    lowest, highest = np.full(groups, np.inf), np.full(groups, -np.inf)
-    np.minimum.at(lowest, group, low)
-    np.maximum.at(highest, group, high)
-    return lowest, highest
 
 
 def _blocks(tables: Tables) -> tuple[Ints, Ints, Ints]:
@@ -131,18 +124,21 @@ def _blocks(tables: Tables) -> tuple[Ints, Ints, Ints]:
     return screens.rows[order], block[order], screen[ragged.firsts(block)]
 
 
-def _lines(box: Floats, block: Ints, blocks: int) -> tuple[Ints, Ints, Floats]:
-    """Boxes are on one line while their centres lie within half a box's height of each other."""
+def find_lines(box: Floats, block: Ints, blocks: int) -> tuple[Ints, Ints, Floats]:
+    """Each box's line, and each line's block and height.
+
+    Boxes are on one line while their centres lie within half a box's height of each other.
+    """
     y = (box[1] + box[3]) / 2
     height = ragged.medians(box[3] - box[1], block, blocks)
     order = np.argsort(block + 1j * y, kind="stable")
+    block, y = block[order], y[order]
     first = ragged.changes(block)
-    first[1:] |= np.diff(y[order]) > height[block[1:]] / 2
-    line = np.empty_like(block)
-    line[order] = np.cumsum(first) - 1
+    first[1:] |= np.diff(y) > height[block[1:]] / 2
+    line = ragged.scatter(np.cumsum(first) - 1, order, len(order), 0)
     edges = ragged.offsets_of(first)
     middle = edges[:-1] + edges[1:]
-    return line, block[first], (y[order[(middle - 1) // 2]] + y[order[middle // 2]]) / 2
+    return line, block[first], (y[(middle - 1) // 2] + y[middle // 2]) / 2
 
 
 def _character_width(box: Floats, letters: Floats, block: Ints, line: Ints, blocks: int) -> Floats:

@@ -8,6 +8,7 @@ from replay.study.ragged import Floats, Ints
 from replay.study.settings import Settings
 
 EDGE = 1e-6  # pixels: a point on an edge is inside, whatever the rounding
+ANY_REACH = Settings(reach_vertical=100, reach_sideways=100)
 
 
 def nearest_block(layout: Layout, screen: Ints, x: Floats, y: Floats, settings: Settings) -> Ints:

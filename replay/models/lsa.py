@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import compress
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,12 +11,12 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from replay.models import tokens
+from replay.models.options import TrainOptions
 from replay.models.singular import leading_vectors
 from replay.models.space import Space, is_word
 from replay.progress import Progress, silent
 from replay.study.ragged import Floats
 
-FoldIn = Literal["centred", "textbook"]
 FEWEST_PASSAGES = 3  # in which a term must occur
 
 
@@ -77,12 +77,9 @@ def weighted(counts: Counts) -> tuple[list[str], Floats, Any, Floats]:
 
 
 def train(
-    batches: Iterable[list[str]],
-    dimensions: int,
-    fold_in: FoldIn,
-    seed: int,
-    progress: Progress = silent,
+    batches: Iterable[list[str]], options: TrainOptions, progress: Progress = silent
 ) -> Space:
+    dimensions = options.dimensions
     words, frequency, matrix, weight = weighted(count(batches))
     pa.default_memory_pool().release_unused()
     passages, terms = matrix.shape
@@ -92,8 +89,8 @@ def train(
             f"words that occur in {FEWEST_PASSAGES} or more, and it has {passages:,} and "
             f"{terms:,}. Add text (the paper used 24 million words), or ask for fewer dimensions."
         )
-    vectors = leading_vectors(matrix, dimensions, seed, progress)
-    if fold_in == "centred":
+    vectors = leading_vectors(matrix, dimensions, options.seed, progress)
+    if options.fold_in == "centred":
         # Unrelated text then scores about 0, as the paper's constants presume.
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
         vectors -= (frequency * weight / (frequency @ weight)).astype(np.float32) @ vectors

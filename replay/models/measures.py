@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from replay.models.layout import Layout, extents
-from replay.models.lines import nearest_block, nearest_line
+from replay.models.layout import Layout
+from replay.models.lines import ANY_REACH, nearest_block, nearest_line
 from replay.models.trace import Trace
 from replay.study import ragged
 from replay.study.ragged import Floats, Ints
@@ -30,7 +30,7 @@ def grown_boxes(layout: Layout) -> Floats:
     box[0, order], box[2, order] = _grow(
         words.box[0, order], words.box[2, order], words.line[order], words.block[order]
     )
-    tops, bottoms = extents(words.box[1], words.box[3], words.line, len(lines.y))
+    tops, bottoms = ragged.extents(words.box[1], words.box[3], words.line, len(lines.y))
     tops, bottoms = _grow(tops, bottoms, lines.block, lines.block)
     box[1], box[3] = tops[words.line], bottoms[words.line]
     return box
@@ -52,15 +52,14 @@ def fixated_words(trace: Trace) -> Ints:
     screen = study.tables.showings.screen[study.tables.showings.of_fixation]
     # A box can stretch past the models' reach, and still holds what falls in it.
     line, lost = gaze.line.copy(), np.flatnonzero((gaze.line < 0) & ~gaze.excluded)
-    everywhere = study.settings.changed(reach_vertical=100, reach_sideways=100)
-    block = nearest_block(layout, screen[lost], gaze.x[lost], gaze.y[lost], everywhere)
+    block = nearest_block(layout, screen[lost], gaze.x[lost], gaze.y[lost], ANY_REACH)
     line[lost] = nearest_line(layout, block, gaze.y[lost])
 
     rows = np.flatnonzero(line >= 0)
     x, y, line = gaze.x[rows], gaze.y[rows], line[rows]
     as_recorded = np.isnan(gaze.confidence[rows])
     block = layout.lines.block[line]
-    tops = extents(box[1], box[3], words.line, len(layout.lines.y))[0]
+    tops = ragged.extents(box[1], box[3], words.line, len(layout.lines.y))[0]
     holding = ragged.search(layout.lines.block, tops, block, y, "right") - 1
     line = np.where(as_recorded, np.maximum(holding, layout.blocks.lines[block]), line)
 

@@ -8,6 +8,7 @@ import numpy as np
 from replay.models import gap, saccades
 from replay.models.analysis import Analysis
 from replay.models.space import unit
+from replay.models.visits import Visits
 from replay.study import ragged
 from replay.study.ragged import Bools, Floats, Ints
 
@@ -20,7 +21,7 @@ class Shown:
 
     def __init__(self, analysis: Analysis, showing: int) -> None:
         self.analysis, self.showing = analysis, showing
-        self.trace, self.made = analysis.trace, analysis.decisions
+        self.trace, self.decisions = analysis.trace, analysis.decisions
         self.layout, self.settings = self.trace.layout, analysis.study.settings
         self.tables = analysis.study.tables
         showings, gaze = self.tables.showings, self.trace.gaze
@@ -45,6 +46,12 @@ class Shown:
     def goal(self) -> str:
         numbers, texts = self.tables.showings.goals
         return texts[numbers[self.showing]] if numbers[self.showing] >= 0 else ""
+
+    @cached_property
+    def main_visit(self) -> int | None:
+        own = slice(self.visits.start, self.visits.stop)
+        main = main_visits(self.trace.visits, self.showing + 1, own)[-1]
+        return int(main) if self.visits else None
 
     @cached_property
     def places(self) -> Ints:
@@ -96,7 +103,8 @@ class Shown:
     @cached_property
     def intake(self) -> Ints:
         """Each word's row of the intake, if the trial has processed it by this screen's end."""
-        intake, row = self.trace.intake, np.full(self.words.stop - self.words.start, -1)
+        intake = self.trace.intake
+        row = np.full(self.words.stop - self.words.start, -1)
         for block, reading in self.readings.items():
             rows = np.r_[self.intake_rows(reading)]
             rows = rows[intake.fixation[rows] < self.on_text.stop]
@@ -116,7 +124,7 @@ class Shown:
     def fixation_at_rank(self, visit: int, rank: float) -> int | None:
         """The visit's first fixation of that rank or more, if the reader got so far."""
         span = self.visit_span(visit)
-        place = span.start + int(np.searchsorted(self.made.rank[span], rank))
+        place = span.start + int(np.searchsorted(self.decisions.rank[span], rank))
         return int(self.places[place - self.on_text.start]) if place < span.stop else None
 
     def ends_of(self, visit: int) -> tuple[int, int]:
@@ -124,13 +132,12 @@ class Shown:
         return int(self.places[span.start - start]), int(self.places[span.stop - 1 - start])
 
 
-def main_visits(analysis: Analysis) -> Ints:
+def main_visits(visits: Visits, showings: int, some: slice = slice(None)) -> Ints:
     """The visit that stands for each showing: its last first visit, or else its first visit."""
-    visits = analysis.trace.visits
-    main, number = np.full(len(analysis.study.tables.showings), -1), np.arange(len(visits))
-    opening = ragged.changes(visits.showing)
-    main[visits.showing[opening]] = number[opening]
-    np.maximum.at(main, visits.showing[visits.number == 1], number[visits.number == 1])
+    showing, number = visits.showing[some], np.arange(*some.indices(len(visits)))
+    main, opening, first = np.full(showings, -1), ragged.changes(showing), visits.number[some] == 1
+    main[showing[opening]] = number[opening]
+    np.maximum.at(main, showing[first], number[first])
     return main
 
 
@@ -148,22 +155,21 @@ class Moment:
     @cached_property
     def now(self) -> int:
         """The latest fixation on the text, in the analysis's numbering of those."""
-        shown = self.shown
-        return (
-            int(shown.on_text.start)
-            + int(np.searchsorted(shown.places, self.fixation, "right"))
-            - 1
-        )
+        passed = np.searchsorted(self.shown.places, self.fixation, "right")
+        return int(self.shown.on_text.start + passed - 1)
 
     @cached_property
     def visit(self) -> int | None:
         """The visit under way, or about to begin."""
         shown, visits = self.shown, self.shown.trace.visits
-        if not shown.visits:
-            return None
-        if self.whole:
-            return max((v for v in shown.visits if visits.number[v] == 1), default=shown.visits[0])
+        if self.whole or not shown.visits:
+            return shown.main_visit
         return int(visits.of_fixation[max(self.now, shown.on_text.start)])
+
+    @property
+    def block(self) -> int | None:
+        """The paragraph of the visit."""
+        return None if self.visit is None else int(self.shown.trace.visits.block[self.visit])
 
     @cached_property
     def at(self) -> int | None:
@@ -174,7 +180,9 @@ class Moment:
 
     @property
     def condition(self) -> str:
-        return "" if self.visit is None else gap.CONDITIONS[self.shown.made.condition[self.visit]]
+        return (
+            "" if self.visit is None else gap.CONDITIONS[self.shown.decisions.condition[self.visit]]
+        )
 
     def sim_of(self, block: int) -> float:
         """Of the words processed so far in one of the screen's paragraphs."""
@@ -189,12 +197,15 @@ class Moment:
         shown, visits = self.shown, self.shown.trace.visits
         if level == "paragraphs":
             some = slice(shown.visits_so_far.start, shown.visits_so_far.stop)
-            events, when, now = shown.made.event[some], visits.offsets[1:][some] - 1, self.now
+            events, when, now = shown.decisions.event[some], visits.offsets[1:][some] - 1, self.now
         elif self.visit is None:
             return np.zeros(0, int), 0
         else:
             rows, span = shown.intake_rows(visits.reading[self.visit]), shown.visit_span(self.visit)
             when = shown.trace.intake.fixation[rows]
-            events, when = shown.made.word_event[rows][when < span.stop], when[when < span.stop]
+            events, when = (
+                shown.decisions.word_event[rows][when < span.stop],
+                when[when < span.stop],
+            )
             now = self.now
         return events[events != 0], int(((when <= now) & (events != 0)).sum())

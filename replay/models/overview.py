@@ -1,4 +1,4 @@
-"""One row for each screen shown: what a researcher looks for trials by."""
+"""One row for each screen shown, and the filters and orders that find screens in it."""
 
 import numpy as np
 import pandas as pd
@@ -7,39 +7,55 @@ from replay.models import gap
 from replay.models.analysis import Analysis
 from replay.models.drift import DOUBTFUL
 from replay.models.moment import main_visits
+from replay.models.options import Listing
 from replay.study import ragged
+from replay.study.ragged import Ints
 from replay.study.study import Study
+
+SEARCHED = ("participant", "trial", "screen", "goal", "note")
 
 
 def overview(study: Study, analysis: Analysis | None) -> pd.DataFrame:
     """Without an analysis, the models' columns are empty."""
-    showings, corrections = study.tables.showings, study.corrections
+    showings, notes = study.tables.showings, study.corrections.notes
     table, everyone = showings.table, np.arange(len(showings))
-    trials = pd.MultiIndex.from_tuples(
-        [(n.participant, n.trial) for n in corrections.notes], names=["p", "t"]
-    )
-    note = (
-        trials.get_indexer(pd.MultiIndex.from_frame(table[["participant", "trial"]]))
-        if len(trials)
-        else everyone * 0 - 1
-    )
+    noted = pd.MultiIndex.from_arrays([[n.participant for n in notes], [n.trial for n in notes]])
+    note = noted.get_indexer(pd.MultiIndex.from_frame(table[["participant", "trial"]]))
     table = table.assign(
-        goal=table["goal"].fillna(table["trial"]),
+        goal=table["goal"].fillna(""),
         place=everyone - showings.trial_offsets[showings.trial] + 1,
-        note=pd.array([*(n.note for n in corrections.notes), ""], dtype="str").take(note),
-        starred=np.array([*(n.starred for n in corrections.notes), False])[note],
-        corrected=np.isin(everyone, list(corrections.applying(study.tables))),
+        note=pd.array([*(n.note for n in notes), ""], dtype="str").take(note),
+        starred=np.array([*(n.starred for n in notes), False])[note],
+        corrected=np.isin(everyone, list(study.corrections.applying(study.tables))),
     )
     if not analysis:
         return table.assign(condition="", stop=np.nan, error=np.nan, excluded=False, doubtful=False)
-    visit, made, gaze = main_visits(analysis), analysis.decisions, analysis.trace.gaze
-    condition = np.where(np.isnan(made.prior_sim), -1, made.condition)
+    decisions, gaze = analysis.decisions, analysis.trace.gaze
+    visit = main_visits(analysis.trace.visits, len(showings))
+    condition = np.where(np.isnan(decisions.prior_sim), -1, decisions.condition)
+    names = pd.array([*gap.CONDITIONS, ""], dtype="str")
     return table.assign(
-        condition=pd.array([*gap.CONDITIONS, ""], dtype="str").take(
-            ragged.pick(condition, visit, -1)
-        ),
-        stop=ragged.pick(made.reader_stop, visit),
-        error=ragged.pick(made.gap_stop - made.reader_stop, visit),
+        condition=names.take(ragged.pick(condition, visit, -1)),
+        stop=ragged.pick(decisions.reader_stop, visit),
+        error=ragged.pick(decisions.gap_stop - decisions.reader_stop, visit),
         excluded=gaze.left_out,
         doubtful=ragged.first_true(gaze.confidence < DOUBTFUL, showings.offsets) >= 0,
     )
+
+
+def listed(table: pd.DataFrame, listing: Listing) -> Ints:
+    """The showings of an overview that pass the filters, in order."""
+    if listing.only in gap.CONDITIONS:
+        table = table[table["condition"] == listing.only]
+    elif listing.only != "all":
+        table = table[table[listing.only]]
+    for word in listing.find.split():
+        holds = [table[name].str.contains(word, case=False, regex=False) for name in SEARCHED]
+        table = table[np.any(holds, axis=0)]
+    if listing.sort == "none":
+        return table.index.to_numpy()[:: -1 if listing.descending else 1]
+    values = table[listing.sort]
+    if values.dtype == "str":  # p2 comes before p10
+        padded = values.str.lower().str.replace(r"(\d+)", r"00000000\1", regex=True)
+        values = padded.str.replace(r"0*(\d{8})", r"\1", regex=True)
+    return values.sort_values(ascending=not listing.descending, kind="stable").index.to_numpy()

@@ -31,11 +31,9 @@ class Readers:
         self.shown, self.block = shown, block
         self.analysis, self.layout = shown.analysis, shown.layout
         self.words = np.arange(*self.layout.blocks.words[block : block + 2])
-        counted, visits, text = (
-            self.analysis.counted_visits,
-            shown.trace.visits,
-            self.layout.blocks.text,
-        )
+        counted = self.analysis.counted_visits
+        visits = shown.trace.visits
+        text = self.layout.blocks.text
         same = text[visits.block[counted]] == text[block]
         self.visits = counted[same & (visits.number[counted] == 1)]
         names = shown.tables.showings.table["participant"]
@@ -62,7 +60,9 @@ class Readers:
         x = (words.left[here] + words.right[here]) / 2 + (theirs.x[n] - centre[position]) * zoom
         y = lines.y[words.line[here]] + (theirs.y[n] - lines.y[theirs.line[n]]) * zoom
         times = theirs.times[np.append(n, n[-1] + 1)] - theirs.times[n[0]]
-        return Reader(participant, x, y, times, theirs.made.rank[span], theirs.made.gap[span])
+        return Reader(
+            participant, x, y, times, theirs.decisions.rank[span], theirs.decisions.gap[span]
+        )
 
     def mean(self, measure: str) -> Floats:
         """Each word's mean over the screens on which readers first visited the paragraph."""

@@ -108,5 +108,6 @@ def _running_sums(
             rows, summed = starts[:count] + step, sums[:count]
             summed += vectors[token[rows]]
             total[:count] += product[rows]
-            running[rows], squared[rows] = total[:count], np.vecdot(summed, summed)
+            running[rows] = total[:count]
+            squared[rows] = np.vecdot(summed, summed)
     return running, squared

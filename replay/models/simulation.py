@@ -5,13 +5,13 @@ paragraph, analysed by the product's own models, and then cut where the reader's
 """
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from replay.models import scanpaths
 from replay.models.analysis import Analysis
+from replay.models.options import SimulateOptions
 from replay.models.scanpaths import Eyes
 from replay.models.space import Space
 from replay.progress import Progress, silent
@@ -19,11 +19,11 @@ from replay.study.settings import Settings
 from replay.study.study import Study
 from replay.study.tables import BOX, MODEL_WRITTEN, SIMULATED, Tables
 
-Rule = Literal["gap", "kantor", "rank"]
 RELEVANCE = ("high", "high", "moderate", "moderate", "none", "none", "none")
 _STIMULI = ["screen", "goal", "paragraph", "word", *BOX, "relevance", MODEL_WRITTEN]
 SCREENS = len(RELEVANCE) - 1
 TYPICAL_STOP = 15  # of readers who go by rank alone
+GLANCE = 4  # fixations of a look back at the other paragraph
 READER_SD, VISIT_SD = 1.0, 1.5  # in ranks: differences between readers, and noise
 
 
@@ -54,14 +54,12 @@ class _Trial:
 def simulate(
     texts: dict[str, list[str]],
     space: Space,
-    participants: int,
-    seed: int,
-    rule: Rule,
+    options: SimulateOptions,
     settings: Settings,
     progress: Progress = silent,
 ) -> Tables:
-    rng = np.random.default_rng(seed)
-    trials = _trials(texts, participants, rng)
+    rng = np.random.default_rng(options.seed)
+    trials = _trials(texts, options.participants, rng)
     words: dict[str, list[tuple[object, ...]]] = {}
     settings = settings.changed(lines="nearest")
 
@@ -70,11 +68,12 @@ def simulate(
             return
         before = [len(trial.rows) for trial, _ in readers]
         for trial, side in readers:
-            text, reached = trial.texts[trial.shown[side]], trial.reached.get(trial.shown[side], 0)
+            text = trial.texts[trial.shown[side]]
+            reached = trial.reached.get(trial.shown[side], 0)
             first = int(rng.integers(max(1, reached - 2))) if again else 0
             trial.rows += [(trial.screen, *f) for f in trial.eyes.read(text, side, first, rng)]
         study = Study(Tables(stimuli, _sessions([trial for trial, _ in readers])), settings)
-        _cut(Analysis.of(study, space), readers, before, "glance" if again else rule, rng)
+        _cut(Analysis.of(study, space), readers, before, "glance" if again else options.rule, rng)
 
     for screen in range(SCREENS):
         progress(screen / SCREENS, "Simulating readers")
@@ -130,22 +129,25 @@ def _cut(
     rule: str,
     rng: np.random.Generator,
 ) -> None:
-    made, visits = analysis.decisions, analysis.trace.visits
+    decisions, visits = analysis.decisions, analysis.trace.visits
     ends = np.cumsum([len(trial.rows) for trial, _ in readers])
     last_visits = visits.of_fixation[np.searchsorted(visits.fixations, ends) - 1]
     for (trial, side), kept, visit in zip(readers, before, last_visits, strict=True):
         span = slice(visits.offsets[visit], visits.offsets[visit + 1])
         ideal = {
-            "gap": made.gap_stop[visit],
-            "kantor": made.kantor_stop[visit],
+            "gap": decisions.gap_stop[visit],
+            "kantor": decisions.kantor_stop[visit],
             "rank": TYPICAL_STOP,
+            "glance": GLANCE,
         }
-        stop = ideal.get(rule, 4) + trial.patience + rng.normal(0, VISIT_SD)
+        stop = ideal[rule] + trial.patience + rng.normal(0, VISIT_SD)
         # A missing stop sorts last, so that reader reads on to the end.
-        place = min(np.searchsorted(made.rank[span], np.round(stop)), span.stop - span.start - 1)
+        place = min(
+            np.searchsorted(decisions.rank[span], np.round(stop)), span.stop - span.start - 1
+        )
         del trial.rows[kept + place + 1 :]
-        trial.sim[trial.shown[side]] = float(np.nan_to_num(made.sim[span][place]))
-        trial.reached[trial.shown[side]] = int(made.words[span][place])
+        trial.sim[trial.shown[side]] = float(np.nan_to_num(decisions.sim[span][place]))
+        trial.reached[trial.shown[side]] = int(decisions.words[span][place])
 
 
 def _lead(trial: _Trial) -> float:

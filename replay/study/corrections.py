@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 from msgspec import Meta, Struct, structs
 
-from replay.study.tables import BOX, Tables
+from replay.study.tables import BOX, ShowingKey, Tables
 
 Pixels = Annotated[float, Meta(ge=-1e6, le=1e6)]
 Number = Annotated[int, Meta(ge=1)]
@@ -30,8 +30,8 @@ class ScreenEdit(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     fixations: tuple[FixationEdit, ...] = ()
 
     @property
-    def key(self) -> tuple[str, str, str, int]:
-        return self.participant, self.trial, self.screen, self.showing
+    def key(self) -> ShowingKey:
+        return ShowingKey(self.participant, self.trial, self.screen, self.showing)
 
     def with_fixations(self, numbers: list[int], **changes: Any) -> "ScreenEdit":
         edits = {edit.fixation: edit for edit in self.fixations}

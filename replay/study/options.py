@@ -33,6 +33,24 @@ class Field:
     def flag(self) -> str:
         return "--" + ("no-" if self.default is True else "") + self.name.replace("_", "-")
 
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return getattr(getattr(self.kind, "item_type", self.kind), "values", ())
+
+    @property
+    def repeated(self) -> bool:
+        """Its items may hold commas, so each gets the flag anew."""
+        return self.name == "column"
+
+    def arguments(self, value: Any) -> list[str]:
+        if isinstance(value, bool):
+            return [self.flag]
+        if self.repeated:
+            return [word for item in value for word in (self.flag, item)]
+        text = ",".join(value) if isinstance(value, tuple) else str(value)
+        text = text.removesuffix(".0") if isinstance(value, float) else text
+        return [f"{self.flag}={text}"] if text.startswith("-") else [self.flag, text]
+
     def coerce(self, value: Any) -> Any:
         """Accepts what people type: "4/11" or "0,5" for a number, "a,b" for a list."""
         if isinstance(self.kind, inspect.FloatType):
@@ -56,9 +74,8 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @classmethod
     def taken_from(cls, keywords: dict[str, Any]) -> Self:
         """Removes this record's options from the keywords."""
-        return cls().changed(
-            **{name: keywords.pop(name) for name in cls.fields() if name in keywords}
-        )
+        own = {name: keywords.pop(name) for name in cls.fields() if name in keywords}
+        return cls().changed(**own)
 
     def changed(self, **changes: Any) -> Self:
         """A checked copy."""
@@ -76,8 +93,7 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             problem, _, place = str(error).partition(" - at `$.")
             name = place.rstrip("`").split("[")[0]
             if name in fields:
-                kind = getattr(fields[name].kind, "item_type", fields[name].kind)
-                choices = ", ".join(getattr(kind, "values", ()))
+                choices = ", ".join(fields[name].choices)
                 problem = f"{name}: {problem}" + (choices and f". Choose from: {choices}")
             raise InputError(problem) from None
 
@@ -90,20 +106,10 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def arguments(self, *unless: Self) -> list[str]:
         """The command-line options that give these choices, unless they are the defaults (and
         those of every record in `unless`)."""
-        words = []
-        for name in dict.fromkeys(
+        names = dict.fromkeys(
             n for other in (type(self)(), *unless) for n in self.differences(other)
-        ):
-            value, flag = getattr(self, name), self.fields()[name].flag
-            text = ",".join(value) if isinstance(value, tuple) else str(value)
-            text = text.removesuffix(".0") if isinstance(value, float) else text
-            if isinstance(value, bool):
-                words.append(flag)
-            elif name == "column":
-                words += [word for pair in value for word in (flag, pair)]
-            else:
-                words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
-        return words
+        )
+        return [word for n in names for word in self.fields()[n].arguments(getattr(self, n))]
 
 
 @cache

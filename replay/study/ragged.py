@@ -87,6 +87,14 @@ def medians(values: Floats, group: Ints, groups: int) -> Floats:
     return np.where(np.diff(edges) > 0, both / 2, np.nan)
 
 
+def extents(low: Floats, high: Floats, group: Ints, groups: int) -> tuple[Floats, Floats]:
+    """The least `low` and the greatest `high` of each group."""
+    lowest, highest = np.full(groups, np.inf), np.full(groups, -np.inf)
+    np.minimum.at(lowest, group, low)
+    np.maximum.at(highest, group, high)
+    return lowest, highest
+
+
 def search(
     group: Ints, value: Floats, in_group: Ints, of: Floats, side: Literal["left", "right"] = "left"
 ) -> Ints:

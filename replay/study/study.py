@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from replay.errors import InputError
+from replay.phrases import some
 from replay.study.corrections import Corrections
 from replay.study.ragged import Ints
 from replay.study.settings import Settings
@@ -55,8 +56,7 @@ class Study:
                 continue
             found = table[table[column].astype("str") == str(value)]
             if found.empty:
-                known = [str(name) for name in table[column].unique()]
-                some = ", ".join(known[:8]) + (", …" if len(known) > 8 else "")
-                raise InputError(f"There is no {column} “{value}” here. Choose one of: {some}")
+                known = some(map(str, table[column].unique()), 8)
+                raise InputError(f"There is no {column} “{value}” here. Choose one of: {known}")
             table = found
         return table.index.to_numpy()

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,13 @@ FIXATION_COLUMNS = (*SCREEN_KEY, "x", "y", "duration")
 FIXATION_OPTIONS = ("start", "choice", "confidence")
 SIMULATED = "simulated"
 MODEL_WRITTEN = "model_written"
+
+
+class ShowingKey(NamedTuple):
+    participant: str
+    trial: str
+    screen: str
+    showing: int  # 2 when the trial shows the screen again
 
 
 @dataclass(frozen=True)
@@ -58,12 +65,12 @@ class Showings:
         return ragged.offsets_of(ragged.changes(self.trial))
 
     @cached_property
-    def keys(self) -> list[tuple[str, str, str, int]]:
-        columns = (self.table[name].tolist() for name in (*SCREEN_KEY, "showing"))
-        return list(zip(*columns, strict=True))
+    def keys(self) -> list[ShowingKey]:
+        columns = (self.table[name].tolist() for name in ShowingKey._fields)
+        return list(map(ShowingKey, *columns))
 
     @cached_property
-    def by_key(self) -> dict[tuple[str, str, str, int], int]:
+    def by_key(self) -> dict[ShowingKey, int]:
         return {key: number for number, key in enumerate(self.keys)}
 
     @cached_property
@@ -142,9 +149,8 @@ class Tables:
         _, fixations = ragged.expand(shown.offsets[showings], shown.offsets[showings + 1])
         used = np.unique(shown.screen[showings])
         _, words = ragged.expand(screens.offsets[used], screens.offsets[used + 1])
+        rows = np.union1d(screens.rows[words], screens.first_row[used])
         return Tables(
-            self.words.take(np.union1d(screens.rows[words], screens.first_row[used])).reset_index(
-                drop=True
-            ),
+            self.words.take(rows).reset_index(drop=True),
             self.fixations.take(shown.rows[fixations]).reset_index(drop=True),
         )

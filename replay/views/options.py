@@ -4,23 +4,28 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
+from replay.errors import InputError
 from replay.study.options import Options, about
 
-Panel = Literal[
-    "page", "gap", "similarities", "kantor", "boundaries", "heat", "heat-all", "readers",
+ScreenPanel = Literal[
+    "page", "gap", "similarities", "kantor", "boundaries", "heat", "heat-all", "readers"
+]
+FitPanel = Literal[
     "counts", "parameters", "posterior", "errors", "stops", "lines", "conditions", "choices",
     "sensitivity",
 ]  # fmt: skip
+Panel = Literal[ScreenPanel, FitPanel]
 Layer = Literal[
-    "picture", "boxes", "tints", "window", "fixations", "saccades", "coming", "recorded",
-    "numbers", "captions",
-]  # fmt: skip
+    "picture", "boxes", "tints", "window", "fixations", "saccades", "coming", "recorded", "captions"
+]
 Measure = Literal[
     "total_time", "fixation_count", "first_fixation", "first_run", "gaze_duration", "go_past",
     "skipped", "regressions_in", "regressions_out", "processed_rank",
 ]  # fmt: skip
-FIT_PANELS = get_args(Panel)[8:]
-USUAL_LAYERS = tuple(layer for layer in get_args(Layer) if layer not in ("boxes", "numbers"))
+SCREEN_PANELS, FIT_PANELS = get_args(ScreenPanel), get_args(FitPanel)
+USUAL_PANELS: tuple[Panel, ...] = "page", "gap", "kantor"
+WITH_SIMILARITIES = "page", "similarities", "kantor"
+USUAL_LAYERS = tuple(layer for layer in get_args(Layer) if layer != "boxes")
 LOOK = ("width_mm", "dpi", "font", "legends", "letters", "grey")  # options that any figure has
 ONE_COLUMN, TWO_COLUMNS = 84.0, 174.0
 FORMATS = ("png", "svg", "pdf", "tiff", "tif")
@@ -37,11 +42,7 @@ class Selection(Options, frozen=True):
 
 
 class FigureOptions(Options, frozen=True):
-    panels: Annotated[tuple[Panel, ...], about("Panels", "the panels, in order")] = (
-        "page",
-        "gap",
-        "kantor",
-    )
+    panels: Annotated[tuple[Panel, ...], about("Panels", "the panels, in order")] = USUAL_PANELS
     fixation: Annotated[
         Count, about("At fixation", "the moment to show; 0 is the whole screen")
     ] = 0
@@ -73,6 +74,19 @@ class FigureOptions(Options, frozen=True):
     ] = ()
     other_space: Annotated[str, about("Other space", "a second space, whose Gap is overlaid")] = ""
 
+    @property
+    def shows_screen(self) -> bool:
+        return not set(self.panels) <= set(FIT_PANELS)
+
+    @property
+    def needs_fit(self) -> bool:
+        return not set(self.panels).isdisjoint(FIT_PANELS)
+
+    @property
+    def needs_everyone(self) -> bool:
+        """Whether a panel looks beyond one trial."""
+        return self.needs_fit or not {"readers", "heat-all"}.isdisjoint(self.panels)
+
 
 class VideoOptions(Options, frozen=True):
     speed: Annotated[float, Meta(ge=0.01, le=100), about("Speed", "1 is real time")] = 1.0
@@ -94,3 +108,13 @@ PAPER_FIGURES: dict[str, dict[str, object]] = {
     "lopez-6": {"panels": ("posterior",)},
     "kantor-1": {"panels": ("boundaries",), "fixation": 0},
 }
+
+
+def look_of(options: FigureOptions) -> dict[str, object]:
+    return {name: getattr(options, name) for name in LOOK}
+
+
+def paper_figure(name: str) -> dict[str, object]:
+    if name not in PAPER_FIGURES:
+        raise InputError(f"There is no figure “{name}”. Choose from: {', '.join(PAPER_FIGURES)}")
+    return PAPER_FIGURES[name]

@@ -24,32 +24,22 @@ def conditions(analysis: Analysis) -> pd.DataFrame:
     length, back = saccades.within_visits(analysis.trace)
     duration = analysis.trace.gaze.duration[visits.fixations]
     each = pd.DataFrame({"duration": duration, "saccade": length, "regressions": back + 0 * length})
-    table = (
-        each.groupby(visits.of_fixation)
-        .mean()
-        .assign(
-            fixations=np.diff(visits.offsets),
-            condition=pd.Categorical.from_codes(
-                analysis.decisions.condition, pd.Index(gap.CONDITIONS)
-            ),
-            participant=showings.table["participant"].array.take(visits.showing),
-        )
-        .take(first_visits(analysis, "all"))
-    )
-    means = (
-        table.groupby(["condition", "participant"]).mean().groupby("condition")[list(BEHAVIOURS)]
-    )
+    table = each.groupby(visits.of_fixation).mean()
+    table = table.assign(
+        fixations=np.diff(visits.offsets),
+        condition=pd.Categorical.from_codes(analysis.decisions.condition, pd.Index(gap.CONDITIONS)),
+        participant=showings.table["participant"].array.take(visits.showing),
+    ).take(first_visits(analysis, "all"))
+    by_participant = table.groupby(["condition", "participant"]).mean()
+    means = by_participant.groupby("condition")[list(BEHAVIOURS)]
     found = pd.concat([means.mean(), means.sem().add_suffix("_se")], axis=1)
-    return (
-        found.assign(visits=table.groupby("condition").size())
-        .reset_index()
-        .astype({"condition": "str"})
-    )
+    found["visits"] = table.groupby("condition").size()
+    return found.reset_index().astype({"condition": "str"})
 
 
 def choices(analysis: Analysis) -> pd.DataFrame:
     """For each screen's last visit, where the reader chose that paragraph or the prior one."""
-    tables, visits, made = analysis.study.tables, analysis.trace.visits, analysis.decisions
+    tables, visits, decisions = analysis.study.tables, analysis.trace.visits, analysis.decisions
     last = np.intersect1d(
         ragged.offsets_of(ragged.changes(visits.showing))[1:] - 1, analysis.counted_visits
     )
@@ -61,13 +51,14 @@ def choices(analysis: Analysis) -> pd.DataFrame:
         by_showing = given.take(showings.rows).groupby(showings.of_fixation).last()
         return by_showing.take(visits.showing[last]).reset_index(drop=True)
 
-    names, choice = analysis.trace.layout.blocks.name, answer("choice").astype("str")
+    names = analysis.trace.layout.blocks.name
+    choice = answer("choice").astype("str")
     current, prior = (
         # A column with gaps in it is often saved with 1.0 for 1.
         (choice == (name := names.take(visits.block[v]))) | (choice == name + ".0")
         for v in (last, visits.prior[last])
     )
-    difference = made.sim[visits.last[last]] - made.prior_sim[last]
+    difference = decisions.sim[visits.last[last]] - decisions.prior_sim[last]
     table = pd.DataFrame(
         {
             "visit": last,
@@ -86,10 +77,6 @@ def choice_summary(table: pd.DataFrame) -> dict[str, float] | None:
     rated = table.dropna().assign(difference=lambda t: t["difference"].abs())
     ranks = rated[["difference", "confidence"]].rank()
     varied = len(rated) > 2 and (ranks.nunique() > 1).all()
-    return {
-        "screens": len(table),
-        "predicted": float(table["predicted"].mean()),
-        "gap_confidence_spearman": ranks["difference"].corr(ranks["confidence"])
-        if varied
-        else np.nan,
-    }
+    spearman = ranks["difference"].corr(ranks["confidence"]) if varied else np.nan
+    predicted = float(table["predicted"].mean())
+    return {"screens": len(table), "predicted": predicted, "gap_confidence_spearman": spearman}

@@ -13,12 +13,13 @@ from replay.models import gap
 from replay.models.analysis import Analysis
 from replay.models.fitting import behaviour, comparison, frontier
 from replay.models.fitting.comparison import FEWEST_VISITS, Comparison
-from replay.models.fitting.options import FitOptions
 from replay.models.fitting.rivals import MODELS
 from replay.models.fitting.sample import Sample, sample_of
+from replay.models.options import FitOptions
 from replay.progress import Progress, part, silent
 
 WINDOWS = ((2, 5), (3, 7), (4, 8), (4, 11), (4, 15))
+_FRONTIER_KEYS = "error", "se", "slope", "intercept", "parameters", "all_visits", "cross_validated"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,16 +55,7 @@ class Fit:
             learnt.line()
             scores["frontier"]["parameters"] = learnt.parameters
         except frontier.NoFrontier as why:
-            blank = (
-                "error",
-                "se",
-                "slope",
-                "intercept",
-                "parameters",
-                "all_visits",
-                "cross_validated",
-            )
-            scores["frontier"] = dict.fromkeys(blank) | {"explanation": str(why)}
+            scores["frontier"] = dict.fromkeys(_FRONTIER_KEYS) | {"explanation": str(why)}
         scores["kantor"]["explanation"] = (
             "Data identify only the quitting line, never a and b apart."
         )
@@ -94,10 +86,7 @@ class Fit:
         """The settings that make the replay follow a model, as fitted to all the visits."""
         rule = self.models[model]["all_visits"]
         if model != "kantor":
-            return {
-                "slope": float(f"{rule['slope']:.6g}"),
-                "intercept": float(f"{rule['intercept']:.6g}"),
-            }
+            return {name: float(f"{rule[name]:.6g}") for name in ("slope", "intercept")}
         per_success, tolerated = (
             Fraction(f"{rule[k]:.4f}") for k in ("failures_per_success", "failures_tolerated")
         )
@@ -108,12 +97,7 @@ class Fit:
 def fit(analysis: Analysis, options: FitOptions, progress: Progress = silent) -> Fit:
     sample = sample_of(analysis, options.condition)
     if len(sample) < FEWEST_VISITS:
-        others = ", ".join(f"{c} {len(sample_of(analysis, c))}" for c in (*gap.CONDITIONS, "all"))
-        raise InputError(
-            f"Too few visits to fit: {len(sample)} first visits with a Gap in the condition "
-            f"“{options.condition}”, where {FEWEST_VISITS} are needed. Choose another condition "
-            f"({others}), or add participants."
-        )
+        raise _too_few(analysis, options.condition)
     share = 0.6 if options.sensitivity else 1
     compared = comparison.compare(
         sample, MODELS, options.seed, options.draws, part(progress, 0, share)
@@ -124,11 +108,24 @@ def fit(analysis: Analysis, options: FitOptions, progress: Progress = silent) ->
     return Fit(analysis, options, sample, compared, table)
 
 
+def _too_few(analysis: Analysis, condition: str) -> InputError:
+    counts = {c: len(sample_of(analysis, c)) for c in (*gap.CONDITIONS, "all")}
+    enough = [f"{c} has {count:,}" for c, count in counts.items() if count >= FEWEST_VISITS]
+    remedy = f"Choose another condition: {', '.join(enough)}."
+    if not enough:
+        remedy = f"The whole study has {counts['all']}: add trials or participants."
+    return InputError(
+        f"Too few visits to fit: {counts[condition]} first visits with a Gap in the condition "
+        f"“{condition}”, where {FEWEST_VISITS} are needed. {remedy}"
+    )
+
+
 def _sensitivity(analysis: Analysis, options: FitOptions, progress: Progress) -> pd.DataFrame:
     rows: list[dict[str, Any]] = []
     for left, right in WINDOWS:
         for rank in ("fixations", "words"):
-            report = part(progress, len(rows) / (2 * len(WINDOWS)), len(rows) / (2 * len(WINDOWS)))
+            done = len(rows) / (2 * len(WINDOWS))
+            report = part(progress, done, done)
             changes = {"window_left": left, "window_right": right, "rank": rank}
             study = analysis.study.with_settings(**changes)
             analysis = Analysis.of(study, analysis.space, analysis, report)

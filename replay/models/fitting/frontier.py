@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize, special
+import scipy  # which loads its slow parts on first use
 
 from replay.models.fitting.sample import Sample
 from replay.study.ragged import Floats, Ints
@@ -32,7 +32,9 @@ class Distribution:
     def log_density(self) -> Floats:
         marginal, mean, sd = (self.fitted[name][:, None] for name in ("marginal", "mean", "sd"))
         # The paper multiplies by this mass, where it must divide.
-        mass = np.maximum(special.ndtr((1 - mean) / sd) - special.ndtr(-mean / sd), 1e-300)
+        mass = np.maximum(
+            scipy.special.ndtr((1 - mean) / sd) - scipy.special.ndtr(-mean / sd), 1e-300
+        )
         scale = np.log(np.maximum(marginal, 1e-300)) - np.log(mass * sd * np.sqrt(2 * np.pi))
         return np.asarray(scale - ((CENTRES - mean) / sd) ** 2 / 2)
 
@@ -81,11 +83,11 @@ def learn(sample: Sample, weights: Floats | None = None) -> Frontier:
     reading_counts, abandon_counts = counts(sample, weights)
     reading, abandon = _no_abandon(reading_counts), _abandon(abandon_counts)
     prior = float(abandon_counts.sum() / (abandon_counts.sum() + reading_counts.sum()))
-    odds = abandon.log_density - reading.log_density + special.logit(prior)
+    odds = abandon.log_density - reading.log_density + scipy.special.logit(prior)
     used = (abandon_counts[-1] > 0) & (odds > 0).any(axis=0)
     first_win = (odds > 0).argmax(axis=0) + 1
     return Frontier(
-        reading, abandon, prior, special.expit(odds), CENTRES[used], first_win[used] - 0.5
+        reading, abandon, prior, scipy.special.expit(odds), CENTRES[used], first_win[used] - 0.5
     )
 
 
@@ -106,18 +108,16 @@ def _sigmoid(marginal: Floats, sign: int) -> tuple[Floats, dict[str, float]]:
     rank = np.arange(1, len(marginal) + 1)
 
     def curve(values: Floats) -> Floats:
-        return np.asarray(special.softmax(special.log_expit(sign * values[0] * (rank - values[1]))))
+        return np.asarray(
+            scipy.special.softmax(scipy.special.log_expit(sign * values[0] * (rank - values[1])))
+        )
 
     def misfit(values: Floats) -> Floats:
         return np.asarray((curve(values) - marginal) * len(rank))
 
     half = float((marginal > marginal.max() / 2).sum())
     start = (0.5, half if sign < 0 else len(rank) - half)
-    found = optimize.least_squares(
-        misfit,
-        start,
-        bounds=([1e-4, -np.inf], [20, np.inf]),
-    ).x
+    found = scipy.optimize.least_squares(misfit, start, bounds=([1e-4, -np.inf], [20, np.inf])).x
     return curve(found), {"sigmoid_slope": float(found[0]), "sigmoid_midpoint": float(found[1])}
 
 

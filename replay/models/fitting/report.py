@@ -8,7 +8,7 @@ import pandas as pd
 from replay.models.fitting import behaviour
 from replay.models.fitting.comparison import FEWEST_VISITS, Comparison
 from replay.models.fitting.fit import Fit
-from replay.phrases import counted
+from replay.phrases import counted, number
 from replay.version import __version__
 
 _SUPPORTED = {
@@ -18,15 +18,23 @@ _SUPPORTED = {
 }
 
 
+def headline(compared: Comparison) -> str:
+    return _SUPPORTED[compared.supported]
+
+
 def verdict(compared: Comparison) -> str:
-    sentences = [_SUPPORTED[compared.supported]]
+    return f"{headline(compared)} {_reasons(compared)}"
+
+
+def _reasons(compared: Comparison) -> str:
+    sentences = []
     for model, name in (("direct", "Gap"), ("kantor", "Kantor's rule")):
         if found := compared.scores.get(model, {}).get("cross_validated"):
             low, high = found["difference_interval"]
             credit = "is credited" if compared.credits(model) else "is not credited"
             sentences.append(
-                f"{name} {credit}: its error less a fixed rank's is {found['difference']:.2f} "
-                f"(95% interval {low:.2f} to {high:.2f}){_reservation(compared, model)}."
+                f"{name} {credit}: its error less a fixed rank's is {number(found['difference'])} "
+                f"(95% interval {number(low)} to {number(high)}){_reservation(compared, model)}."
             )
     return " ".join(sentences)
 
@@ -42,13 +50,14 @@ def _reservation(compared: Comparison, model: str) -> str:
 
 
 def findings(fit: Fit) -> str:
+    """What stands under the headline."""
     counts, notice = fit.counts, fit.analysis.study.notice
     sample = (
         f"{counts['visits']:,} visits by {counted(counts['participants'], 'participant')}, of "
         f"which {counts['reached_end']:,} reached the end of the text."
     )
     no_frontier = fit.models["frontier"].get("explanation")
-    parts = notice and f"{notice}.", sample, verdict(fit.comparison), no_frontier
+    parts = notice and f"{notice}.", sample, _reasons(fit.comparison), no_frontier
     return " ".join(filter(None, parts))
 
 
@@ -66,23 +75,22 @@ def table(scores: dict[str, dict[str, Any]]) -> pd.DataFrame:
     """One row a model, as text."""
 
     def spread(found: dict[str, Any] | None, value: str, interval: str) -> str:
-        return "{:.2f} ({:.2f} to {:.2f})".format(found[value], *found[interval]) if found else "–"
+        if not found:
+            return "–"
+        return "{} ({} to {})".format(*map(number, (found[value], *found[interval])))
 
-    rows = [
-        {
+    def row(name: str, score: dict[str, Any]) -> dict[str, str]:
+        error, crossed = score["error"], score["cross_validated"]
+        against_rank = None if name == "rank_only" else crossed
+        return {
             "Model": name,
-            "Held-out error (SE)": f"{s['error']:.2f} ({s['se']:.2f})"
-            if s["error"] is not None
-            else "–",
-            "Cross-validated (95%)": spread(s["cross_validated"], "error", "interval"),
-            "Less rank_only (95%)": spread(
-                s["cross_validated"], "difference", "difference_interval"
-            ),
-            "Rule, from all visits": rule_text(s["all_visits"]),
+            "Held-out error (SE)": "–" if error is None else f"{error:.2f} ({score['se']:.2f})",
+            "Cross-validated (95%)": spread(crossed, "error", "interval"),
+            "Less rank_only (95%)": spread(against_rank, "difference", "difference_interval"),
+            "Rule, from all visits": rule_text(score["all_visits"]),
         }
-        for name, s in scores.items()
-    ]
-    return pd.DataFrame(rows)
+
+    return pd.DataFrame([row(name, score) for name, score in scores.items()])
 
 
 def sensitivity_table(fit: Fit) -> pd.DataFrame:
@@ -100,21 +108,15 @@ def methods(fit: Fit) -> str:
     lines = "after drift correction" if settings.lines == "auto" else "by proximity"
     which = "in all conditions" if condition == "all" else f"in the {condition} condition"
     folds = "participant" if counts["participants"] > 1 else "blocks of visits"
-    short = (
-        f"Fixations under {settings.shortest:g} ms were "
-        + {
-            "keep": "kept",
-            "drop": "dropped",
-            "merge": f"merged within {settings.merge_within:g} px, or else dropped",
-        }[settings.short_fixations]
-    )
+    merged = f"merged within {settings.merge_within:g} px, or else dropped"
+    fate = {"keep": "kept", "drop": "dropped", "merge": merged}[settings.short_fixations]
     notice = f"{study.notice}: these are not observations. " if study.notice else ""
     return (
         f"{notice}Stops were modelled with Replay {__version__}, after López-Orozco, Guérin-Dugué "
         f"and Lemaire (2012) and Kantor (1987). Fixations were assigned to lines {lines}, and "
         f"{len(study.corrections.applying(study.tables))} screens were corrected or excluded by "
         f"hand; {len(study.corrections.excluded_participants)} participants were excluded. "
-        f"{short}. "
+        f"Fixations under {settings.shortest:g} ms were {fate}. "
         f"A word was processed when its first third or last two thirds lay within "
         f"{settings.window_left:g} characters behind and {settings.window_right:g} ahead of a "
         f"fixation. Similarity to the goal was the cosine of summed word vectors in the space "

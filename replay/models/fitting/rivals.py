@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from replay.models.fitting import thresholds
+from replay.models.fitting import frontier, thresholds
 from replay.models.fitting.sample import Sample
 from replay.models.fitting.thresholds import Family, Surface
 from replay.progress import Progress, silent
@@ -56,29 +56,20 @@ class Teacher:
         if model == "published":
             return {"slope": Settings().slope, "intercept": Settings().intercept}
         if model == "frontier":
-            from replay.models.fitting import frontier  # scipy.optimize is slow to import
-
             try:
-                return dict(
-                    zip(
-                        ("slope", "intercept"),
-                        frontier.learn(self.sample, weights).line(),
-                        strict=True,
-                    )
-                )
+                slope, intercept = frontier.learn(self.sample, weights).line()
             except frontier.NoFrontier:
                 return {}
+            return {"slope": slope, "intercept": intercept}
         stops, kind = np.unique(self.sample.stop * 2 + self.sample.censored, return_inverse=True)
         (stop, censored), often = np.divmod(stops, 2), np.bincount(kind, weights)
         if model == "rank_only":
             # The median stop, with searches that were cut off counted as longer.
             miss = stop[:, None] - stop
-            return {
-                "rank": float(stop[(abs(miss) * ~((miss > 0) & (censored > 0)) @ often).argmin()])
-            }
-        return {
-            "p": float(_CHANCES[(random_error(_CHANCES[:, None], stop, censored) @ often).argmin()])
-        }
+            totals = abs(miss) * ~((miss > 0) & (censored > 0)) @ often
+            return {"rank": float(stop[totals.argmin()])}
+        totals = random_error(_CHANCES[:, None], stop, censored) @ often
+        return {"p": float(_CHANCES[totals.argmin()])}
 
 
 def random_error(p: Floats, stop: Ints, censored: Ints) -> Floats:

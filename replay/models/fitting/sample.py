@@ -70,17 +70,17 @@ def first_visits(analysis: Analysis, condition: str) -> Ints:
 
 
 def sample_of(analysis: Analysis, condition: str) -> Sample:
-    visits, made = analysis.trace.visits, analysis.decisions
+    visits, decisions = analysis.trace.visits, analysis.decisions
     chosen = first_visits(analysis, condition)
-    chosen = chosen[~np.isnan(made.gap[visits.last[chosen]])]
+    chosen = chosen[~np.isnan(decisions.gap[visits.last[chosen]])]
     owner, rows = ragged.expand(visits.offsets[chosen], visits.offsets[chosen + 1])
-    owner, rows = (values[~np.isnan(made.gap[rows])] for values in (owner, rows))
+    owner, rows = (values[~np.isnan(decisions.gap[rows])] for values in (owner, rows))
     participant = ragged.codes(analysis.study.tables.showings.table["participant"])
     return Sample(
-        made.rank[rows],
-        made.gap[rows],
-        made.successes[rows],
-        made.failures[rows],
+        decisions.rank[rows],
+        decisions.gap[rows],
+        decisions.successes[rows],
+        decisions.failures[rows],
         ragged.bounds(owner, len(chosen)),
         chosen,
         participant[visits.showing[chosen]],

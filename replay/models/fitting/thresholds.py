@@ -31,9 +31,8 @@ class Family:
         typical = float(np.median(sample.stop))
         # Finest near 0, where Gap counts for nothing, and far enough for Gap to rule alone.
         weights = typical * (np.geomspace(1, 9, _WEIGHTS + 1)[1:] - 1) * 0.75
-        lowest = weights * np.median(sample.gap[sample.last]) - 0.25 * np.maximum(
-            weights - typical, 0
-        )
+        usual_gap = np.median(sample.gap[sample.last])
+        lowest = weights * usual_gap - 0.25 * np.maximum(weights - typical, 0)
         return Family(sample.rank, sample.gap, weights, lowest)
 
     @staticmethod
@@ -57,9 +56,8 @@ class Surface:
             for total in some.astype(np.float32) @ self.errors:
                 tied = np.flatnonzero(total == total.min())
                 found.append(tied[len(tied) // 2])
-        return self.weights[np.array(found) // self.thresholds.shape[1]], self.thresholds.flat[
-            found
-        ]
+        weight, threshold = np.divmod(found, self.thresholds.shape[1])
+        return self.weights[weight], self.thresholds[weight, threshold]
 
 
 def surface(sample: Sample, family: Family, group: Ints, progress: Progress = silent) -> Surface:
@@ -87,9 +85,8 @@ def surface(sample: Sample, family: Family, group: Ints, progress: Progress = si
         # Once T is past a visit's own scores, the model goes on: one more error for each rank.
         peak = np.maximum(highest[last], 0)
         beyond = np.floor(peak - score[last] + 1e-7) + 1
-        once = jumps(fixation_group, highest, step) + jumps(
-            fixation_group[last], peak, beyond * going
-        )
+        once = jumps(fixation_group, highest, step)
+        once += jumps(fixation_group[last], peak, beyond * going)
         each_rank = jumps(fixation_group[last], score[last] + beyond, going * 1.0)
         each_rank = each_rank.reshape(groups, ranks, per_rank).cumsum(axis=1).reshape(groups, bins)
         errors[:, n] = (at_first + (once + each_rank).cumsum(axis=1))[:, ::stride]

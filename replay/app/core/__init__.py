@@ -1,0 +1,1 @@
+"""What the widgets share: the open study, the cursor, the clock and background work."""

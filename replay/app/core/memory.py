@@ -1,0 +1,56 @@
+"""What the window remembers between runs. What is unreadable is dropped: none of it is data."""
+
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from PySide6.QtCore import QSettings
+
+from replay.models.options import Listing
+from replay.views.options import FigureOptions
+
+_VERSION = 1
+_RECENT = 8
+Value = TypeVar("Value")
+
+
+class Place(msgspec.Struct, frozen=True):
+    """Where a study was left."""
+
+    showing: int = 0
+    fixation: int = 0
+    listing: Listing = msgspec.field(default_factory=Listing)
+
+
+class Memory(QSettings):
+    def __init__(self) -> None:
+        super().__init__(
+            self.Format.IniFormat, self.Scope.UserScope, "Replay", f"window-{_VERSION}"
+        )
+
+    @property
+    def places(self) -> dict[str, Place]:
+        """By the study's folder, the latest first."""
+        return self._recall("places", dict[str, Place], {})
+
+    def leave(self, folder: Path, place: Place) -> None:
+        here = {str(folder): place}
+        self._keep("places", dict(list((here | self.places | here).items())[:_RECENT]))
+
+    @property
+    def view(self) -> FigureOptions:
+        return self._recall("view", FigureOptions, FigureOptions())
+
+    @view.setter
+    def view(self, view: FigureOptions) -> None:
+        self._keep("view", view)
+
+    def _recall(self, key: str, kind: Any, default: Value) -> Value:
+        try:
+            found: Value = msgspec.json.decode(str(self.value(key)), type=kind)
+        except msgspec.DecodeError:
+            return default
+        return found
+
+    def _keep(self, key: str, value: object) -> None:
+        self.setValue(key, msgspec.json.encode(value).decode())

@@ -1,0 +1,212 @@
+"""The window's one mutable object: the study, its analysis and the cursor.
+
+Widgets talk to it, and never to each other. An edit swaps one frozen study for another; the
+visible trial is analysed at once, and the whole study in the background.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QUndoStack
+
+from replay.app.core.jobs import Jobs
+from replay.app.core.undo import Edit
+from replay.errors import InputError
+from replay.formats import spaces
+from replay.formats.named_files import with_settings
+from replay.formats.study_folder import EXAMPLE
+from replay.models.analysis import Analysis
+from replay.models.moment import Moment, Shown
+from replay.models.space import Space
+from replay.progress import Progress
+from replay.study.corrections import Corrections
+from replay.study.study import Study
+from replay.views.drawing.theme import LIGHT
+from replay.views.options import FigureOptions
+
+_SETTLED = 120  # ms without an edit before the whole study is analysed again
+
+
+class State(QObject):
+    opened = Signal()
+    edited = Signal()
+    analysed = Signal()
+    shown_changed = Signal()
+    moved = Signal()
+    restyled = Signal()
+    refused = Signal(str)
+    told = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.jobs, self.undo = Jobs(self), QUndoStack(self)
+        self.study: Study | None = None
+        self.whole: Analysis | None = None  # may lag behind the study
+        self.moment: Moment | None = None
+        self.showing = 0
+        self.out_folder = Path()  # where saving starts from
+        self.theme = LIGHT.on_screen()
+        self.view = FigureOptions()  # layers, level and the like, which exports start from
+        self.selection: frozenset[int] | None = None  # fixations, while correcting
+        self._trial: Analysis | None = None
+        self._trial_number = -1
+        self._spaces: dict[tuple[str, str], Space] = {}
+        self._settle = QTimer(self, singleShot=True, interval=_SETTLED)
+        self._settle.timeout.connect(self._analyse)
+
+    @property
+    def fresh(self) -> Analysis | None:
+        """The whole study's analysis, unless an edit has outdated it."""
+        return self.whole if self.whole and self.whole.study is self.study else None
+
+    @property
+    def space(self) -> Space:
+        assert self.study
+        return self._spaces[_space_key(self.study)]
+
+    def open(self, study: Study, showing: int, trial: Analysis) -> None:
+        """`trial` is the analysis of the showing's trial."""
+        self.jobs.drop("analysis", "space", "fit", "readers", "other space", "export")
+        self.undo.clear()
+        self.study, self.whole, self.moment, self._trial = study, None, None, trial
+        self._trial_number = int(study.tables.showings.trial[showing])
+        self._spaces = {_space_key(study): trial.space}
+        self.out_folder = study.folder if study.folder and study.folder != EXAMPLE else Path()
+        self.view = self.view.changed(readers=(), other_space="")
+        self.show(showing)
+        self.opened.emit()
+        self._settle.start()
+
+    def show(self, showing: int, fixation: int = 0) -> None:
+        self.showing = int(showing)
+        self.selection = None if self.selection is None else frozenset()
+        self._refresh(fixation)
+
+    def show_visit(self, analysis: Analysis, visit: int) -> None:
+        showing = int(analysis.trace.visits.showing[visit])
+        self.show(showing, Shown(analysis, showing).ends_of(visit)[0])
+
+    def seek(self, fixation: int) -> None:
+        if not (moment := self.moment):
+            return
+        if (fixation := min(max(fixation, 0), len(moment.shown) - 1)) != moment.fixation:
+            self.moment = Moment(moment.shown, fixation)
+            self.moved.emit()
+
+    def saved(self, what: str, path: Path) -> None:
+        self.out_folder = path if path.is_dir() else path.parent
+        self.tell(f"Saved {what}{path}")
+
+    def tell(self, text: str) -> None:
+        if text:
+            self.told.emit(text)
+
+    def set_view(self, **changes: Any) -> None:
+        self.view = self.view.changed(**changes)
+        self.moved.emit()
+
+    def select(self, fixations: frozenset[int] | None) -> None:
+        self.selection = fixations
+        self.moved.emit()
+
+    def change(self, text: str = "", **settings: Any) -> None:
+        if not self.study:
+            return
+        try:
+            study = with_settings(self.study, **settings)
+        except InputError as error:
+            self._refuse(str(error))
+            return
+        titles = ", ".join(study.settings.fields()[name].title for name in settings)
+        checked = {name: getattr(study.settings, name) for name in settings}
+        self.edit(text or f"Change {titles}", lambda now: now.with_settings(**checked), not text)
+
+    def correct(self, text: str, corrections: Corrections, merge: bool = False) -> None:
+        self.edit(text, lambda now: replace(now, corrections=corrections), merge)
+
+    def edit(self, text: str, change: Callable[[Study], Study], merge: bool = False) -> None:
+        """One undoable step. If it needs another space, that is read first."""
+        assert self.study
+        study = change(self.study)
+        if _space_key(study) not in self._spaces:
+
+            def loaded(space: Space) -> None:
+                self._spaces[_space_key(study)] = space
+                self.edit(text, change)
+
+            self.jobs.start("space", partial(spaces.for_study, study), loaded, self._refuse)
+        elif study != self.study:
+            self.undo.push(Edit(self.adopt, text, self.study, study, merge))
+
+    def use_new_space(self, path: str) -> None:
+        """For a file that has just been written, which may replace one that was read before."""
+        if not self.study:
+            return
+        study = with_settings(self.study, space=path)
+
+        def loaded(space: Space) -> None:
+            self._spaces[_space_key(study)] = space
+            self.change("Change the Space", space=path)
+            self.adopt(replace(self.study or study))
+
+        self.jobs.start("space", partial(spaces.for_study, study), loaded, self._refuse)
+
+    def adopt(self, study: Study) -> None:
+        self.study = study
+        self.jobs.drop("analysis")
+        self._refresh(self.moment.fixation if self.moment else 0)
+        self._settle.start()
+        self.edited.emit()
+
+    def _refuse(self, message: str) -> None:
+        self.edited.emit()  # forms go back to what holds
+        if message:
+            self.refused.emit(message)
+
+    def _refresh(self, fixation: int) -> None:
+        assert self.study
+        if whole := self.fresh:
+            shown = Shown(whole, self.showing)
+        else:
+            showings = self.study.tables.showings
+            if self._trial and showings.trial[self.showing] == self._trial_number:
+                trial = replace(self.study, tables=self._trial.study.tables)
+            else:
+                trial = self.study.trials_of(np.array([self.showing]))
+            self._trial = Analysis.of(trial, self.space, self._trial)
+            self._trial_number = int(showings.trial[self.showing])
+            shown = Shown(self._trial, self.showing - showings.in_trial(self.showing).start)
+        self.moment = Moment(shown, min(fixation, len(shown) - 1))
+        self.shown_changed.emit()
+        self.moved.emit()
+
+    def analysing(self) -> Callable[[Progress], Analysis]:
+        """The work of analysing the whole study as it is now, for another thread."""
+        assert self.study
+        return partial(Analysis.of, self.study, self.space, self.whole)
+
+    def _analyse(self) -> None:
+        def done(analysis: Analysis) -> None:
+            self.whole = analysis
+            self.analysed.emit()
+
+        if self.study:
+            self.jobs.start("analysis", self.analysing(), done)
+
+    def catch_up(self) -> None:
+        """Analyses the whole study, if that was cancelled."""
+        if not self.fresh and "analysis" not in self.jobs.running:
+            self._settle.start()
+
+    def close(self) -> None:
+        self._settle.stop()
+        self.jobs.close()
+
+
+def _space_key(study: Study) -> tuple[str, str]:
+    return study.settings.space, study.settings.function_words

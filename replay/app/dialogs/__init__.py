@@ -1,0 +1,1 @@
+"""Dialogs that preview a task, and then run it."""

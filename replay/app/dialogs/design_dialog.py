@@ -1,0 +1,81 @@
+"""Scoring candidate paragraphs as they are typed."""
+
+from itertools import islice
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from replay.api import semantics
+from replay.app.core.state import State
+from replay.app.dialogs.task_dialog import TaskDialog
+from replay.app.parts import choosing, messages, widgets
+from replay.app.parts.chart_view import ChartView
+from replay.formats import texts
+from replay.formats.named_files import located
+from replay.models.design import Design
+from replay.study.settings import Settings
+from replay.views.drawing.chart import Axis
+from replay.views.drawing.plot import Plot, Series, spanning
+
+_MOST_CURVES = 12
+
+
+class DesignDialog(TaskDialog):
+    def __init__(self, parent: QWidget, state: State) -> None:
+        super().__init__(parent, state, "Design Stimuli", "Save the Tables…")
+        self.found: Design | None = None
+        self.text = widgets.named(QPlainTextEdit(), "Goals and paragraphs")
+        goal, paragraphs = next(iter(texts.example().items()))
+        self.text.setPlainText("\n".join([goal, *paragraphs[::2]]))
+        self.table = widgets.TableView(scrolls=True)
+        self.view = ChartView("Similarity, word by word")
+        hint = messages.label(
+            "Write a goal on one line and each candidate paragraph on a line below it, "
+            "with a blank line before the next goal (this sample is model-written). Stops are "
+            "for one word a rank: alone, and after the goal's best other paragraph.",
+            role="hint",
+        )
+        top = widgets.row(self.text, self.view)
+        self.fill(widgets.column(hint, top, self.table, grow=top))
+        self.resize(1040, 640)
+        self._soon = QTimer(self, singleShot=True, interval=250)
+        self._soon.timeout.connect(self._score)
+        self.text.textChanged.connect(self._soon.start)
+        self.table.itemSelectionChanged.connect(self._plot)
+        self.settings = located(state.study) if state.study else Settings()
+        self._score()
+
+    def _score(self) -> None:
+        typed, settings = texts.parse(self.text.toPlainText()), self.settings.as_keywords()
+        self.preview(lambda _: semantics.design_stimuli(typed, **settings), self._show)
+
+    def _show(self, found: Design) -> None:
+        self.found, table = found, found.paragraphs.head(1000)
+        self.table.show_table(table.rename(columns=lambda n: n.replace("_", " ").capitalize()))
+        self._plot()
+
+    def _plot(self) -> None:
+        assert self.found
+        paragraphs, curves = self.found.paragraphs, self.found.curves
+        row = paragraphs.iloc[min(max(self.table.currentRow(), 0), len(paragraphs) - 1)]
+        curves, series = curves[curves["goal"] == row["goal"]], []
+        for tone, (n, one) in enumerate(islice(curves.groupby("paragraph"), _MOST_CURVES)):
+            rank, sim = one["rank"].to_numpy(), one["sim"].to_numpy()
+            width = 2.6 if n == row["paragraph"] else 1.2
+            series.append(Series(str(n), "line", rank, sim, tone, width=width))
+        for name, dash in (("strong", (5, 2)), ("weak", (1.5, 2))):
+            level = getattr(self.settings, name)
+            series.append(Series(name, "straight", 0, level, "muted", dash, width=1))
+        x = Axis("Words read", 0, curves["rank"].max() + 1, whole=True)
+        y = spanning("sim", curves["sim"], [0, 0.5])
+        self.view.show_chart(Plot(f"Goal: “{row['goal']}”", x, y, series), self.state.theme)
+
+    def go(self) -> None:
+        found, start = self.found, self.state.out_folder
+        if not found:
+            return
+        if folder := choosing.results_folder(self, "Save the Tables", start, "paragraphs.csv"):
+            self.run(
+                lambda _: semantics.save_design(found, folder),
+                lambda _: self.state.saved("paragraphs.csv and curves.csv in ", folder),
+            )

@@ -1,0 +1,168 @@
+"""The import dialog: what was guessed, and a picture of it, before anything is written."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+
+from replay.app.core.state import State
+from replay.app.dialogs.import_form import ImportForm
+from replay.app.dialogs.task_dialog import TaskDialog
+from replay.app.dialogs.typing_box import TypingBox, save_text
+from replay.app.parts import choosing, messages, widgets
+from replay.app.parts.chart_view import ChartView
+from replay.formats import study_folder
+from replay.importing import importer, sources
+from replay.importing.assembly import Imported, assemble
+from replay.importing.options import ImportOptions
+from replay.importing.records import Account
+from replay.importing.sources import Sources
+from replay.models.analysis import Analysis
+from replay.models.moment import Shown
+from replay.models.space import NO_SPACE
+from replay.progress import Progress
+from replay.study.settings import Settings
+from replay.study.study import Study
+from replay.study.tables import Tables
+from replay.views.charts.paragraphs_page import ParagraphsPage
+from replay.views.exporting.recipe import join
+
+_HINT = "Click between two paragraphs side by side to part them; Shift-click for stacked ones."
+
+
+class ImportDialog(TaskDialog):
+    made = Signal(object, str)  # the study's folder, and what to say of it
+
+    def __init__(self, parent: QWidget, state: State, files: list[Path]) -> None:
+        super().__init__(parent, state, "Import", "Import…")
+        self.files, self.options = files, ImportOptions()
+        self.sources: Sources | None = None
+        self.tables: Tables | None = None
+        self.form, self.typing = ImportForm(), TypingBox()
+        self.view = ChartView("The screen as it will be imported")
+        self.account, self.command = QPlainTextEdit(readOnly=True), QLineEdit(readOnly=True)
+        self.which = QSpinBox(minimum=1, prefix="Screen ")
+        self._arrange()
+        self.form.changed.connect(self._change)
+        self.typing.typed.connect(self._typed)
+        self.which.valueChanged.connect(self._draw)
+        self.view.clicked.connect(self._split)
+        self._read()
+
+    def _arrange(self) -> None:
+        self.account.setFixedHeight(110)
+        side, hint = widgets.scrolling(self.form), messages.label(_HINT, role="hint")
+        side.setFixedWidth(350)
+        below = widgets.row(hint, self.which, grow=hint), self.typing, self.account
+        right = widgets.column(
+            self.view, *below, widgets.row("Command", self.command), grow=self.view
+        )
+        tip = "Word boxes, texts, pictures or more recordings"
+        self.fill(
+            widgets.row(side, right, grow=right), widgets.button("Add Files…", self._add, tip)
+        )
+        self.resize(1160, 690)
+
+    @property
+    def ready(self) -> bool:
+        return self.tables is not None
+
+    def _add(self) -> None:
+        if names := QFileDialog.getOpenFileNames(self, "Add Files")[0]:
+            self._read(*map(Path, names))
+
+    def _typed(self, picture: Path, text: str) -> None:
+        options = self.options
+        self.run(lambda _: save_text(picture, text, options), self._read)
+
+    def _read(self, *more: Path) -> None:
+        """Files that cannot be read are not added, so that the others can still be imported."""
+
+        def done(read: Sources) -> None:
+            self.sources, self.files = read, files
+            self._assemble()
+
+        files = [*self.files, *more]
+        self.preview(partial(sources.read, files), done)
+        self._draw()
+
+    def _change(self, name: str, value: object) -> None:
+        if (options := self.changed(self.options, self.form, name, value)) != self.options:
+            self.options = options
+            self._assemble()
+
+    def _split(self, point: QPointF, keys: Qt.KeyboardModifier) -> None:
+        if self.view.chart:
+            stacked = bool(keys & Qt.KeyboardModifier.ShiftModifier)
+            name, at = ("split_x", "split_y")[stacked], self.view.frame.values(point)[stacked]
+            self._change(name, [*getattr(self.options, name), f"{at:.0f}"])
+
+    def _assemble(self) -> None:
+        read, options, account = self.sources, self.options, Account()
+        if not read:
+            return
+        words = ["replay", "import", *map(str, self.files), "--out", "STUDY", *options.arguments()]
+        self.command.setText(join(words))
+
+        def show(imported: Imported | None, problem: str = "") -> None:
+            self.tables = _in_place(imported) if imported else None
+            self.form.offer(read, options, account, sound=imported is not None)
+            summary = [imported.summary] if imported else []
+            self.account.setPlainText("\n".join([*summary, *account.lines()]))
+            self.fail(problem)
+            self._draw()
+
+        def work(progress: Progress) -> Imported:
+            return assemble(read, options, account, progress=progress)
+
+        self.preview(work, show, partial(show, None))
+
+    def _draw(self) -> None:
+        page = unread = None
+        if tables := self.tables:
+            self.which.setMaximum(len(tables.showings))
+            screen = tables.only(np.array([self.which.value() - 1]))
+            study = Study(screen, Settings(lines="nearest"), folder=Path())
+            shown = Shown(Analysis.of(study, NO_SPACE), 0)
+            page = ParagraphsPage(shown, *self.options.splits())
+            unread = None if shown.blocks else study_folder.picture(study, screen.screens.image[0])
+        self.view.show_chart(page, self.state.theme)
+        self.typing.ask_for(unread)
+
+    def go(self) -> None:
+        start = self.files[0].parent / "study"
+        if folder := choosing.new_folder(self, "Name the Study's Folder", start):
+            self.write(folder)
+
+    def write(self, folder: Path) -> None:
+        answer = ""
+        if study_folder.is_study(folder):
+            answers = "Add to It", "Replace It", "Cancel"
+            answer = messages.ask(self, f"There is already a study in {folder}.", answers)
+        if answer == "Cancel" or not (read := self.sources):
+            return
+        to = importer.Destination(folder, answer == "Add to It", answer == "Replace It")
+        files, options = self.files, self.options
+
+        def work(progress: Progress) -> Imported:
+            importer.check(files, to)
+            return importer.write(read, to, options, progress)
+
+        def done(imported: Imported) -> None:
+            self.accept()
+            self.made.emit(
+                folder, f"Imported {imported.summary} The account is in the study's log."
+            )
+
+        self.run(work, done)
+
+
+def _in_place(imported: Imported) -> Tables:
+    """With the pictures where the user has them."""
+    words = imported.words
+    if imported.pictures:
+        paths = {name: str(path.absolute()) for name, path in imported.pictures.items()}
+        words = words.assign(image=words["image"].map(paths))
+    return Tables(words, imported.fixations)

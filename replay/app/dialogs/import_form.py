@@ -1,0 +1,54 @@
+"""An import's options, with only the rows that its files have a use for."""
+
+from replay.app.parts import messages
+from replay.app.parts.form import Form
+from replay.app.parts.inputs import Choice
+from replay.importing.options import ImportOptions
+from replay.importing.records import Account
+from replay.importing.sources import Sources
+from replay.study.tables import BOX, SCREEN_KEY
+
+_OF_A_SCREEN = (*SCREEN_KEY, "goal")
+_OF_A_FIXATION = "x", "y", "duration", "start"
+_OF_A_WORD = ("word", *BOX)
+_MESSAGES = "trial_message", "onset_message", "offset_message"
+_FONT = "font", "font_size", "line_spacing", "text_left", "text_top", "text_width"
+_SECTIONS = {
+    "Units and trials": ("eye", "screen_size", "units", "time_unit", "group_by"),
+    "EyeLink messages": _MESSAGES,
+    "Paragraphs": ("paragraphs", "split_x", "split_y"),
+    "Texts without boxes": _FONT,
+}
+_NONE = "(none)"
+
+
+class ImportForm(Form):
+    def __init__(self) -> None:
+        super().__init__(ImportOptions, _SECTIONS, suggested=("group_by", *_MESSAGES))
+        self.mapping: dict[str, str] = {}
+        self.roles = {role: Choice() for role in (*_OF_A_SCREEN, *_OF_A_FIXATION, *_OF_A_WORD)}
+        self.rows.insertRow(0, messages.label("Columns and variables", role="heading"))
+        for row, (role, choice) in enumerate(self.roles.items(), 1):
+            self.rows.insertRow(row, role, choice)
+            choice.textActivated.connect(lambda theirs, role=role: self._map(role, theirs))
+
+    def _map(self, role: str, theirs: str) -> None:
+        mapping = self.mapping | {role: "" if theirs == _NONE else theirs}
+        self.changed.emit("column", [f"{ours}={name}" for ours, name in mapping.items()])
+
+    def offer(self, read: Sources, options: ImportOptions, account: Account, sound: bool) -> None:
+        """Where the import is not `sound`, any row might be the remedy."""
+        self.mapping = options.mapping()
+        taken = account.mapping | self.mapping
+        several = len(read.tables) > (0 if read.recordings else 1)
+        words = several and (not sound or "word" in taken)
+        for role, choice in self.roles.items():
+            choice.offer([_NONE, *account.columns], taken.get(role) or _NONE)
+            in_tables = words if role in _OF_A_WORD else bool(read.tables)
+            self.rows.setRowVisible(choice, in_tables or role in _OF_A_SCREEN)
+        for name in _MESSAGES:
+            self.editors[name].offer(["", *account.messages], getattr(options, name))
+        groups = dict.fromkeys(["auto", "goal", "none", *account.columns])
+        self.editors["group_by"].offer(groups, options.group_by)
+        self.show_section("EyeLink messages", bool(read.recordings))
+        self.show_section("Texts without boxes", bool(read.texts) or "text" in taken)

@@ -1,0 +1,46 @@
+"""Making a study of simulated readers."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from replay.api import studies
+from replay.app.core.state import State
+from replay.app.dialogs.task_dialog import TaskDialog
+from replay.app.parts import choosing, messages, widgets
+from replay.app.parts.form import Form
+from replay.formats import study_folder
+from replay.models.options import SimulateOptions
+
+_HINT = "Simulated readers of model-written text, in the paper's design: 20 goals of 6 screens."
+
+
+class SimulateDialog(TaskDialog):
+    made = Signal(object)  # the study's folder
+
+    def __init__(self, parent: QWidget, state: State) -> None:
+        super().__init__(parent, state, "Simulate", "Simulate…")
+        self.options = SimulateOptions(participants=22)
+        self.form = Form(SimulateOptions, {"": SimulateOptions.fields()})
+        self.form.show_values(self.options)
+        self.form.changed.connect(self._change)
+        self.fill(widgets.column(messages.label(_HINT, role="hint"), self.form, None))
+        self.resize(460, 220)
+
+    def _change(self, name: str, value: object) -> None:
+        self.options = self.changed(self.options, self.form, name, value)
+
+    def go(self) -> None:
+        if not (folder := choosing.new_folder(self, "Name the Study's Folder", Path("simulated"))):
+            return
+        if study_folder.is_study(folder):
+            self.fail(f"There is already a study in {folder}. Choose another name.")
+            return
+        options = self.options.as_keywords()
+
+        def done(_: object) -> None:
+            self.accept()
+            self.made.emit(folder)
+
+        self.run(lambda progress: studies.simulate(folder, progress=progress, **options), done)

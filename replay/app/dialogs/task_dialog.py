@@ -1,0 +1,88 @@
+"""A dialog that previews and then does long work, with progress, cancel and a line for problems."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QLayout, QWidget
+
+from replay.app.core.state import State
+from replay.app.parts import messages, widgets
+from replay.app.parts.form import Form
+from replay.app.parts.job_bar import JobBar
+from replay.errors import InputError
+from replay.progress import Progress
+from replay.study.options import Options
+
+Record = TypeVar("Record", bound=Options)
+
+
+class TaskDialog(QDialog):
+    def __init__(self, parent: QWidget, state: State, title: str, verb: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.state = state
+        self.kinds = (f"{id(self)} work", f"{id(self)} preview")
+        self.problem, self.bar = messages.label(role="problem"), JobBar(state.jobs, self.kinds)
+        self.go_button = widgets.button(verb, self.go)
+
+    def fill(self, body: QLayout, *extra_buttons: QWidget) -> None:
+        buttons = widgets.row(
+            self.bar, None, *extra_buttons, widgets.button("Close", self.reject), self.go_button
+        )
+        self.setLayout(widgets.column(body, self.problem, buttons, margin=12, grow=body))
+        self.fail("")
+
+    @property
+    def ready(self) -> bool:
+        """Whether there is anything to go with."""
+        return True
+
+    def go(self) -> None:
+        raise NotImplementedError
+
+    def changed(self, options: Record, form: Form, name: str, value: object) -> Record:
+        """The options with one changed; or as they were, if the value will not do."""
+        try:
+            options = options.changed(**{name: value})
+            self.fail("")
+        except InputError as error:
+            self.fail(str(error))
+        form.show_values(options)
+        return options
+
+    def fail(self, message: str) -> None:
+        self.problem.setText(message)
+        self.problem.setVisible(bool(message))
+        self.go_button.setEnabled(self.ready and self.kinds[0] not in self.state.jobs.running)
+
+    def run(self, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
+        self._start(self.kinds[0], work, done, self.fail)
+        self.fail("")
+
+    def preview(
+        self,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        self._start(self.kinds[1], work, done, failed or self.fail)
+
+    def _start(
+        self,
+        kind: str,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[str], object],
+    ) -> None:
+        def finished(result: object) -> None:
+            self.fail("")
+            done(result)
+
+        self.state.jobs.start(kind, work, finished, failed)
+
+    def done(self, result: int) -> None:
+        self.state.jobs.drop(*self.kinds)
+        self.kinds = "", ""
+        super().done(result)

@@ -1,0 +1,1 @@
+"""Widgets that the panels and dialogs are built from."""

@@ -1,0 +1,99 @@
+"""The middle of the window: the side panel, and the four views beside it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+
+from replay.app.core.player import Player
+from replay.app.core.state import State
+from replay.app.dialogs.design_dialog import DesignDialog
+from replay.app.dialogs.train_dialog import TrainDialog
+from replay.app.panels.browser import Browser
+from replay.app.panels.correcting import Corrector
+from replay.app.panels.corrections_panel import CorrectionsPanel
+from replay.app.panels.fit_view import FitView
+from replay.app.panels.kantor_lab import KantorLab
+from replay.app.panels.readers_view import ReadersView
+from replay.app.panels.replay_view import ReplayView
+from replay.app.panels.settings_panel import SettingsPanel
+from replay.app.panels.space_panel import SpacePanel
+from replay.app.parts import widgets
+
+_SIDE = "Trials", "Settings", "Correct", "Space"
+VIEWS = "Replay", "Readers", "Fit", "Kantor Lab"
+
+
+class Workspace(QSplitter):
+    def __init__(self, state: State, player: Player) -> None:
+        super().__init__(childrenCollapsible=False)
+        self.state, self.player, self.corrector = state, player, Corrector(state)
+        self.browser, self.settings = Browser(state), SettingsPanel(state)
+        self.corrections = CorrectionsPanel(state, self.corrector)
+        self.spaces = SpacePanel(state, self.train, self.design)
+        forms = map(widgets.scrolling, (self.settings, self.corrections))
+        self.side = self._add_tabs(_SIDE, self.browser, *forms, self.spaces)
+        self.side.setEnabled(False)
+
+        self.replay = ReplayView(state, player, self.corrector)
+        self.readers = ReadersView(state, player)
+        self.fit, self.lab = FitView(state), KantorLab(state)
+        self.tabs = self._add_tabs(VIEWS, self.replay, self.readers, self.fit, self.lab)
+        self.setStretchFactor(1, 1)
+        self.setSizes([330, 1036])
+
+        state.opened.connect(partial(self.side.setEnabled, True))
+        self.side.currentChanged.connect(self._side_changed)
+        self.tabs.currentChanged.connect(self._tab_changed)
+        self.fit.visit_chosen.connect(partial(self.tabs.setCurrentWidget, self.replay))
+
+    def _add_tabs(self, names: tuple[str, ...], *pages: QWidget) -> QTabWidget:
+        tabs = QTabWidget(documentMode=True)
+        for page, name in zip(pages, names, strict=True):
+            tabs.addTab(page, name)
+        self.addWidget(tabs)
+        return tabs
+
+    @property
+    def splitters(self) -> dict[str, QSplitter]:
+        return {"sides": self, "searcher": self.replay, "plots": self.replay.stack}
+
+    @property
+    def plays(self) -> bool:
+        return self.tabs.currentWidget() in (self.replay, self.readers)
+
+    def _side_changed(self, index: int) -> None:
+        correcting = _SIDE[index] == "Correct"
+        self.state.select(frozenset() if correcting else None)
+        if correcting:
+            self.tabs.setCurrentWidget(self.replay)
+
+    def _tab_changed(self) -> None:
+        self.player.play(False)
+        self.leave_field()
+
+    def show_side(self, name: str) -> None:
+        self.side.show()
+        self.side.setCurrentIndex(_SIDE.index(name))
+
+    def step(self, steps: int) -> None:
+        (self.lab if self.tabs.currentWidget() is self.lab else self.player).step(steps)
+
+    def find_trials(self) -> None:
+        self.show_side("Trials")
+        self.browser.search.setFocus()
+        self.browser.search.selectAll()
+
+    def leave_field(self) -> None:
+        """What was typed in it takes effect, and the keys work again."""
+        self.tabs.setFocus()
+
+    def escape(self) -> None:
+        self.leave_field()
+        if self.state.selection:
+            self.state.select(frozenset())
+
+    def train(self) -> None:
+        TrainDialog(self, self.state).open()
+
+    def design(self) -> None:
+        DesignDialog(self, self.state).open()

@@ -1,0 +1,172 @@
+"""What each command takes."""
+
+from collections.abc import Callable
+
+from replay.cli.parser import Parser
+from replay.importing.options import ImportOptions
+from replay.models.options import FitOptions, Listing, SimulateOptions, TrainOptions
+from replay.study.settings import Settings
+from replay.version import __version__
+from replay.views.options import (
+    FORMATS,
+    LOOK,
+    PAPER_FIGURES,
+    FigureOptions,
+    Selection,
+    VideoOptions,
+)
+
+_USAGE = "replay [STUDY]\n       replay COMMAND …"
+_OVERWRITE = "replace the study there, keeping its tables in replaced/"
+_SPACE_FILE = "word2vec text if it ends in .txt or .vec"
+Commands = dict[str, tuple[Callable[[Parser], None], str]]
+
+
+def window_parser() -> Parser:
+    parser = Parser(prog="replay", usage=_USAGE)
+    parser.add_study()
+    return parser
+
+
+def command_parser() -> Parser:
+    parser = Parser(
+        prog="replay",
+        usage=_USAGE,
+        description="Replay eye movements in reading, and model when readers stop. "
+        "Without a command, opens STUDY (or the example) in the window.",
+    )
+    parser.add_argument("--version", action="version", version=f"Replay {__version__}")
+    _add_commands(parser, COMMANDS)
+    return parser
+
+
+def _add_commands(parser: Parser, commands: Commands) -> None:
+    choice = parser.add_subparsers(
+        title="commands", prog=parser.prog, required=True, metavar="COMMAND"
+    )
+    for name, (add_arguments, about) in commands.items():
+        one = choice.add_parser(name, help=about, description=f"{about[0].upper()}{about[1:]}.")
+        one.set_defaults(command=one.prog.removeprefix("replay "))
+        add_arguments(one)
+
+
+def _check(parser: Parser) -> None:
+    parser.add_study()
+    parser.add_record("settings (default: the study's own)", Settings)
+
+
+def _analyze(parser: Parser) -> None:
+    parser.add_out("DIR")
+    _check(parser)
+
+
+def _fit(parser: Parser) -> None:
+    parser.add_record("fit", FitOptions)
+    _analyze(parser)
+
+
+def _picture(parser: Parser) -> None:
+    parser.add_out("FILE")
+    parser.add_record("selection", Selection)
+    parser.add_record("selection, as in the window's list of trials", Listing)
+    parser.add_record("picture", FigureOptions)
+    _check(parser)
+
+
+def _figure(parser: Parser) -> None:
+    _picture(parser)
+    about = "every selected screen: files in the folder --out, or one booklet if it ends in .pdf"
+    parser.add_switch("--all", about)
+    parser.add_argument("--format", choices=FORMATS, help="of the files of --all (default: png)")
+    parser.add_switch("--data", "save the plotted numbers beside the figure")
+    parser.add_argument("--paper", choices=PAPER_FIGURES, help="one of the papers' own figures")
+    parser.add_record("for the panels of a fit", FitOptions)
+
+
+def _video(parser: Parser) -> None:
+    parser.add_record("video", VideoOptions)
+    _picture(parser)
+
+
+def _import(parser: Parser) -> None:
+    about = "recordings, reports, word boxes, texts or pictures"
+    parser.add_argument("files", nargs="+", metavar="FILE", help=about)
+    parser.add_out("STUDY", "the study's folder")
+    parser.add_switch("--add", "add participants to the study that is there")
+    parser.add_switch("--overwrite", _OVERWRITE)
+    parser.add_record("reading", ImportOptions)
+
+
+def _simulate(parser: Parser) -> None:
+    parser.add_out("STUDY", "the study's folder")
+    parser.add_switch("--overwrite", _OVERWRITE)
+    parser.add_record("readers", SimulateOptions)
+    rule = "rank", "slope", "intercept", "a", "b", "pi", "success"
+    parser.add_record("their rule", Settings, rule)
+
+
+def _kantor(parser: Parser) -> None:
+    parser.add_record("searcher", Settings, ("a", "b", "pi"))
+    parser.add_argument("--mean", help="the prior's mean, with --sd instead of --a and --b")
+    parser.add_argument("--sd", help="the prior's standard deviation")
+    parser.add_argument(
+        "--utilities",
+        nargs=4,
+        metavar=("SUCCESS", "FAILURE", "CONTINUE", "QUIT"),
+        help="v(R), v(R′), v₀(C) and v₀(C′), instead of --pi",
+    )
+    parser.add_argument("--events", help="a run of S, F and N (success, failure, neutral)")
+    parser.add_argument("--density", help="the true chance of a success")
+    parser.add_argument("--log", metavar="FILE", help="fit the searcher to a table of searches")
+    parser.add_argument(
+        "--censored-at",
+        type=int,
+        metavar="N",
+        help="logged searches of N events ran out of items "
+        "(default: the longest, if a tenth or more are that long)",
+    )
+    parser.add_argument("--figure", metavar="FILE", help="also save the searcher's plots")
+    parser.add_record("figure", FigureOptions, LOOK)
+    parser.add_switch("--json", "print JSON")
+
+
+def _train(parser: Parser) -> None:
+    parser.add_argument("corpus", metavar="CORPUS", help="a file or folder of plain text")
+    parser.add_out("FILE", _SPACE_FILE)
+    parser.add_record("training", TrainOptions)
+
+
+def _calibrate(parser: Parser) -> None:
+    parser.add_argument("vectors", metavar="VECTORS", help="a file of word vectors")
+    parser.add_out("FILE", _SPACE_FILE)
+    parser.add_argument("--corpus", help="text in which to count the words")
+    parser.add_argument("--study", help="keep this study's words too, however rare")
+
+
+def _design(parser: Parser) -> None:
+    about = "a table with the columns goal and text, or a .txt file"
+    parser.add_argument("texts", metavar="TEXTS", help=about)
+    parser.add_argument("--out", metavar="DIR", help="write paragraphs.csv and curves.csv there")
+    parser.add_record("settings", Settings, ("space", "slope", "intercept", "strong", "weak"))
+
+
+def _space(parser: Parser) -> None:
+    actions: Commands = {
+        "train": (_train, "train LSA on plain text"),
+        "calibrate": (_calibrate, "put word vectors on the paper's scale"),
+        "design": (_design, "score candidate paragraphs against their goals"),
+    }
+    _add_commands(parser, actions)
+
+
+COMMANDS: Commands = {
+    "analyze": (_analyze, "write fixations.csv, visits.csv, words.csv and the settings used"),
+    "figure": (_figure, "save a figure as PNG, SVG, PDF or TIFF"),
+    "video": (_video, "save the replay as MP4 or GIF"),
+    "import": (_import, "make a study from a tracker's files"),
+    "check": (_check, "name whatever would spoil a study's results"),
+    "fit": (_fit, "refit the stopping line, and compare it with its rivals"),
+    "kantor": (_kantor, "Kantor's searcher alone"),
+    "simulate": (_simulate, "make a study of simulated readers"),
+    "space": (_space, "train, calibrate or try out a semantic space"),
+}

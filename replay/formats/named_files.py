@@ -1,0 +1,33 @@
+"""The files that a study's settings name. They are kept relative to the study, which may move."""
+
+from pathlib import Path
+from typing import Any
+
+from replay.formats import spaces
+from replay.study.settings import Settings
+from replay.study.study import Study
+
+FILE_SETTINGS = ("space", "function_words")
+_NO_FILE = ("", "auto", *spaces.BUNDLED)
+
+
+def with_settings(study: Study, **settings: Any) -> Study:
+    """Files named here are found from the working folder."""
+    for name in FILE_SETTINGS:
+        if str(settings.get(name, "")) not in (getattr(study.settings, name), *_NO_FILE):
+            settings[name] = path = Path(settings[name]).resolve()
+            if study.folder and path.is_relative_to(study.folder):
+                settings[name] = f"./{path.relative_to(study.folder).as_posix()}"
+    return study.with_settings(**settings)
+
+
+def located(study: Study) -> Settings:
+    """The study's settings, with the files that they name found from its folder."""
+    named = {name: getattr(study.settings, name) for name in FILE_SETTINGS}
+    files = {k: (study.folder or Path()) / v for k, v in named.items() if v not in _NO_FILE}
+    return study.settings.changed(**files)
+
+
+def without_folders(settings: Settings) -> Settings:
+    """For whatever gets shared: a user's folders are nobody's business."""
+    return settings.changed(**{name: Path(getattr(settings, name)).name for name in FILE_SETTINGS})

@@ -1,0 +1,46 @@
+"""An analysis on disk, and what any result carries so that it can be made again."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from replay.formats import study_file, study_folder
+from replay.formats.named_files import without_folders
+from replay.formats.output import refuse_strangers, staged, write_csv
+from replay.models.analysis import Analysis
+from replay.models.space import coverage
+from replay.progress import Progress
+from replay.version import __version__
+
+_TABLES = ("fixations", "visits", "words")
+# What tells each file from a user's own of the same name.
+_SIGNS = {
+    "fixations.csv": "gap0",
+    "visits.csv": "gap_stop",
+    "words.csv": "processed_rank",
+    "settings.json": '"replay"',
+}
+
+
+def provenance(analysis: Analysis) -> dict[str, Any]:
+    study, space = analysis.study, analysis.space
+    share = coverage(space.index, study.tables.token_counts)
+    return {
+        "version": 1,
+        "replay": __version__,
+        "notice": study.notice,
+        "space": {"name": space.name, "sha256": space.checksum, "coverage": round(share, 4)},
+        "settings": without_folders(study.settings),
+    }
+
+
+def write(analysis: Analysis, folder: Path, progress: Progress) -> None:
+    study_folder.refuse_sources(analysis.study, folder)
+    refuse_strangers(folder, _SIGNS)
+    with staged(folder) as scratch:
+        for number, name in enumerate(_TABLES):
+            progress(number / len(_TABLES), f"Writing {name}.csv")
+            # A copy, so that each table is freed once it is written.
+            write_csv(getattr(replace(analysis), name), scratch / f"{name}.csv")
+        used = provenance(analysis) | {"corrections": analysis.study.corrections}
+        (scratch / "settings.json").write_bytes(study_file.to_json(used))

@@ -1,0 +1,1 @@
+"""The charts: each is a function of an analysis and a cursor."""

@@ -1,0 +1,1 @@
+"""What any chart is drawn with: type, colours, marks, axes and legends."""

@@ -1,0 +1,1 @@
+"""Charts laid out as figures, and saved as files or video."""

@@ -1,0 +1,140 @@
+"""Many screens at once: as files, on all cores, or as one booklet."""
+
+import io
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import repeat
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from replay.errors import InputError
+from replay.formats import study_folder
+from replay.formats.output import file_names, replacing, staged
+from replay.models.analysis import Analysis
+from replay.progress import Progress, silent
+from replay.study.options import Options
+from replay.study.ragged import Ints
+from replay.views.drawing import fonts
+from replay.views.exporting import export
+from replay.views.exporting.figures import Figures
+from replay.views.exporting.sheet import Sheet
+
+# Drawing holds the interpreter, so a batch long enough to repay starting processes gets them.
+PROCESSES_FROM = 400
+_AT_ONCE = 24
+
+
+@dataclass(frozen=True)
+class Screens:
+    showings: Sequence[int]
+    words: Sequence[str]  # the command's options that pick them
+
+    @staticmethod
+    def of(showings: Ints, *choices: Options) -> "Screens":
+        words = [word for chosen in choices for word in chosen.arguments()]
+        if not len(showings):
+            raise InputError(f"No screen passes {' '.join(words)}. Ask for less.")
+        return Screens(showings.tolist(), words)
+
+
+def save_files(
+    figures: Figures,
+    showings: Sequence[int],
+    folder: Path,
+    kind: str,
+    data: bool = False,
+    progress: Progress = silent,
+) -> list[Path]:
+    study, options, kind = figures.analysis.study, figures.options, export.format_of(kind)
+    study_folder.refuse_sources(study, folder)
+    stems = file_names("_".join(study.tables.showings.keys[n][:3]) for n in showings)
+    names = [f"{stem}.{kind}" for stem in stems]
+    apart = len(showings) >= PROCESSES_FROM and not (options.other_space or options.needs_everyone)
+    # Threads gain only where compressing pixels, which frees the interpreter, takes the time.
+    workers = min(os.cpu_count() or 1, 16) if apart or kind not in ("svg", "pdf") else 1
+    with staged(folder) as scratch, _pool(apart, workers) as pool:
+        pending: list[Future[None]] = []
+        for start in range(0, len(showings), _AT_ONCE):
+            some, own_names = showings[start : start + _AT_ONCE], names[start : start + _AT_ONCE]
+            metadata = list(map(figures.recipe.metadata, some, own_names))
+            paths = [scratch / name for name in own_names]
+            source = _own_trials(figures, some) if apart else (figures, some)
+            pending.append(pool.submit(_draw, *source, paths, metadata, data))
+            if len(pending) > workers:
+                pending.pop(0).result()
+            progress(start / len(showings), "Drawing figures")
+        for last in pending:
+            last.result()
+        progress(1, "Drawing figures")
+    return [folder / name for name in names]
+
+
+def _pool(processes: bool, workers: int) -> Executor:
+    if not processes:
+        return ThreadPoolExecutor(workers)
+    # Unlike the standard pool, loky's does not run the user's script again in each process.
+    import loky
+
+    pool: Executor = loky.ProcessPoolExecutor(workers)
+    return pool
+
+
+def _own_trials(figures: Figures, showings: Sequence[int]) -> tuple[Figures, list[int]]:
+    """All that another process needs."""
+    whole = figures.analysis.study
+    study = whole.trials_of(np.array(showings))
+    numbers = [study.tables.showings.by_key[whole.tables.showings.keys[n]] for n in showings]
+    return Figures(Analysis.of(study, figures.analysis.space), figures.options), numbers
+
+
+def _draw(
+    figures: Figures,
+    showings: Sequence[int],
+    paths: list[Path],
+    metadata: list[dict[str, Any]],
+    data: bool,
+) -> None:
+    fonts.start()
+    sheets = [figures.sheet(showing) for showing in showings]
+    kind = paths[0].suffix[1:]
+    singly = map(export.encode, sheets, repeat(kind), metadata)
+    encoded = _pdfs(sheets, metadata) if kind == "pdf" else singly
+    for sheet, path, content in zip(sheets, paths, encoded, strict=True):
+        path.write_bytes(content)
+        if data:
+            export.write_data(sheet, path)
+
+
+def _pdfs(sheets: list[Sheet], metadata: list[dict[str, Any]]) -> Iterator[bytes]:
+    """Embedding fonts takes Qt longer than a page does, so pages are drawn together, then cut."""
+    import pypdf
+
+    together = pypdf.PdfReader(io.BytesIO(export.pdf(sheets, "")))
+    for page, about in zip(together.pages, metadata, strict=True):
+        writer, file = pypdf.PdfWriter(), io.BytesIO()
+        writer.add_page(page)
+        writer.metadata = {"/Creator": export.SOFTWARE}
+        writer.xmp_metadata = export.xmp(export.describe(about))
+        writer.write(file)
+        yield file.getvalue()
+
+
+def save_booklet(
+    figures: Figures, screens: Screens, path: Path, progress: Progress = silent
+) -> None:
+    recipe, showings = figures.recipe, screens.showings
+
+    def sheets() -> Iterator[Sheet]:
+        for done, showing in enumerate(showings):
+            progress(done / len(showings), "Drawing pages")
+            yield figures.sheet(showing)
+
+    study_folder.refuse_sources(figures.analysis.study, path)
+    metadata = recipe.metadata(showings[0], path.name, ["--all", *screens.words])
+    metadata["pages"] = list(map(recipe.selection, showings))
+    with replacing(path) as scratch:
+        scratch.write_bytes(export.pdf(sheets(), export.describe(metadata)))

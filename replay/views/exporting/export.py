@@ -1,0 +1,152 @@
+"""Figures as files: vectors with real text, or pixels at a stated resolution."""
+
+import io
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+from xml.sax.saxutils import escape
+
+import msgspec
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from replay.errors import InputError
+from replay.formats.output import staged, write_csv
+from replay.version import __version__
+from replay.views.drawing import fonts
+from replay.views.drawing.ink import printable
+from replay.views.exporting.sheet import UNITS_PER_MM, Sheet
+from replay.views.options import FORMATS
+
+SOFTWARE = f"Replay {__version__}"
+_PDF_RESOLUTION = 96
+
+
+def format_of(name: str) -> str:
+    if (kind := name.rpartition(".")[2].lower()) not in FORMATS:
+        raise InputError(
+            f"{name}: a figure is png, svg, pdf or tiff. End its name with one of them."
+        )
+    return kind
+
+
+def save(sheet: Sheet, path: Path, metadata: dict[str, Any], data: bool = False) -> None:
+    """With `data`, what each panel plots is saved beside the figure."""
+    content = encode(sheet, format_of(str(path)), metadata)
+    with staged(path.parent) as scratch:
+        (scratch / path.name).write_bytes(content)
+        if data:
+            write_data(sheet, scratch / path.name)
+
+
+def write_data(sheet: Sheet, path: Path) -> None:
+    for n, chart in enumerate(sheet.charts):
+        letter = chr(ord("a") + n) if n < 26 else n
+        write_csv(chart.data(), path.with_name(f"{path.stem}-{letter}.csv"))
+
+
+def describe(metadata: dict[str, Any]) -> str:
+    """JSON in ASCII, which every format's metadata can hold."""
+    return json.dumps(msgspec.to_builtins(metadata, enc_hook=str), separators=(",", ":"))
+
+
+def encode(sheet: Sheet, kind: str, metadata: dict[str, Any]) -> bytes:
+    description = describe(metadata)
+    if kind == "pdf":
+        return pdf([sheet], description)
+    return _svg(sheet, description) if kind == "svg" else _pixels(sheet, kind, description)
+
+
+def to_pillow(image: QImage) -> Any:
+    from PIL import Image
+
+    pixels: Any = image.constBits()
+    return Image.frombuffer("RGB", (image.width(), image.height()), pixels, "raw", "BGRX", 0, 1)
+
+
+def _pixels(sheet: Sheet, kind: str, description: str) -> bytes:
+    from PIL import PngImagePlugin
+
+    image = to_pillow(sheet.at_dpi())
+    file = io.BytesIO()
+    dpi = (sheet.options.dpi,) * 2
+    image = image.convert("L") if sheet.theme.grey else image
+    if kind == "png":
+        texts = PngImagePlugin.PngInfo()
+        texts.add_text("Software", SOFTWARE)
+        texts.add_text("Description", description)
+        image.save(file, "png", dpi=dpi, pnginfo=texts, compress_level=2)
+    else:
+        tags = {"description": description, "software": SOFTWARE}
+        image.save(file, "tiff", dpi=dpi, compression="tiff_lzw", **tags)
+    return file.getvalue()
+
+
+def _svg(sheet: Sheet, description: str) -> bytes:
+    buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setResolution(96)
+    generator.setSize(QSize(round(sheet.width), sheet.height))
+    generator.setViewBox(QRectF(0, 0, sheet.width, sheet.height))
+    with QPainter(generator) as painter:
+        sheet.paint(painter)
+    text = bytes(buffer.data().data()).decode()
+    # Qt rounds the size to whole pixels, and names no font to stand in for ours.
+    size = f'width="{sheet.options.width_mm:g}mm" height="{sheet.height / UNITS_PER_MM:.3f}mm"'
+    text = re.sub(r'width="[^"]*" height="[^"]*"', size, text, count=1)
+    title = escape(printable(sheet.charts[0].title))
+    head = f"<title>{title}</title>\n<desc>{escape(description)}</desc>\n"
+    text = re.sub(
+        r"(?s)(<title>.*?</title>\s*)?(<desc>.*?</desc>\s*)?(?=<defs)",
+        lambda _: head,
+        text,
+        count=1,
+    )
+    for family, others in fonts.STAND_INS.items():
+        text = text.replace(f'font-family="{family}"', f"font-family=\"'{family}', {others}\"")
+    return text.encode()
+
+
+def pdf(sheets: Iterable[Sheet], description: str) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer, painter = QPdfWriter(buffer), QPainter()
+    writer.setResolution(_PDF_RESOLUTION)
+    writer.setCreator(SOFTWARE)
+    writer.setDocumentXmpMetadata(xmp(description))
+    try:
+        for sheet in sheets:
+            # A PDF page is a whole number of points, which the drawing is scaled to fill.
+            points = QSizeF(round(sheet.width * 0.75), round(sheet.height * 0.75 + 0.5))
+            writer.setPageSize(
+                QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+            )
+            writer.setPageMargins(QMarginsF())
+            if painter.isActive():
+                writer.newPage()
+            else:
+                writer.setTitle(sheet.charts[0].title)
+                painter.begin(writer)
+            painter.resetTransform()
+            painter.scale(*[points.width() / 0.75 / sheet.width] * 2)
+            sheet.paint(painter)
+    finally:
+        if painter.isActive():
+            painter.end()
+    return bytes(buffer.data().data())
+
+
+def xmp(description: str) -> bytes:
+    return _XMP.format(escape(description)).encode()
+
+
+_XMP = """<?xpacket begin="" id="W5M0MpCehiHzreSzNTczkc9d"?>
+<x:xmpmeta xmlns:x="adobe:ns:meta/">
+<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+<rdf:Description rdf:about="" xmlns:dc="http://purl.org/dc/elements/1.1/">
+<dc:description><rdf:Alt><rdf:li xml:lang="x-default">{}</rdf:li></rdf:Alt></dc:description>
+</rdf:Description></rdf:RDF></x:xmpmeta>
+<?xpacket end="w"?>"""
