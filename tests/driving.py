@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from replay.app.panels.browser_rows import COLUMNS
+from replay.app.parts import choosing
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -75,8 +76,11 @@ def saves_as(monkeypatch, path):
 
 
 def saves_in(monkeypatch, folder):
-    folder.mkdir(exist_ok=True)
-    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
+    def answer(asking):
+        asking.name.setText(str(folder))
+        return True
+
+    monkeypatch.setattr(choosing._FolderDialog, "exec", answer)
 
 
 def sort_by(browser, column):

@@ -21,13 +21,14 @@ from driving import (
     point,
     press,
     saves_as,
+    saves_in,
     settle,
     sort_by,
     type_in,
 )
 from making import fixations, paragraph, write
 from PIL import Image, ImageDraw
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QHelpEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox, QToolTip
@@ -196,7 +197,7 @@ def test_the_example_is_never_written_to_but_can_be_copied(qtbot, window, tmp_pa
     state.change(slope=-0.2)
     qtbot.waitUntil(window.banner.isVisible)
     assert not (study_folder.EXAMPLE / "replay.json").exists()
-    saves_as(monkeypatch, tmp_path / "mine")
+    saves_in(monkeypatch, tmp_path / "mine")
     with qtbot.waitSignal(state.opened, timeout=30_000):
         press(window, "Ctrl+Shift+S")
     assert state.study.folder.name == "mine"
@@ -310,7 +311,7 @@ def test_dropped_files_are_previewed_corrected_and_imported(qtbot, window, tmp_p
     assert "2 paragraphs" in importing.view.chart.notes[0]
     assert "--column x=h" in importing.command.text()
     assert len(list(tmp_path.glob("*/sessions"))) == 0
-    saves_as(monkeypatch, tmp_path / "new")
+    saves_in(monkeypatch, tmp_path / "new")
     with qtbot.waitSignal(window.state.opened, timeout=30_000):
         QTest.mouseClick(importing.go_button, LEFT)
     settle(qtbot, window)
@@ -567,3 +568,22 @@ def test_a_spoilt_memory_is_dropped(window, junk):
     for key in ("places", "view"):
         window.memory.setValue(key, junk)
     assert (window.memory.places, window.memory.view) == ({}, FigureOptions())
+
+
+def test_participants_are_added_to_a_study_that_is_there(
+    qtbot, window, folder, tmp_path, monkeypatch
+):
+    fixations((110, 100), participant="new").to_csv(tmp_path / "f.csv", index=False)
+    drop(window, tmp_path / "f.csv")
+    importing = dialog(qtbot, window, ImportDialog)
+    monkeypatch.setattr(messages, "ask", lambda _, text, answers: "Add to It")
+
+    def answer():
+        asking = QApplication.activeModalWidget()
+        QTest.keyClicks(asking.name, folder.name)
+        QTest.keyClick(asking.name, Qt.Key.Key_Return)
+
+    QTimer.singleShot(0, answer)
+    with qtbot.waitSignal(window.state.opened, timeout=30_000):
+        importing.go()
+    assert set(window.state.study.fixations["participant"]) > {"new", "sim01"}

@@ -25,7 +25,7 @@ from test_figures import ODD
 
 import replay
 from replay.app.panels.transport import SeekBar
-from replay.app.parts import messages
+from replay.app.parts import choosing, messages
 from replay.app.parts.chart_view import ChartView
 from replay.app.parts.inputs import NumberBox
 
@@ -77,6 +77,9 @@ def test_a_random_walk_raises_nothing(qtbot, window, folder, tmp_path, monkeypat
         QFileDialog,
         "getSaveFileName",
         lambda *_, **__: (str(tmp_path / f"out{rng.randrange(5)}"), ""),
+    )
+    monkeypatch.setattr(
+        choosing, "folder", lambda *_: rng.choice([None, tmp_path / f"out{rng.randrange(5)}"])
     )
     monkeypatch.setattr(messages, "ask", lambda _, text, answers: rng.choice(answers))
     kinds = NumberBox | QLineEdit | QComboBox | QTabBar | QAbstractButton | ChartView | SeekBar

@@ -85,7 +85,7 @@ def test_the_whole_job(qtbot, window, request, run, tmp_path, monkeypatch, sourc
     monkeypatch.chdir(tmp_path)
     state, workspace, folder = window.state, window.workspace, tmp_path / "study"
     making = source(qtbot, window, request, tmp_path)
-    saves_as(monkeypatch, folder)
+    saves_in(monkeypatch, folder)
     with qtbot.waitSignal(state.opened, timeout=60_000):
         QTest.mouseClick(making.go_button, LEFT)
     settle(qtbot, window)

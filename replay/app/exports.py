@@ -57,7 +57,7 @@ class Exports:
 
     def tables(self) -> None:
         self.workspace.leave_field()
-        title, start = "Export the Tables to a Folder", self.state.out_folder
+        title, start = "Export the Tables", self.state.out_folder / "results"
         if not (folder := choosing.results_folder(self.workspace, title, start, "fixations.csv")):
             return
         analysing = self.state.analysing()
@@ -71,7 +71,7 @@ class Exports:
         if not (fit := self.workspace.fit.fit):
             self.workspace.tabs.setCurrentWidget(self.workspace.fit)
             return "Export the fit once it shows here."
-        title, start = "Export the Fit to a Folder", self.state.out_folder
+        title, start = "Export the Fit", self.state.out_folder / "fit"
         if folder := choosing.results_folder(self.workspace, title, start, "fit.json"):
             work = partial(fit_folder.write, fit, folder)
             self.state.jobs.start(

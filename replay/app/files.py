@@ -126,7 +126,7 @@ class Files(QObject):
         self.workspace.leave_field()
         study = self.state.study
         assert study
-        if not (folder := choosing.new_folder(self.workspace, "Name the Copy", Path("my-study"))):
+        if not (folder := choosing.folder(self.workspace, "Save a Copy", Path("my-study"))):
             return
 
         def done(_: object) -> None:

@@ -51,8 +51,8 @@ def writing(
 def copy(study: Study, folder: Path, progress: Progress) -> None:
     """The source files as they are, with the settings and corrections as they stand now."""
     assert study.folder
-    if folder.exists() and any(folder.iterdir()):
-        raise InputError(f"{folder}: this folder is not empty. Choose a new name.")
+    if folder.is_file() or any(folder.glob("*")):
+        raise InputError(f"{folder}: there is something there already. Choose a new name.")
     files = {path for home in HOMES for path in (study.folder / home).rglob("*") if path.is_file()}
     files |= {path for path in study_folder.pictures(study) if path.is_relative_to(study.folder)}
     with staged(folder) as scratch:

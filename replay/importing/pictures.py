@@ -1,5 +1,6 @@
 """Word boxes from a picture of the screen, and its text."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -61,7 +62,8 @@ def _misfit(words: list[str], widths: Floats) -> bool:
         strays.append(abs(widths - expected * np.median(widths / expected)))
     # The better that either font explains the other boxes, the less one may stray.
     stray = min(strays, key=np.median)
-    return bool(stray.max() > 1 + 5 * np.median(stray))
+    ligatures = [len(re.findall("f(?=[fil])", word)) for word in words]
+    return bool((stray - ligatures).max() > 1 + 5 * np.median(stray))
 
 
 def _ink(path: Path) -> Bools:

@@ -99,7 +99,7 @@ class State(QObject):
             self.moved.emit()
 
     def saved(self, what: str, path: Path) -> None:
-        self.out_folder = path if path.is_dir() else path.parent
+        self.out_folder = path.parent
         self.tell(f"Saved {what}{path}")
 
     def tell(self, text: str) -> None:

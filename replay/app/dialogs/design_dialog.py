@@ -71,7 +71,7 @@ class DesignDialog(TaskDialog):
         self.view.show_chart(Plot(f"Goal: “{row['goal']}”", x, y, series), self.state.theme)
 
     def go(self) -> None:
-        found, start = self.found, self.state.out_folder
+        found, start = self.found, self.state.out_folder / "design"
         if not found:
             return
         if folder := choosing.results_folder(self, "Save the Tables", start, "paragraphs.csv"):

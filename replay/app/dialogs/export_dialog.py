@@ -200,7 +200,7 @@ class ExportDialog(TaskDialog):
     def go(self) -> None:
         kind, start = self.request.kind, self.state.out_folder
         if self.request.scope == "files":
-            path = choosing.results_folder(self, "Choose a Folder", start, f"*.{kind}")
+            path = choosing.results_folder(self, "Save the Figures", start / "figures", f"*.{kind}")
         else:
             name = f"{file_names([self.subject.name])[0]}.{kind}"
             path = choosing.new_file(self, start / name, (*FORMATS, *_MOVING))

@@ -133,7 +133,7 @@ class ImportDialog(TaskDialog):
 
     def go(self) -> None:
         start = self.files[0].parent / "study"
-        if folder := choosing.new_folder(self, "Name the Study's Folder", start):
+        if folder := choosing.folder(self, "Save the Study", start):
             self.write(folder)
 
     def write(self, folder: Path) -> None:

@@ -32,7 +32,7 @@ class SimulateDialog(TaskDialog):
         self.options = self.changed(self.options, self.form, name, value)
 
     def go(self) -> None:
-        if not (folder := choosing.new_folder(self, "Name the Study's Folder", Path("simulated"))):
+        if not (folder := choosing.folder(self, "Save the Study", Path("simulated"))):
             return
         if study_folder.is_study(folder):
             self.fail(f"There is already a study in {folder}. Choose another name.")

@@ -12,7 +12,7 @@ from replay.importing.boxes import Text
 from replay.importing.options import ImportOptions
 from replay.importing.pictures import from_picture
 
-_PROMPT = "This picture has no text, so there is no Gap. Type all its words here, in order."
+_PROMPT = "Replay cannot read pictures. For a Gap, type all the words of this one here, in order."
 
 
 class TypingBox(QWidget):

@@ -1,27 +1,55 @@
 """Asking where to write. Nothing is replaced without a question."""
 
+import os
 from collections.abc import Collection
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QWidget
 
-from replay.app.parts import messages
+from replay.app.parts import messages, widgets
 
 
-def new_folder(parent: QWidget, title: str, start: Path) -> Path | None:
-    """Whoever writes it must look at what is there."""
-    options = QFileDialog.Option.DontConfirmOverwrite | QFileDialog.Option.ShowDirsOnly
-    name = QFileDialog.getSaveFileName(parent, title, str(start), options=options)[0]
-    return Path(name) if name else None
+class _FolderDialog(QDialog):
+    """Qt's own dialogs can name a new folder or pick an old one, but none does both."""
+
+    def __init__(self, parent: QWidget, title: str, start: Path) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.name = widgets.named(QLineEdit(str(start.absolute())), "Folder")
+        self.name.setMinimumWidth(460)
+        self.name.setSelection(len(self.name.text()) - len(start.name), len(start.name))
+        kinds = QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(kinds.Save | kinds.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        place = widgets.row("Folder", self.name, widgets.button("Browse…", self._browse))
+        hint = messages.label("It is made if it is not there.", wrap=False, role="hint")
+        self.setLayout(widgets.column(place, widgets.row(hint, buttons), margin=12))
+
+    def _browse(self) -> None:
+        near = str(Path(self.name.text()).parent)
+        self.name.setText(
+            QFileDialog.getExistingDirectory(self, "Choose", near) or self.name.text()
+        )
+
+
+def folder(parent: QWidget, title: str, start: Path) -> Path | None:
+    """New or not: whoever writes to it must look at what is there."""
+    dialog = _FolderDialog(parent, title, start)
+    name = dialog.name.text().strip() if dialog.exec() else ""
+    dialog.deleteLater()
+    # A bare name means one beside the folder proposed.
+    return start.absolute().parent / os.path.expanduser(name) if name else None  # noqa: PTH111 - Path's raises
 
 
 def results_folder(parent: QWidget, title: str, start: Path, pattern: str) -> Path | None:
     """`pattern` matches the files that would be written."""
-    if not (name := QFileDialog.getExistingDirectory(parent, title, str(start))):
-        return None
-    taken = next(Path(name).glob(pattern), None)
-    question = f"{name} already has {taken and taken.name}. Replace any files of the same names?"
-    return Path(name) if not taken or messages.confirm(parent, question, "Replace") else None
+    if not (chosen := folder(parent, title, start)) or not (
+        taken := next(chosen.glob(pattern), None)
+    ):
+        return chosen
+    question = f"{chosen} already has {taken.name}. Replace any files of the same names?"
+    return chosen if messages.confirm(parent, question, "Replace") else None
 
 
 def new_file(parent: QWidget, start: Path, kinds: Collection[str]) -> Path | None:

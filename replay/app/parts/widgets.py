@@ -120,6 +120,7 @@ class TableView(QTableWidget):
                 self.setItem(down, across, QTableWidgetItem(_cell(value)))
         for across in range(len(table.columns) - 1):  # the last one stretches
             self.resizeColumnToContents(across)
+            self.setColumnWidth(across, self.columnWidth(across) + 12)
         if not self.scrolls:
             rows = len(table) * self.verticalHeader().defaultSectionSize()
             self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + 18)

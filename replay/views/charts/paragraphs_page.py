@@ -12,6 +12,8 @@ _OPTIONS = FigureOptions(layers=("picture", "boxes", "fixations", "saccades"), c
 class ParagraphsPage(Page):
     def __init__(self, shown: Shown, split_x: list[float], split_y: list[float]) -> None:
         super().__init__(Moment.whole_screen(shown), _OPTIONS)
+        if self.stimulus.picture and not shown.blocks:  # its words are to be read, and typed
+            self.layers -= {"saccades"}
         self.splits, count = (split_x, split_y), len(shown.blocks)
         self.notes = (f"{self.notes[0]} · {len(shown)} fixations · {counted(count, 'paragraph')}",)
 

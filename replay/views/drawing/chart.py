@@ -101,7 +101,8 @@ def wrap(text: str, width: float, theme: Theme, bold: bool = False) -> list[str]
         end = max(1, bisect_left(range(len(rest)), True, key=partial(overflows, rest)))
         if theme.live and not bold:
             return [rest[:end].rstrip() + "…"]
-        space = rest.rfind(" ", 0, end + 1)
+        # Between two items of a list, rather than between a name and its value.
+        space = max(rest.rfind(" · ", end * 2 // 3, end + 3), 0) or rest.rfind(" ", 0, end + 1)
         end = space if space > 0 else end
         lines.append(rest[:end].removesuffix(" ·"))
         rest = rest[end:].lstrip(" ·")
