@@ -34,7 +34,10 @@ def nearest_line(layout: Layout, block: Ints, y: Floats) -> Ints:
     lines, offsets = layout.lines, layout.blocks.lines
     rows = np.flatnonzero(block >= 0)
     inside, height = block[rows], y[rows]
-    below = ragged.search(lines.block, lines.y, inside, height)
+    # Paragraphs end to end on one axis. Rounding is harmless, as both neighbours are compared.
+    low, high = lines.y.min(initial=0), lines.y.max(initial=0)
+    room = high - low + 1
+    below = np.searchsorted(lines.block * room + lines.y, inside * room + height.clip(low, high))
     above = np.maximum(below - 1, offsets[inside])
     below = np.minimum(below, offsets[inside + 1] - 1)
     line = np.where(height - lines.y[above] <= lines.y[below] - height + EDGE, above, below)

@@ -1,5 +1,6 @@
 """López-Orozco's own procedure: two distributions over Gap × Rank, and where they meet."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -107,18 +108,23 @@ def _sigmoid(marginal: Floats, sign: int) -> tuple[Floats, dict[str, float]]:
     """Fixed by its slope and midpoint, as it sums to 1."""
     rank = np.arange(1, len(marginal) + 1)
 
-    def curve(values: Floats) -> Floats:
-        return np.asarray(
-            scipy.special.softmax(scipy.special.log_expit(sign * values[0] * (rank - values[1])))
-        )
+    def curve(slope: float, midpoint: float) -> Floats:
+        height = scipy.special.log_expit(sign * slope * (rank - midpoint))
+        height = np.exp(height - height.max())
+        return np.asarray(height / height.sum())
+
+    def bounded(values: Floats) -> tuple[float, float]:
+        return math.exp(min(max(values[0], -9.2), 3)), float(values[1])  # a slope of 0.0001 to 20
 
     def misfit(values: Floats) -> Floats:
-        return np.asarray((curve(values) - marginal) * len(rank))
+        return np.asarray((curve(*bounded(values)) - marginal) * len(rank))
 
     half = float((marginal > marginal.max() / 2).sum())
-    start = (0.5, half if sign < 0 else len(rank) - half)
-    found = scipy.optimize.least_squares(misfit, start, bounds=([1e-4, -np.inf], [20, np.inf])).x
-    return curve(found), {"sigmoid_slope": float(found[0]), "sigmoid_midpoint": float(found[1])}
+    start = np.array([-0.7, half if sign < 0 else len(rank) - half])
+    # MINPACK is several times quicker than `least_squares`, and each bootstrap draw comes here.
+    found = scipy.optimize.leastsq(misfit, start, full_output=True)[0]
+    slope, midpoint = bounded(found)
+    return curve(slope, midpoint), {"sigmoid_slope": slope, "sigmoid_midpoint": midpoint}
 
 
 def _no_abandon(grid: Floats) -> Distribution:
