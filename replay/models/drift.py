@@ -118,9 +118,8 @@ def _jitter(height: Floats, real: Floats) -> Floats:
     step = _steps(height)
     step = np.sort(np.where(real, abs(step - np.round(step)), np.inf)[1:], axis=0)
     count = real.sum(axis=0) - 1
-    median = np.append(step, np.zeros((1, len(count))), 0)[
-        count // 2 - (count == 0), np.arange(len(count))
-    ]
+    step = np.append(step, np.zeros((1, len(count))), 0)  # for a screen of one fixation
+    median = step[count // 2 - (count == 0), np.arange(len(count))]
     return np.asarray((count * median + 2 * 0.08) / (count + 2) + 0.01)
 
 

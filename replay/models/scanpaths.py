@@ -48,11 +48,8 @@ class Eyes:
         targets: list[tuple[int, float]] = []  # a word, and how far into it
         for n in range(first, len(words)):
             letters = len(words[n][0])
-            if (
-                targets
-                and targets[-1][0] == n - 1
-                and rng.random() < self.skipping - 0.11 * (letters - 2)
-            ):
+            may_skip = targets and targets[-1][0] == n - 1
+            if may_skip and rng.random() < self.skipping - 0.11 * (letters - 2):
                 continue
             targets.append((n, rng.normal(0.42, 0.15)))
             if rng.random() < 0.05 * (letters - 4):

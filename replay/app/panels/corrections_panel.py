@@ -16,6 +16,7 @@ _HELP = (
     "Drag a fixation to move it. Click to select it, and Shift-click or Shift-drag for more. "
     "Then 1 to 9 sends them to that line, 0 resets them and X excludes them."
 )
+_RULES = "lines", "short_fixations", "shortest", "merge_within"
 _FARTHEST = 10_000  # pixels
 
 
@@ -29,26 +30,29 @@ class CorrectionsPanel(QWidget):
         self.starred = QCheckBox("Star this trial")
         self.note = QPlainTextEdit(placeholderText="A note on this trial", tabChangesFocus=True)
         self.note.setFixedHeight(64)
-        self.rules = Form(
-            Settings,
-            {"Rules for the whole study": ("lines", "short_fixations", "shortest", "merge_within")},
-        )
+        self.rules = Form(Settings, {"Rules for the whole study": _RULES})
+        self._arrange()
+        self._connect()
+
+    def _arrange(self) -> None:
+        def doubtful() -> None:
+            self.state.tell(self.corrector.next_doubtful())
+
         self.rules.rows.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(
-            widgets.column(
-                messages.label(_HELP, role="hint"),
-                widgets.button(
-                    "Next Doubtful Fixation (D)", lambda: state.tell(corrector.next_doubtful())
-                ),
-                messages.label("This screen", role="heading"),
-                widgets.row("Shift x", self.shifts[0], "y", self.shifts[1], "px"),
-                self.screen_out,
-                widgets.button("Clear Its Corrections", corrector.clear),
-                messages.label("This trial and participant", role="heading"),
-                *(self.starred, self.note, self.reader_out, self.rules, None),
-                margin=10,
-            )
+        parts = (
+            messages.label(_HELP, role="hint"),
+            widgets.button("Next Doubtful Fixation (D)", doubtful),
+            messages.label("This screen", role="heading"),
+            widgets.row("Shift x", self.shifts[0], "y", self.shifts[1], "px"),
+            self.screen_out,
+            widgets.button("Clear Its Corrections", self.corrector.clear),
+            messages.label("This trial and participant", role="heading"),
+            *(self.starred, self.note, self.reader_out, self.rules),
         )
+        self.setLayout(widgets.column(*parts, None, margin=10))
+
+    def _connect(self) -> None:
+        state, corrector = self.state, self.corrector
         for box in self.shifts:
             box.changed.connect(self._shifted)
         self.screen_out.clicked.connect(

@@ -13,11 +13,13 @@ from replay.app.parts import messages, widgets
 from replay.app.parts.form import Form
 from replay.app.parts.inputs import Choice
 from replay.formats import spaces, study_folder
-from replay.formats.output import file_names
+from replay.formats.output import free_path
 from replay.models import calibration
 from replay.models.calibration import Fitness
 from replay.phrases import number
+from replay.progress import Progress
 from replay.study.settings import Settings
+from replay.views.options import FigureOptions
 
 _BROWSE, _NONE = "A file…", "none"
 _NOT_ZERO = "The paper's constants presume that it scores about 0."
@@ -32,58 +34,49 @@ class SpacePanel(QWidget):
         super().__init__()
         self.state = state
         self.space, self.other = Choice(), Choice()
-        self.space.setAccessibleName("Space")
-        self.other.setAccessibleName("Overlay another space")
+        widgets.describe(self.space, Settings.fields()["space"])
+        widgets.describe(self.other, FigureOptions.fields()["other_space"])
         self.form = Form(Settings, {"": ("function_words",)})
-        self.form.rows.insertRow(0, "Space", self.space)
-        self.form.rows.addRow("Overlay", self.other)
-        self.form.rows.setContentsMargins(0, 0, 0, 0)
         self.facts, self.problem = messages.label(), messages.label(role="problem")
-        self.calibrate = widgets.button(
-            "Calibrate It", self._calibrate, "Saves a calibrated copy, and uses that"
-        )
+        tip = "Saves a calibrated copy, and uses that"
+        self.calibrate = widgets.button("Calibrate It", self._calibrate, tip)
         self.unknown = widgets.TableView(scrolls=True)
-        tools = widgets.row(
+        self._measured: object = None
+        self._arrange(
             widgets.button("Train LSA…", train), widgets.button("Design Stimuli…", design)
         )
-        hint = messages.label(_BUNDLED, role="hint")
-        self.setLayout(
-            widgets.column(
-                self.form,
-                self.facts,
-                self.problem,
-                self.calibrate,
-                self.unknown,
-                hint,
-                tools,
-                margin=10,
-                grow=self.unknown,
-            )
-        )
-        self._measured: object = None
-        self.space.textActivated.connect(
-            lambda name: self._choose(
-                name, lambda found: state.change("Change the Space", space=found)
-            )
-        )
-        self.other.textActivated.connect(
-            lambda name: self._choose(
-                name, lambda found: state.set_view(other_space=(found if found != _NONE else ""))
-            )
-        )
+        self.space.textActivated.connect(self._choose_space)
+        self.other.textActivated.connect(self._choose_other)
         self.form.changed.connect(lambda name, value: state.change(**{name: value}))
         state.opened.connect(self._show)
         state.edited.connect(self._show)
 
+    def _arrange(self, *tools: QWidget) -> None:
+        self.form.rows.insertRow(0, "Space", self.space)
+        self.form.rows.addRow("Other space", self.other)
+        self.form.rows.setContentsMargins(0, 0, 0, 0)
+        above = self.form, self.facts, self.problem, self.calibrate
+        below = messages.label(_BUNDLED, role="hint"), widgets.row(*tools)
+        self.setLayout(widgets.column(*above, self.unknown, *below, margin=10, grow=self.unknown))
+
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
 
-    def _choose(self, name: str, use: Callable[[str], None]) -> None:
-        if name == _BROWSE:
-            name = QFileDialog.getOpenFileName(self, "Choose a File of Word Vectors")[0]
-        if name:
-            use(name if name in (_NONE, "auto", *spaces.BUNDLED) else str(self._path(name)))
+    def _choose_space(self, item: str) -> None:
+        if name := self._named(item):
+            self.state.change("Change the Space", space=name)
         self._show()
+
+    def _choose_other(self, item: str) -> None:
+        if name := self._named(item):
+            self.state.set_view(other_space="" if name == _NONE else name)
+        self._show()
+
+    def _named(self, item: str) -> str:
+        """Empty if the user chose no file after all."""
+        if item == _BROWSE:
+            return QFileDialog.getOpenFileName(self, "Choose a File of Word Vectors")[0]
+        return item if item in (_NONE, "auto", *spaces.BUNDLED) else str(self._path(item))
 
     def _path(self, name: str) -> Path:
         assert self.state.study
@@ -109,17 +102,13 @@ class SpacePanel(QWidget):
     def _show_fitness(self, found: Fitness) -> None:
         space = self.state.space
         goals = f" and {found.goal_words:.0%} of the goals' words" if found.goal_words >= 0 else ""
-        self.facts.setText(
+        facts = (
             f"“{space.name}” knows {found.words:.1%} of the study's words{goals}. Unrelated text "
             f"scores {number(found.unrelated)} in it.\nChecksum {space.checksum[:12]}"
-            if space.index
-            else ""
         )
-        if not space.index:
-            self.problem.setText(_UNCOVERED)
-        else:
-            self.problem.setText(_NOT_ZERO if found.needs_calibration else "")
-        self.problem.setVisible(bool(self.problem.text()))
+        self.facts.setText(facts if space.index else "")
+        self.problem.setText(_NOT_ZERO if space.index else _UNCOVERED)
+        self.problem.setVisible(found.needs_calibration or not space.index)
         self.calibrate.setVisible(found.needs_calibration and space.name not in spaces.BUNDLED)
         self.unknown.show_table(
             pd.DataFrame(list(found.unknown.items())[:500], columns=["Unknown word", "Times"])
@@ -129,15 +118,13 @@ class SpacePanel(QWidget):
         state, study = self.state, self.state.study
         assert study
         source = self._path(study.settings.space)
-        home = (
-            source.parent if study.folder in (None, study_folder.EXAMPLE) else self._path("spaces")
-        )
-        (stem,) = file_names([f"{source.stem}-calibrated"], (path.stem for path in home.glob("*")))
-        out = home / f"{stem}.npz"
-        state.jobs.start(
-            "space",
-            lambda progress: semantics.calibrate_space(
+        writable = study.folder not in (None, study_folder.EXAMPLE)
+        home = self._path("spaces") if writable else source.parent
+        out = free_path(home, f"{source.stem}-calibrated", ".npz")
+
+        def work(progress: Progress) -> None:
+            semantics.calibrate_space(
                 source, out, keep=study.tables.token_counts, progress=progress
-            ),
-            lambda _: state.change("Calibrate the Space", space=out),
-        )
+            )
+
+        state.jobs.start("space", work, lambda _: state.change("Calibrate the Space", space=out))

@@ -74,9 +74,8 @@ class GapPlot(Chart):
         if moment is None or moment.visit is None or self.why_not:
             return np.zeros(0)
         decisions = moment.shown.decisions
-        return (decisions.sim if self.similarities else decisions.gap)[
-            moment.shown.visit_span(moment.visit)
-        ]
+        values = decisions.sim if self.similarities else decisions.gap
+        return values[moment.shown.visit_span(moment.visit)]
 
     def legend(self, theme: Theme) -> list[Key]:
         line = "Prior ± Gap₀" if self.similarities else wording.line(self.settings)

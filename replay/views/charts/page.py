@@ -10,12 +10,11 @@ from PySide6.QtCore import QPointF
 from replay.models import window
 from replay.models.moment import Moment
 from replay.phrases import number
-from replay.study import ragged
 from replay.study.ragged import Floats, Ints
-from replay.views.charts import lettering, wording
+from replay.views.charts import lettering, page_labels, wording
 from replay.views.charts.page_chart import PageChart
 from replay.views.charts.stimulus import stimulus_of
-from replay.views.drawing.chart import Key, wrap
+from replay.views.drawing.chart import Key
 from replay.views.drawing.frame import Frame
 from replay.views.drawing.ink import Ink, Style
 from replay.views.drawing.theme import Theme
@@ -120,9 +119,9 @@ class Page(PageChart):
         if "picture" not in layers:
             ink.layer("words", shown, partial(lettering.draw, self.stimulus))
         if self.captioned:
-            self._captions(ink)
+            page_labels.captions(moment, ink, self.numbered, self.crop == "paragraph")
         if self.numbered:
-            self._numbers(ink)
+            page_labels.numbers(moment, ink, self.over_picture(ink.theme).reader)
 
     def _ground(self, ink: Ink) -> None:
         if "picture" in self.layers:
@@ -186,39 +185,6 @@ class Page(PageChart):
             ink.boxes(behind, y - half, ahead, y + half, marks.window)
         if "fixations" in self.layers:
             self._circles(ink, now, marks.coming if shown.excluded[now] else marks.current)
-
-    def _captions(self, ink: Ink) -> None:
-        blocks, theme, size = self.shown.layout.blocks, ink.theme, ink.theme.size
-        lift = max(1.6 * self.stimulus.unit * ink.frame.scale, 0.9 * size)
-        lift += size * (1.5 if self.numbered else 0.7)
-        for block, text in wording.captions(self.moment).items():
-            current = block == self.moment.block
-            if self.crop == "paragraph" and not current:
-                continue
-            left, top = ink.frame.map(blocks.left[block], blocks.top[block])
-            right, y = ink.frame.map(blocks.right[block], 0)[0], top - lift
-            room = (right if len(self.shown.blocks) > 1 else ink.frame.rect.right()) - left
-            line = wrap(text, max(room * 0.95, 6 * size), theme.on_screen(size))[0]
-            corners = left - 2, y - 0.6 * size, left + ink.width(line, current) + 2, y + 0.6 * size
-            ink.in_pixels().boxes(*corners, Style(fill=theme.paper, opacity=0.85))
-            ink.text(left, y, line, theme.reader if current else theme.muted, 0, current)
-            ink.reserve(*corners)
-
-    def _numbers(self, ink: Ink) -> None:
-        shown, moment = self.shown, self.moment
-        # The latest first: they are the ones to keep where there is no room for all.
-        oldest = max(moment.first, moment.fixation - (60 if ink.theme.live else 2000))
-        text = self.stimulus
-        clear = max(1.05 * text.unit * ink.frame.scale, 0.5 * ink.theme.size)
-        (left, y), (right, _) = (ink.frame.pixels(x, text.y) for x in (text.left, text.right))
-        ink.reserve(left - 3, y - clear + 0.1, right + 3, y + clear - 0.1)
-        # Numbers sit between the lines, above or below their fixations.
-        level = np.where(shown.line >= 0, ragged.pick(shown.layout.lines.y, shown.line), shown.y)
-        for n in range(moment.fixation, oldest - 1, -1):
-            if not shown.excluded[n]:
-                ink.label(
-                    shown.x[n], level[n], str(n + 1), self.over_picture(ink.theme).reader, clear
-                )
 
     def pick(self, frame: Frame, point: QPointF) -> int | None:
         reach = max(_REACH, 1.5 * self.stimulus.unit * frame.scale)
