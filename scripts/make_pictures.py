@@ -56,7 +56,7 @@ def screenshots() -> None:
     window.findChild(ExportDialog).reject()
     window.workspace.show_side("Settings")
     window.workspace.tabs.setCurrentWidget(window.workspace.fit)
-    shoot(window, "study")
+    shoot(window, "fit")
     window.dispose()
 
 

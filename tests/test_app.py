@@ -487,7 +487,8 @@ def test_a_row_found_by_its_stop_opens_on_that_visit(window, state):
     sort_by(browser, "stop")
     choose_row(browser, 0)
     for row in range(24):
-        assert gap.chart.stops[0] == int(browser.model.index(row, 4).data())
+        stop, error = (int(browser.model.index(row, n).data().replace("−", "-")) for n in (4, 5))
+        assert gap.chart.stops[:2] == [stop, stop + error]
         press(window, "PgDown")
 
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import replay
-from replay.models.fitting import comparison, frontier, logs, report, rivals, thresholds
+from replay.models.fitting import comparison, frontier, logs, report, resampling, rivals, thresholds
 from replay.models.fitting.sample import Sample, sample_of
 from replay.study import ragged
 
@@ -210,3 +210,40 @@ def test_models_are_scored_on_visits_and_readers_that_they_have_not_seen():
     assert (score["cross_validated"]["error"], score["error"]) == (4, errors.mean())
     assert score["se"] == pytest.approx(errors.std(ddof=1) / np.sqrt(10))
     assert score["se"] > 0
+
+
+@pytest.mark.parametrize(("readers", "unit", "groups"), [(4, "visits", 40), (5, "participants", 5)])
+def test_participants_are_drawn_whole_from_five_up(readers, unit, groups):
+    found = resampling.Groups.of(np.repeat(np.arange(readers), 200), 0, 20)
+    assert (found.unit, len(found), len(found.training)) == (unit, groups, readers)
+    for training in found.training:
+        assert len(set(found.participant[training == 0])) == 1
+
+
+def test_an_interval_holds_95_in_100():
+    assert resampling.interval(np.arange(1001)) == pytest.approx([25, 975])
+
+
+def test_a_participant_needs_twenty_visits_for_a_line_of_their_own():
+    visits = sample([9] * 39, np.random.default_rng(0).random(9 * 39))
+    visits = replace(visits, participant=np.repeat([0, 1], [19, 20]))
+    assert list(comparison.compare(visits, ("direct", "rank_only"), 0, 20).by_participant) == [1]
+
+
+@pytest.mark.parametrize(("high", "credited"), [(-0.01, True), (0, False), (0.01, False)])
+def test_the_whole_interval_must_lie_below_a_fixed_ranks_error(high, credited):
+    direct = {
+        "cross_validated": {"difference_interval": [-3, high]},
+        "foresight": {"interval": [1, 2]},
+    }
+    assert (
+        comparison.Comparison([], {"direct": direct}, {}, 10, "visits").credits("direct")
+        == credited
+    )
+
+
+@given(st.integers(12, 120), st.floats(0.1, 2), st.floats(0.15, 0.85), st.sampled_from([-1, 1]))
+def test_a_sigmoid_is_found_again(ranks, slope, share, sign):
+    curve = 1 / (1 + np.exp(-sign * slope * (np.arange(1, ranks + 1) - share * ranks)))
+    found = frontier._sigmoid(curve / curve.sum(), sign)[1]
+    assert list(found.values()) == pytest.approx([slope, share * ranks], rel=1e-3)

@@ -80,3 +80,10 @@ def test_onestop_has_19_pixels_a_character(data):
 
     blocks = replay.analyze(replay.load(data / "studies" / "onestop")).trace.layout.blocks
     assert set(blocks.character) == {19}
+
+
+@pytest.mark.parametrize(("lower", "lines"), [(10, [1, 1]), (11, [1, 2])])
+def test_boxes_are_on_one_line_within_half_their_height(lower, lines):
+    words = paragraph("snow ice")
+    words.loc[1, ["top", "bottom"]] += lower
+    assert analyse(words, fixations((110, 100))).words["line"].tolist() == lines
