@@ -16,7 +16,7 @@ import replay
 from replay.app.dialogs.export_dialog import ExportDialog
 from replay.app.window import Window
 from replay.formats import study_folder
-from replay.views.exporting.export import to_pillow
+from replay.views.exporting.pixels import to_pillow
 
 OUT = Path(__file__).resolve().parents[1] / "docs" / "pictures"
 GALLERY = {

@@ -1,6 +1,5 @@
 """Figures as files: vectors with real text, or pixels at a stated resolution."""
 
-import io
 import json
 import re
 from collections.abc import Iterable
@@ -10,7 +9,7 @@ from xml.sax.saxutils import escape
 
 import msgspec
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from replay.errors import InputError
@@ -18,6 +17,7 @@ from replay.formats.output import staged, write_csv
 from replay.version import __version__
 from replay.views.drawing import fonts
 from replay.views.drawing.ink import printable
+from replay.views.exporting import pixels
 from replay.views.exporting.sheet import UNITS_PER_MM, Sheet
 from replay.views.options import FORMATS
 
@@ -57,32 +57,11 @@ def encode(sheet: Sheet, kind: str, metadata: dict[str, Any]) -> bytes:
     description = describe(metadata)
     if kind == "pdf":
         return pdf([sheet], description)
-    return _svg(sheet, description) if kind == "svg" else _pixels(sheet, kind, description)
-
-
-def to_pillow(image: QImage) -> Any:
-    from PIL import Image
-
-    pixels: Any = image.constBits()
-    return Image.frombuffer("RGB", (image.width(), image.height()), pixels, "raw", "BGRX", 0, 1)
-
-
-def _pixels(sheet: Sheet, kind: str, description: str) -> bytes:
-    from PIL import PngImagePlugin
-
-    image = to_pillow(sheet.at_dpi())
-    file = io.BytesIO()
-    dpi = (sheet.options.dpi,) * 2
-    image = image.convert("L") if sheet.theme.grey else image
-    if kind == "png":
-        texts = PngImagePlugin.PngInfo()
-        texts.add_text("Software", SOFTWARE)
-        texts.add_text("Description", description)
-        image.save(file, "png", dpi=dpi, pnginfo=texts, compress_level=2)
-    else:
-        tags = {"description": description, "software": SOFTWARE}
-        image.save(file, "tiff", dpi=dpi, compression="tiff_lzw", **tags)
-    return file.getvalue()
+    if kind == "svg":
+        return _svg(sheet, description)
+    texts = {"Software": SOFTWARE, "Description": description}
+    save_as = pixels.png if kind == "png" else pixels.tiff
+    return save_as(sheet.at_dpi(), sheet.options.dpi, sheet.theme.grey, texts)
 
 
 def _svg(sheet: Sheet, description: str) -> bytes:

@@ -15,7 +15,7 @@ from replay.errors import InputError
 from replay.formats import study_folder
 from replay.formats.output import replacing
 from replay.progress import Progress, silent
-from replay.views.exporting import export
+from replay.views.exporting import export, pixels
 from replay.views.exporting.figures import Figures
 from replay.views.exporting.film import Film
 from replay.views.options import VideoOptions
@@ -73,9 +73,8 @@ def _mp4(container: Any, film: Film, fps: int) -> tuple[Any, Any]:
     reformatter = VideoReformatter()
 
     def convert(image: QImage) -> av.VideoFrame:
-        pixels = np.frombuffer(image.constBits(), np.uint8).reshape(film.high, film.wide, 4)
         return reformatter.reformat(
-            av.VideoFrame.from_numpy_buffer(pixels, "bgra"), format="yuv420p"
+            av.VideoFrame.from_numpy_buffer(pixels.to_array(image), "bgra"), format="yuv420p"
         )
 
     return stream, convert
@@ -86,7 +85,7 @@ def _gif(container: Any, film: Film, fps: int) -> tuple[Any, Any]:
     stream.codec_context.pix_fmt = "pal8"
     # One palette for the whole film, so that nothing flickers. One entry is left for transparency.
     samples = [
-        np.asarray(export.to_pillow(film.image(n))) for n in (0, film.frames // 2, film.frames - 1)
+        np.asarray(pixels.to_pillow(film.image(n))) for n in (0, film.frames // 2, film.frames - 1)
     ]
     palette = Image.fromarray(np.concatenate(samples)).quantize(255, Image.Quantize.MEDIANCUT)
     colours = np.zeros((256, 4), np.uint8)
@@ -97,7 +96,7 @@ def _gif(container: Any, film: Film, fps: int) -> tuple[Any, Any]:
     colours[paper] = 255
 
     def convert(image: QImage) -> av.VideoFrame:
-        indexed = export.to_pillow(image).quantize(palette=palette, dither=Image.Dither.NONE)
+        indexed = pixels.to_pillow(image).quantize(palette=palette, dither=Image.Dither.NONE)
         return av.VideoFrame.from_ndarray((np.asarray(indexed), colours), "pal8")  # type: ignore[arg-type]
 
     return stream, convert
