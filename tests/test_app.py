@@ -588,3 +588,23 @@ def test_participants_are_added_to_a_study_that_is_there(
     with qtbot.waitSignal(window.state.opened, timeout=30_000):
         importing.go()
     assert set(window.state.study.fixations["participant"]) > {"new", "sim01"}
+
+
+@pytest.mark.parametrize("edit", ["window", "exclusion"])
+def test_a_fit_that_an_edit_has_outdated_is_not_exported(
+    qtbot, window, tmp_path, monkeypatch, edit
+):
+    state, workspace = opened(qtbot, window, study_folder.EXAMPLE), window.workspace
+    press(window, "Ctrl+3")
+    qtbot.waitUntil(lambda: workspace.fit.fit is not None, timeout=60_000)
+    press(window, "Ctrl+1", "S")
+    assert workspace.fit.fit is not None
+    if edit == "window":
+        state.change(window_right=14)
+    else:
+        workspace.corrector.exclude_participant(True)
+    saves_in(monkeypatch, tmp_path / "fit")
+    window.menus.actions["save_fit"].trigger()
+    settle(qtbot, window)
+    assert not (tmp_path / "fit" / "fit.json").exists()
+    assert workspace.fit.fit.analysis.study is state.study

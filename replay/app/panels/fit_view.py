@@ -41,14 +41,14 @@ class FitView(QWidget):
         self.state = state
         self.fit: Fit | None = None
         self.views: list[ChartView] = []
-        self._asked: object = None
+        self._asked: tuple[object, str, bool] | None = None
         self._started, self._instead = False, ""
         self._build()
         self.condition.activated.connect(self._refit)
         self.pages.currentChanged.connect(self._refit)
         state.opened.connect(self._opened)
         state.analysed.connect(self._refit)
-        state.edited.connect(self._draw_line)
+        state.edited.connect(self._edited)
         state.restyled.connect(self._draw)
         self._show(None)
 
@@ -85,6 +85,21 @@ class FitView(QWidget):
         self._asked, self._started = None, False
         self._show(None)
 
+    def _edited(self) -> None:
+        """An outdated fit must be neither shown nor exported."""
+        if self._asked and self._asked[0] != self._inputs():
+            self.state.jobs.drop("fit")
+            self._asked = None
+            self._show(None, "Fitting…")
+        self._draw_line()
+
+    def _inputs(self) -> object:
+        """All that a fit depends on, apart from its own options."""
+        assert self.state.study
+        settings, edits = self.state.study.settings, self.state.study.corrections
+        used = {k: v for k, v in settings.as_keywords().items() if k not in _RULES}
+        return used, edits.screens, edits.excluded_participants, self.state.space
+
     def _refit(self) -> None:
         if not self.isVisible():
             return
@@ -96,12 +111,11 @@ class FitView(QWidget):
             self._started = True
             self.condition.setCurrentText(_first_condition(whole))
         condition, sensitivity = self.condition.currentText(), "sensitivity" in self.panels
-        settings = {k: v for k, v in whole.study.settings.as_keywords().items() if k not in _RULES}
-        key = settings, whole.trace.gaze, whole.space, condition
-        if self._asked in ((key, True), (key, sensitivity)):
+        key = self._inputs(), condition
+        if self._asked in ((*key, True), (*key, sensitivity)):
             self._draw()
             return
-        self._asked = key, sensitivity
+        self._asked = (*key, sensitivity)
         options = FitOptions().changed(condition=condition, sensitivity=sensitivity)
 
         def work(progress: Progress) -> Fit:
