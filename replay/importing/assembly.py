@@ -79,9 +79,8 @@ def assemble(
 
 def _check_counts(records: list[Record], sources: Sources, account: Account) -> None:
     if not records:
-        names = [one.path.name for one in sources.recordings] + [
-            t.path.name for t in sources.tables
-        ]
+        names = [events.path.name for events in sources.recordings]
+        names += [table.path.name for table in sources.tables]
         told = f"There are no fixations in {some(names) or 'the files'}."
         remedy = "Add a recording or a fixation report."
         raise InputError(" ".join([told, remedy, *account.lines()[:5]]))

@@ -53,5 +53,4 @@ def trace(
 
 
 def _same_edits(one: Study, other: Study) -> bool:
-    a, b = one.corrections, other.corrections
-    return (a.screens, a.excluded_participants) == (b.screens, b.excluded_participants)
+    return one.corrections.without_notes == other.corrections.without_notes

@@ -53,6 +53,11 @@ class Corrections(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     notes: tuple[TrialNote, ...] = ()
     excluded_participants: tuple[str, ...] = ()
 
+    @property
+    def without_notes(self) -> "Corrections":
+        """Those that results depend on."""
+        return structs.replace(self, notes=())
+
     def applying(self, tables: Tables) -> dict[int, ScreenEdit]:
         """The edits by showing, without those whose data have changed since."""
         found = ((tables.showings.by_key.get(edit.key), edit) for edit in self.screens)

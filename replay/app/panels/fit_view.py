@@ -95,10 +95,10 @@ class FitView(QWidget):
 
     def _inputs(self) -> object:
         """All that a fit depends on, apart from its own options."""
-        assert self.state.study
-        settings, edits = self.state.study.settings, self.state.study.corrections
-        used = {k: v for k, v in settings.as_keywords().items() if k not in _RULES}
-        return used, edits.screens, edits.excluded_participants, self.state.space
+        study = self.state.study
+        assert study
+        used = {k: v for k, v in study.settings.as_keywords().items() if k not in _RULES}
+        return used, study.corrections.without_notes, self.state.space
 
     def _refit(self) -> None:
         if not self.isVisible():
