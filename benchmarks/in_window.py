@@ -53,7 +53,7 @@ def _each(window: Any, step: Callable[[int], object], count: int) -> dict[str, f
 
 
 def launch(source: Path, out: Path) -> None:
-    from replay.formats import study_folder
+    from replay.formats.studies import study_folder
 
     _open(study_folder.EXAMPLE if source.name == "example" else source, out, whole=False)
     print(f'{{"result": null, "megabytes": {megabytes()}}}', flush=True)
@@ -63,14 +63,14 @@ def launch(source: Path, out: Path) -> None:
 def frames(source: Path, out: Path, direction: str) -> dict[str, float]:
     """A new fixation in every frame, all through the screen."""
     window = _open(source, out)
-    count = len(window.state.moment.shown)
+    count = len(window.state.moment.scanpath)
     order = range(count)[:: int(direction)]
     return _each(window, lambda n: window.state.seek(order[n % count]), max(count, 500))
 
 
 def screens(source: Path, out: Path) -> dict[str, float]:
     window = _open(source, out)
-    return _each(window, lambda n: window.workspace.browser.step(1), 100)
+    return _each(window, lambda n: window.workspace.trial_list.step(1), 100)
 
 
 def dragging(source: Path, out: Path) -> dict[str, float]:
@@ -88,7 +88,7 @@ def stalls(source: Path, out: Path) -> float:
     """The longest that the window goes unanswered while a study opens, is analysed and fitted."""
     from PySide6.QtCore import QTimer
 
-    from replay.formats import study_folder
+    from replay.formats.studies import study_folder
 
     window = _open(study_folder.EXAMPLE, out)
     beats = [time.perf_counter()]
@@ -107,7 +107,7 @@ def steadiness(source: Path, out: Path) -> str:
     """20,000 frames and 500 changes of trial and study; memory after a fifth, and at the end."""
     from PySide6.QtWidgets import QApplication
 
-    from replay.formats import study_folder
+    from replay.formats.studies import study_folder
 
     window, peaks = _open(source, out), []
     for change in range(500):
@@ -117,7 +117,7 @@ def steadiness(source: Path, out: Path) -> str:
             _wait(lambda before=before: window.state.study is not before and window.state.fresh)
         window.state.show(change % 48)
         for frame in range(40):
-            window.state.seek(frame * 7 % len(window.state.moment.shown))
+            window.state.seek(frame * 7 % len(window.state.moment.scanpath))
             QApplication.processEvents()
         if change in (99, 499):
             gc.collect()

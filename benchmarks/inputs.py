@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 import replay
-from replay.formats import study_writing
-from replay.formats.texts import example
+from replay.formats.goal_texts import example
+from replay.formats.studies import study_writing
 from replay.study.tables import Tables
 
 DICTIONARIES = [Path("/usr/share/dictd") / f"{name}.dict.dz" for name in ("gcide", "wn")]

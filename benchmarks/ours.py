@@ -30,25 +30,26 @@ def analyze(source: Path, out: Path, lines: str) -> float:
 
 
 def asc(source: Path, out: Path) -> float:
-    from replay.importing import eyelink, sources
-    from replay.importing.options import ImportOptions
-    from replay.importing.records import Account
+    from replay.importing import sources
+    from replay.importing.import_options import ImportOptions
+    from replay.importing.records import ImportLog
+    from replay.importing.trackers import eyelink
 
     return timed(
         lambda: eyelink.records(
-            sources.read([source]).recordings[0], ImportOptions(), [], Account()
+            sources.read([source]).recordings[0], ImportOptions(), [], ImportLog()
         ),
         5,
     )
 
 
 def lines(source: Path, out: Path) -> float:
-    from replay.models import gaze, layout
     from replay.progress import silent
+    from replay.reading import gaze, layout
 
     study = replay.load(source)
     laid_out = layout.lay_out(study.tables, "centred")
-    return timed(lambda: gaze.place(study, laid_out, silent), 5) / len(study.tables.showings)
+    return timed(lambda: gaze.place(study, laid_out, silent), 5) / len(study.tables.presentations)
 
 
 def figures(source: Path, out: Path, kind: str) -> float:
@@ -62,7 +63,7 @@ def figures(source: Path, out: Path, kind: str) -> float:
         "dpi": 140,
     }
     return timed(lambda: replay.figures(result, out, kind, **options), 5) / len(
-        result.study.tables.showings
+        result.study.tables.presentations
     )
 
 

@@ -1,6 +1,7 @@
 """Replay eye movements in reading, and model when readers stop.
 
-Names are imported on first use, so `import replay` is instant and loads no Qt.
+Names are imported on first use, so `import replay` is instant and loads no Qt. Editors and type
+checkers read `__init__.pyi`, which `scripts/write_api.py` writes.
 """
 
 from importlib import import_module
@@ -24,9 +25,12 @@ _HOMES = {
     "figures": "api.publishing",
     "video": "api.publishing",
     "save_fit": "api.publishing",
-    "Searcher": "models.kantor",
+    "Study": "study.study",
+    "Analysis": "analysis.analysis",
+    "Fit": "fitting.fit",
+    "Searcher": "stopping.searcher",
     "Settings": "study.settings",
-    "Space": "models.space",
+    "Space": "semantics.space",
 }
 __all__ = ["InputError", "StudyWarning", "__version__", *_HOMES]
 

@@ -15,8 +15,8 @@ import wordfreq
 from sentence_transformers import SentenceTransformer
 
 from replay.formats import spaces
-from replay.models import calibration, tokens
-from replay.models.space import Space
+from replay.semantics import calibration, tokens
+from replay.semantics.space import Space
 
 RECIPES = {
     "en": (50_000, "en_core_web_lg", "all-MiniLM-L6-v2"),

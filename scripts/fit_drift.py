@@ -9,10 +9,10 @@ from dataclasses import asdict, replace
 import numpy as np
 
 import replay
-from replay.models import drift
-from replay.models.layout import lay_out
-from replay.models.lines import nearest_block
-from replay.study import ragged
+from replay import ragged
+from replay.reading import drift
+from replay.reading.layout import lay_out
+from replay.reading.lines import nearest_block
 
 CUTS = (1.0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 FOLDS = 4
@@ -23,15 +23,15 @@ class Trials:
 
     def __init__(self, folder: str) -> None:
         study = replay.load(folder)
-        tables, showings = study.tables, study.tables.showings
-        self.layout, self.count = lay_out(tables, "centred"), len(showings)
-        starts, lengths = showings.offsets[:-1], np.diff(showings.offsets)
+        tables, presentations = study.tables, study.tables.presentations
+        self.layout, self.count = lay_out(tables, "centred"), len(presentations)
+        starts, lengths = presentations.offsets[:-1], np.diff(presentations.offsets)
         ends = np.concatenate([starts + (lengths * cut).astype(int) for cut in CUTS])
-        self.piece, rows = ragged.expand(np.tile(starts, len(CUTS)), ends)
+        self.piece, rows = ragged.expand_ranges(np.tile(starts, len(CUTS)), ends)
         self.x, self.y, self.human = (tables.column(n)[rows] for n in ("x", "y", "human_line"))
-        screen = showings.screen[showings.of_fixation[rows]]
+        screen = presentations.screen[presentations.of_fixation[rows]]
         self.block = nearest_block(self.layout, screen, self.x, self.y, study.settings)
-        self.reader = ragged.codes(showings.table["participant"])
+        self.reader = ragged.group_ids(presentations.table["participant"])
 
     def score(self, model: drift.Model, shift: float = 0) -> np.ndarray:
         """Right and kept fixations, by cut and trial."""

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 import replay
 from replay.app.dialogs.export_dialog import ExportDialog
 from replay.app.window import Window
-from replay.formats import study_folder
-from replay.views.exporting.pixels import to_pillow
+from replay.formats.studies import study_folder
+from replay.plotting.export.pixels import to_pillow
 
 OUT = Path(__file__).resolve().parents[1] / "docs" / "pictures"
 GALLERY = {

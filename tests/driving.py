@@ -5,8 +5,8 @@ from PySide6.QtGui import QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from replay.app.panels.browser_rows import COLUMNS
 from replay.app.parts import choosing
+from replay.app.sidebar.trial_list import COLUMNS
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -14,7 +14,7 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 def settle(qtbot, window):
     state = window.state
     qtbot.waitUntil(
-        lambda: not state.jobs.running and (state.study is None or state.fresh is not None),
+        lambda: not state.jobs.running and (not state.is_open or state.fresh is not None),
         timeout=60_000,
     )
     QApplication.processEvents()
@@ -83,13 +83,13 @@ def saves_in(monkeypatch, folder):
     monkeypatch.setattr(choosing._FolderDialog, "exec", answer)
 
 
-def sort_by(browser, column):
-    header = browser.view.horizontalHeader()
+def sort_by(trial_list, column):
+    header = trial_list.view.horizontalHeader()
     across = header.sectionViewportPosition(COLUMNS.index(column)) + 12
     QTest.mouseClick(header.viewport(), LEFT, PLAIN, QPoint(across, 8))
 
 
-def choose_row(browser, row):
+def choose_row(trial_list, row):
     """Counted from the top of what shows."""
-    down = round((row + 0.5) * browser.view.rowHeight(0))
-    QTest.mouseClick(browser.view.viewport(), LEFT, PLAIN, QPoint(20, down))
+    down = round((row + 0.5) * trial_list.view.rowHeight(0))
+    QTest.mouseClick(trial_list.view.viewport(), LEFT, PLAIN, QPoint(20, down))

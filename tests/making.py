@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 import replay
+from replay.analysis.analysis import Analysis
 from replay.formats import spaces
-from replay.models.analysis import Analysis
 from replay.study.settings import Settings
 from replay.study.study import Study
 from replay.study.tables import Tables
@@ -65,3 +65,27 @@ def write(folder, words, sessions):
 def values(column):
     """As a list, with None for what is missing."""
     return [None if pd.isna(value) else value for value in column]
+
+
+ODD = {
+    "one word": (paragraph("mountain"), fixations((110, 100))),
+    "zero and missing": (
+        paragraph("snow and ice"),
+        fixations((110, 100, 0), (np.nan, np.nan, np.nan), (150, 100, 0)),
+    ),
+    "all off the text": (paragraph("snow and ice"), fixations((5000, -900))),
+    "no words": (
+        paragraph("x")
+        .assign(word=None, paragraph=None)
+        .astype({"word": "str", "paragraph": "str"}),
+        fixations((110, 100), (300, 200)),
+    ),
+    "right to left": (
+        paragraph("שלום עולם", goal="שלום").assign(left=[200, 140], right=[240, 180]),
+        fixations((230, 100)),
+    ),
+    "5,000 words": (
+        paragraph("\n".join(["snow ice rock peak tarn " * 10] * 100)),
+        fixations((110, 100), (900, 4000)),
+    ),
+}

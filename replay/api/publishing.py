@@ -6,91 +6,220 @@ from typing import Any
 
 import numpy as np
 
+from replay.analysis import overview
+from replay.analysis.analysis import Analysis
+from replay.analysis.listing import Listing
 from replay.api import studies
-from replay.api.studies import Place, Source
-from replay.errors import StudyWarning
-from replay.formats import study_folder
-from replay.models import overview
-from replay.models.analysis import Analysis
-from replay.models.fitting.fit import Fit
-from replay.models.options import FitOptions, Listing
+from replay.api.keywords import FilePath, keywords
+from replay.api.studies import Source
+from replay.errors import InputError, StudyWarning
+from replay.fitting.fit import Fit
+from replay.fitting.fit_options import FitOptions
+from replay.formats.studies import study_folder
+from replay.options import refuse_unused
+from replay.plotting.canvas import fonts
+from replay.plotting.export import batch, figure_files, fit_folder
+from replay.plotting.export.figures import Figures
+from replay.plotting.export.sheet import ILLEGIBLE
+from replay.plotting.figure_options import (
+    PAPER_FIGURES,
+    STILL_ONLY,
+    FigureOptions,
+    PaperFigure,
+    Selection,
+    VideoOptions,
+)
 from replay.progress import Progress, part, silent
+from replay.study.settings import Settings
 from replay.study.study import Study
-from replay.views.exporting import batch, export, fit_folder
-from replay.views.exporting.figures import Figures
-from replay.views.exporting.sheet import ILLEGIBLE
-from replay.views.options import FigureOptions, Selection, VideoOptions, paper_figure
+
+_PICTURE = [
+    record.fields()
+    for record in (Selection, Listing, PaperFigure, FigureOptions, FitOptions, Settings)
+]
+_MOVING_PICTURE = [{n: f for n, f in fields.items() if n not in STILL_ONLY} for fields in _PICTURE]
 
 
+@keywords(*_PICTURE)
 def figure(
-    source: Source, out: Place, *, data: bool = False, progress: Progress = silent, **options: Any
+    source: Source,
+    out: FilePath,
+    *,
+    data: bool = False,
+    progress: Progress = silent,
+    **options: Any,
 ) -> None:
-    """Saves one figure, in the format of the name's ending; with `data`, its numbers beside it.
+    """Saves one figure, of the first screen that the keywords select.
 
-    Keywords are the command's options, such as `trial="01", fixation=12, panels="page,gap"`.
+    Parameters
+    ----------
+    source : Study or Analysis
+        An analysis keeps its space. Settings that are not given stay as the source has them.
+    out : path
+        Its ending gives the format: .png, .svg, .pdf or .tiff.
+    data : bool, default False
+        Save each panel's numbers beside it.
+
+    Raises
+    ------
+    InputError
+        If nothing is selected, or an option belongs to a panel that the figure lacks.
+
+    Warns
+    -----
+    StudyWarning
+        If the words are too small to draw.
+
+    Examples
+    --------
+    >>> replay.figure(replay.load(), "a.svg", trial="01", fixation=12, panels="page,gap")
     """
-    export.format_of(str(out))
+    figure_files.format_of(str(out))
     made, screens = _prepare(source, out, options, progress, first_only=True)
-    if made.save(screens.showings[0], Path(out), data).illegible:
-        warnings.warn(ILLEGIBLE, StudyWarning, stacklevel=2)
+    if made.save(screens.presentations[0], Path(out), data).illegible:
+        warnings.warn(ILLEGIBLE, StudyWarning, stacklevel=3)
 
 
+@keywords(*_PICTURE)
 def figures(
     source: Source,
-    out: Place,
-    format: str = "png",
+    out: FilePath,
+    format: str | None = None,
     *,
     data: bool = False,
     progress: Progress = silent,
     **options: Any,
 ) -> list[Path]:
-    """Saves every selected screen: in a folder, or as one booklet if `out` ends in .pdf."""
-    export.format_of(format)
+    """Saves a figure of every screen that the keywords select.
+
+    Parameters
+    ----------
+    source : Study or Analysis
+        An analysis keeps its space. Settings that are not given stay as the source has them.
+    out : path
+        A folder; or one booklet, if it ends in .pdf.
+    format : {'png', 'svg', 'pdf', 'tiff'}, optional
+        Of the files in a folder; PNG by default.
+    data : bool, default False
+        Save each panel's numbers beside each file.
+
+    Returns
+    -------
+    list of pathlib.Path
+
+    Raises
+    ------
+    InputError
+        If nothing is selected, or an option does not apply.
+
+    Examples
+    --------
+    >>> len(replay.figures(replay.load(), "figures", "svg", participant="sim01", trial="01"))
+    6
+    """
+    booklet = Path(out).suffix.lower() == ".pdf"
+    kind = figure_files.format_of(format or ("pdf" if booklet else "png"))
+    if booklet and (data or kind != "pdf"):
+        raise InputError(
+            f"The option “{'data' if data else 'format'}” does not apply to a booklet. "
+            f"Leave it out, or name a folder in place of {out}."
+        )
     made, screens = _prepare(source, out, options, part(progress, 0, 0.1), first_only=False)
-    if Path(out).suffix.lower() == ".pdf":
+    if booklet:
         batch.save_booklet(made, screens, Path(out), part(progress, 0.1, 1))
         return [Path(out)]
-    return batch.save_files(made, screens.showings, Path(out), format, data, part(progress, 0.1, 1))
+    return batch.save_files(
+        made, screens.presentations, Path(out), kind, data, part(progress, 0.1, 1)
+    )
 
 
-def video(source: Source, out: Place, *, progress: Progress = silent, **options: Any) -> int:
-    """Saves the replay of one screen as MP4 or GIF, and returns the number of frames."""
-    from replay.views.exporting.video import save
+@keywords(VideoOptions.fields(), *_MOVING_PICTURE)
+def video(source: Source, out: FilePath, *, progress: Progress = silent, **options: Any) -> int:
+    """Saves the replay of the first screen that the keywords select.
+
+    Parameters
+    ----------
+    source : Study or Analysis
+        An analysis keeps its space. Settings that are not given stay as the source has them.
+    out : path
+        It ends in .mp4 or .gif.
+
+    Returns
+    -------
+    int
+        The number of frames.
+
+    Raises
+    ------
+    InputError
+        If nothing is selected, or an option does not apply.
+
+    Examples
+    --------
+    >>> frames = replay.video(replay.load(), "replay.mp4", speed=8, width_px=480)
+    """
+    from replay.plotting.export.video import save
 
     chosen = VideoOptions.taken_from(options)
     made, screens = _prepare(source, out, options, part(progress, 0, 0.05), first_only=True)
-    return save(made, screens.showings[0], Path(out), chosen, part(progress, 0.05, 1))
+    return save(made, screens.presentations[0], Path(out), chosen, part(progress, 0.05, 1))
 
 
-def save_fit(fit: Fit, folder: Place, *, progress: Progress = silent) -> None:
-    """Writes fit.json, methods.txt, the tables, and each figure as PDF and PNG."""
+@keywords()
+def save_fit(fit: Fit, folder: FilePath, *, progress: Progress = silent) -> None:
+    """Writes fit.json, methods.txt, the tables, and each figure as PDF and PNG.
 
+    Parameters
+    ----------
+    fit : Fit
+    folder : path
+
+    Raises
+    ------
+    InputError
+        If a file that Replay did not write is in the way.
+
+    Examples
+    --------
+    >>> replay.save_fit(replay.fit(replay.load(), draws=20), "fit")
+    """
+    fonts.start(on_display=True)
     fit_folder.write(fit, Path(folder), progress)
 
 
 def _prepare(
-    source: Source, out: Place, options: dict[str, Any], progress: Progress, first_only: bool
-) -> tuple[Figures, batch.Screens]:
-    if paper := options.pop("paper", None):
-        options = paper_figure(paper) | options
+    source: Source, out: FilePath, options: dict[str, Any], progress: Progress, first_only: bool
+) -> tuple[Figures, batch.Batch]:
+    fonts.start(on_display=True)
+    given = set(options)
+    options = PAPER_FIGURES.get(PaperFigure.taken_from(options).paper, {}) | options
     selection, listing = Selection.taken_from(options), Listing.taken_from(options)
     chosen = FigureOptions.taken_from(options)
     fitting = FitOptions.taken_from(options).changed(sensitivity="sensitivity" in chosen.panels)
+    refuse_unused(given, _unused(chosen), f"to the panels {', '.join(chosen.panels)}")
     study = source.study if isinstance(source, Analysis) else source
-    study_folder.refuse_sources(study, Path(out))  # while it is still the whole study
-    showings = study.select(**{k: v or None for k, v in selection.as_keywords().items()})
+    study_folder.protect_sources(study, Path(out))  # while it is still the whole study
+    presentations = study.select(**{k: v or None for k, v in selection.as_keywords().items()})
     one_trial = first_only and listing == Listing() and not chosen.needs_everyone
     if one_trial and isinstance(source, Study):
         # The space is still the one for the whole study.
         study, space = studies.study_and_space(source, options, progress)
-        key = study.tables.showings.keys[showings[0]]
-        source, options = study.trials_of(showings[:1]), {"space": space}
-        showings = np.array([source.tables.showings.by_key[key]])
-    analysis = studies.analyze(source, progress=progress, **options)
+        key = study.tables.presentations.keys[presentations[0]]
+        trial = study.trials_of(presentations[:1])
+        presentations = np.array([trial.tables.presentations.by_key[key]])
+        analysis = studies.checked(Analysis.of(trial, space))
+    else:
+        analysis = studies.analyze(source, progress=progress, **options)
     if listing != Listing():
         listed = overview.listed(overview.overview(analysis.study, analysis), listing)
-        showings = listed[np.isin(listed, showings)]
-    screens, fit = batch.Screens.of(showings, selection, listing), None
+        presentations = listed[np.isin(listed, presentations)]
+    screens, fit = batch.Batch.of(presentations, selection, listing), None
     if chosen.needs_fit:
         fit = studies.fit(analysis, progress=progress, **fitting.as_keywords())
     return Figures(analysis, chosen, fit), screens
+
+
+def _unused(chosen: FigureOptions) -> list[str]:
+    of_fit = [] if chosen.needs_fit else list(FitOptions.fields())
+    of_screen = [] if chosen.shows_screen else [*Selection.fields(), *Listing.fields()]
+    return [*chosen.unused, *of_fit, *of_screen]

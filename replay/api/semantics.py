@@ -5,25 +5,51 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from replay.api.studies import Place
+from replay.analysis import design
+from replay.analysis.design import Design
+from replay.api.keywords import FilePath, keywords
 from replay.errors import InputError
 from replay.formats import spaces
 from replay.formats.corpus import passages
-from replay.formats.output import refuse_strangers, staged, write_csv
-from replay.formats.texts import Texts
-from replay.formats.texts import read as read_texts
-from replay.models import calibration, design
-from replay.models.options import TrainOptions
-from replay.models.space import NO_SPACE, Space
+from replay.formats.goal_texts import Texts
+from replay.formats.goal_texts import read as read_texts
+from replay.formats.output import protect_user_files, staged, write_csv
 from replay.progress import Progress, part, silent
+from replay.semantics import calibration
+from replay.semantics.space import NO_SPACE, Space
+from replay.semantics.train_options import TrainOptions
 from replay.study.settings import Settings
 
 CALIBRATED_WORDS = 200_000
 
 
-def train_space(corpus: Place, out: Place, *, progress: Progress = silent, **options: Any) -> Space:
-    """Trains LSA on a file or folder of plain text, and saves it for use as `space`."""
-    from replay.models import lsa
+@keywords(TrainOptions.fields())
+def train_space(
+    corpus: FilePath, out: FilePath, *, progress: Progress = silent, **options: Any
+) -> Space:
+    """Trains LSA on plain text, and saves it for use as `space`.
+
+    Parameters
+    ----------
+    corpus : path
+        A file, or a folder of .txt files.
+    out : path
+        It is word2vec text if the name ends in .txt or .vec.
+
+    Returns
+    -------
+    Space
+
+    Raises
+    ------
+    InputError
+        If the corpus is too small for the dimensions.
+
+    Examples
+    --------
+    >>> replay.train_space("corpus", "lsa.npz", dimensions=300)  # doctest: +SKIP
+    """
+    from replay.semantics import lsa
 
     chosen = TrainOptions().changed(**options)
     _refuse_source(Path(corpus), Path(out))
@@ -36,22 +62,43 @@ def train_space(corpus: Place, out: Place, *, progress: Progress = silent, **opt
     return space
 
 
+@keywords()
 def calibrate_space(
-    vectors: Place,
-    out: Place,
+    vectors: FilePath,
+    out: FilePath,
     *,
-    corpus: Place | None = None,
+    corpus: FilePath | None = None,
     keep: Iterable[str] = (),
     progress: Progress = silent,
 ) -> Space:
-    """Saves a copy on the paper's scale: the first 200,000 words, and any tokens in `keep`.
+    """Saves a copy of some word vectors on the paper's scale, where unrelated text scores 0.
 
-    Frequencies are counted in `corpus` if it is given, and otherwise taken from the words' order.
+    Parameters
+    ----------
+    vectors : path
+    out : path
+    corpus : path, optional
+        Text in which to count the words. Without it, their order gives their frequencies.
+    keep : iterable of str, optional
+        Words to keep besides the first 200,000.
+
+    Returns
+    -------
+    Space
+
+    Raises
+    ------
+    InputError
+        If the words are too few, or in alphabetical order with no corpus.
+
+    Examples
+    --------
+    >>> replay.calibrate_space("cc.de.300.vec", "de.npz")  # doctest: +SKIP
     """
     _refuse_source(Path(vectors), Path(out))
     counts = None
     if corpus is not None:
-        from replay.models import lsa
+        from replay.semantics import lsa
 
         found = lsa.count(passages(Path(corpus), part(progress, 0, 0.3)))
         counts = dict(zip(found.terms, found.frequency, strict=True))
@@ -65,11 +112,33 @@ def calibrate_space(
     return space
 
 
-def design_stimuli(texts: Place | Texts, **settings: Any) -> design.Design:
-    """Each candidate paragraph's similarity, class, word-by-word curve and predicted stop.
+@keywords(Settings.fields(*design.SETTINGS))
+def design_stimuli(texts: FilePath | Texts, **settings: Any) -> Design:
+    """Scores candidate paragraphs against their goals, before anyone reads them.
 
-    `texts` maps goals to paragraphs, or names a file of them.
+    Parameters
+    ----------
+    texts : dict or path
+        Each goal's paragraphs, or a file of them.
+
+    Returns
+    -------
+    Design
+        Its `paragraphs` has each one's similarity, class and predicted stops, and its `curves` the
+        similarity word by word.
+
+    Raises
+    ------
+    InputError
+        If there is no paragraph, or no space knows the words.
+
+    Examples
+    --------
+    >>> texts = {"mountain tourism": ["Skiers fill the alpine resorts."]}
+    >>> replay.design_stimuli(texts).paragraphs["class"].tolist()
+    ['strong']
     """
+    given = settings.pop("space") if isinstance(settings.get("space"), Space) else None
     chosen = Settings().changed(**settings)
     found = texts if isinstance(texts, dict) else read_texts(Path(texts))
     found = {goal: kept for goal, some in found.items() if (kept := [t for t in some if t.strip()])}
@@ -80,17 +149,33 @@ def design_stimuli(texts: Place | Texts, **settings: Any) -> design.Design:
     counts = Counter(
         word for goal, some in found.items() for word in " ".join([goal, *some]).split()
     )
-    if (space := spaces.open_space(chosen.space, counts)) is NO_SPACE:
+    if (space := given or spaces.open_space(chosen.space, counts)) is NO_SPACE:
         raise InputError(
             "Neither bundled space (English, French) covers these words. Choose or train another."
         )
     return design.design(found, space, chosen)
 
 
-def save_design(found: design.Design, folder: Place) -> None:
-    """Writes paragraphs.csv and curves.csv."""
+@keywords()
+def save_design(found: Design, folder: FilePath) -> None:
+    """Writes paragraphs.csv and curves.csv.
+
+    Parameters
+    ----------
+    found : Design
+    folder : path
+
+    Raises
+    ------
+    InputError
+        If a file that Replay did not write is in the way.
+
+    Examples
+    --------
+    >>> replay.save_design(replay.design_stimuli({"snow": ["The ice is cold."]}), "design")
+    """
     signs = {"paragraphs.csv": "stop_after_best", "curves.csv": "cosine"}
-    refuse_strangers(Path(folder), signs)
+    protect_user_files(Path(folder), signs)
     with staged(Path(folder)) as scratch:
         write_csv(found.paragraphs, scratch / "paragraphs.csv")
         write_csv(found.curves, scratch / "curves.csv")

@@ -2,46 +2,100 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from replay.errors import StudyWarning
-from replay.formats import results, spaces, study_folder, study_writing, texts
-from replay.formats.named_files import with_settings
-from replay.importing.options import ImportOptions
-from replay.models import checks, simulation
-from replay.models.analysis import Analysis
-from replay.models.fitting import fit as fitting
-from replay.models.options import FitOptions, SimulateOptions
-from replay.models.space import Space
+from replay.analysis import checks
+from replay.analysis.analysis import Analysis
+from replay.api.keywords import FilePath, keywords
+from replay.errors import InputError, StudyWarning
+from replay.fitting import fit as fitting
+from replay.fitting.fit import Fit
+from replay.fitting.fit_options import FitOptions
+from replay.formats import goal_texts, results, spaces
+from replay.formats.studies import study_folder, study_writing
+from replay.formats.studies.named_files import with_settings
+from replay.importing.import_options import ImportOptions
+from replay.options import refuse_unused
 from replay.progress import Progress, part, silent
+from replay.semantics.space import Space
+from replay.simulation import experiment
+from replay.simulation.simulate_options import READER_SETTINGS, SimulateOptions
 from replay.study.settings import Settings
 from replay.study.study import Study
 
 if TYPE_CHECKING:
     from replay.importing.assembly import Imported
 
-Place = str | os.PathLike[str]
 Source = Study | Analysis
 
 
-def load(folder: Place | None = None, *, progress: Progress = silent) -> Study:
-    """Reads a study with its saved settings and corrections; without a folder, the example."""
+@keywords()
+def load(folder: FilePath | None = None, *, progress: Progress = silent) -> Study:
+    """Reads a study, with its saved settings and corrections.
+
+    Parameters
+    ----------
+    folder : path, optional
+        It holds stimuli/ and sessions/. Without it, the simulated example is read.
+
+    Returns
+    -------
+    Study
+
+    Raises
+    ------
+    InputError
+        If a table cannot be read. The message names the file, the line and the remedy.
+
+    Examples
+    --------
+    >>> replay.load()
+    <Study of 4 participants, 80 trials, 480 screens, 8,565 fixations>
+    """
     return study_folder.load(study_folder.EXAMPLE if folder is None else Path(folder), progress)
 
 
+@keywords(Settings.fields())
 def analyze(source: Source, *, progress: Progress = silent, **settings: Any) -> Analysis:
-    """Runs the models. Keywords override the source's settings, as in `rank="words"`.
+    """Runs the models on every fixation.
 
-    Whatever would spoil the results is given as a `StudyWarning`.
+    Parameters
+    ----------
+    source : Study or Analysis
+        An analysis keeps its space. Settings that are not given stay as the source has them.
+
+    Returns
+    -------
+    Analysis
+        Its `fixations`, `visits` and `words` are the result tables.
+
+    Raises
+    ------
+    InputError
+        If a setting will not do, or names a file that cannot be read.
+
+    Warns
+    -----
+    StudyWarning
+        For whatever would spoil the results.
+
+    Examples
+    --------
+    >>> result = replay.analyze(replay.load(), rank="words", pi="4/11")
+    >>> len(result.fixations)
+    8565
     """
     if isinstance(source, Analysis) and not settings:
         return source
     study, space = study_and_space(source, settings, part(progress, 0, 0.2))
-    analysis = Analysis.of(study, space, progress=part(progress, 0.2, 1))
+    return checked(Analysis.of(study, space, progress=part(progress, 0.2, 1)))
+
+
+def checked(analysis: Analysis) -> Analysis:
     for problem in checks.problems(analysis):
-        warnings.warn(problem, StudyWarning, stacklevel=2)
+        warnings.warn(problem, StudyWarning, stacklevel=4)  # the line that called `analyze`
     return analysis
 
 
@@ -51,7 +105,9 @@ def study_and_space(
     """An analysis keeps its space unless the settings name another."""
     study = source.study if isinstance(source, Analysis) else source
     if isinstance(given := settings.get("space"), Space):
-        study = with_settings(study, **{k: v for k, v in settings.items() if k != "space"})
+        # The settings must not go on naming a space that is no longer used.
+        name = given.name if given.name in spaces.BUNDLED else "auto"
+        study = with_settings(study, **settings | {"space": name})
         return study, spaces.with_function_words(given, study)
     study = with_settings(study, **settings)
     if isinstance(source, Study) or "space" in settings:
@@ -59,53 +115,143 @@ def study_and_space(
     return study, spaces.with_function_words(source.space, study)
 
 
-def save_tables(analysis: Analysis, folder: Place, *, progress: Progress = silent) -> None:
-    """Writes fixations.csv, visits.csv, words.csv and settings.json, all or none."""
+@keywords()
+def save_tables(analysis: Analysis, folder: FilePath, *, progress: Progress = silent) -> None:
+    """Writes fixations.csv, visits.csv, words.csv and settings.json, all or none.
+
+    Parameters
+    ----------
+    analysis : Analysis
+    folder : path
+        It is made if it is not there.
+
+    Raises
+    ------
+    InputError
+        If a file that Replay did not write is in the way, or the folder cannot be written to.
+
+    Examples
+    --------
+    >>> replay.save_tables(replay.analyze(replay.load()), "results")
+    """
     results.write(analysis, Path(folder), progress)
 
 
-def fit(source: Source, *, progress: Progress = silent, **options: Any) -> fitting.Fit:
-    """Fits and compares the stopping rules. Keywords are the command's, such as `seed=3`."""
+@keywords(FitOptions.fields(), Settings.fields())
+def fit(source: Source, *, progress: Progress = silent, **options: Any) -> Fit:
+    """Fits the stopping rules, and says which one the stops support.
 
+    Parameters
+    ----------
+    source : Study or Analysis
+        An analysis keeps its space. Settings that are not given stay as the source has them.
+
+    Returns
+    -------
+    Fit
+
+    Raises
+    ------
+    InputError
+        If the condition has too few visits.
+
+    Examples
+    --------
+    >>> replay.fit(replay.load(), draws=20).comparison.supported
+    'direct'
+    """
     chosen = FitOptions.taken_from(options)
     analysis = analyze(source, progress=part(progress, 0, 0.1), **options)
     return fitting.fit(analysis, chosen, part(progress, 0.1, 1))
 
 
+@keywords(ImportOptions.fields())
 def import_files(
-    files: Place | Iterable[Place],
-    folder: Place,
+    files: FilePath | Iterable[FilePath],
+    folder: FilePath,
     *,
     add: bool = False,
     overwrite: bool = False,
     progress: Progress = silent,
     **options: Any,
 ) -> "Imported":
-    """Makes a study from a tracker's files, or adds to one. Keywords are the command's options;
-    `column` may be a dict. The result's `summary` and `account.lines()` say what was done."""
+    """Makes a study from a tracker's files, or adds to one.
+
+    Parameters
+    ----------
+    files : path, or iterable of paths
+        Recordings, reports, word boxes, texts and pictures. A folder stands for its files.
+    folder : path
+        The study's.
+    add : bool, default False
+        Add participants to the study that is there.
+    overwrite : bool, default False
+        Replace the study that is there, keeping its tables in replaced/.
+
+    Returns
+    -------
+    Imported
+        Its `summary` and `log.lines()` say what was done.
+
+    Raises
+    ------
+    InputError
+        If a file cannot be read, or is ambiguous.
+
+    Examples
+    --------
+    >>> replay.import_files(["p01.asc"], "study", column={"goal": "topic"})  # doctest: +SKIP
+    """
     from replay.importing import importer
 
-    if isinstance(options.get("column"), dict):
+    if isinstance(options.get("column"), Mapping):
         options["column"] = [f"{ours}={theirs}" for ours, theirs in options["column"].items()]
     paths = [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))
+    if add and overwrite:
+        raise InputError("Give either “add” or “overwrite”.")
     to = importer.Destination(Path(folder), add, overwrite)
     return importer.run(paths, to, ImportOptions().changed(**options), progress)
 
 
+@keywords(SimulateOptions.fields(), Settings.fields(*READER_SETTINGS))
 def simulate(
-    folder: Place | None = None,
+    folder: FilePath | None = None,
     *,
     overwrite: bool = False,
     progress: Progress = silent,
     **options: Any,
 ) -> Study:
-    """Simulated readers of model-written text, written to `folder` if one is given.
+    """Makes a study of simulated readers, in the paper's design.
 
-    Keywords are the command's: `participants`, `seed`, `rule`, and the settings of that rule.
+    Parameters
+    ----------
+    folder : path, optional
+        Where to write it.
+    overwrite : bool, default False
+        Replace the study that is there, keeping its tables in replaced/.
+
+    Returns
+    -------
+    Study
+
+    Raises
+    ------
+    InputError
+        If a study is in the way, or a setting belongs to another rule.
+
+    Examples
+    --------
+    >>> len(replay.simulate(participants=1, rule="kantor").fixations["trial"].unique())
+    20
     """
     chosen = SimulateOptions.taken_from(options)
+    refuse_unused(options, chosen.unused_settings, f"to readers who stop by “{chosen.rule}”")
+    if overwrite and folder is None:
+        raise InputError("The option “overwrite” does not apply without a folder. Name one.")
     settings = Settings().changed(**options)
-    tables = simulation.simulate(texts.example(), spaces.bundled("en"), chosen, settings, progress)
+    tables = experiment.simulate(
+        goal_texts.example(), spaces.bundled("en"), chosen, settings, progress
+    )
     if folder is None:
         return Study(tables)
     with study_writing.writing(tables, Path(folder), overwrite):

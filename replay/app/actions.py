@@ -5,15 +5,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QApplication
 
+from replay.app import status
 from replay.app.core.state import State
 from replay.app.exports import Exports
 from replay.app.files import Files
 from replay.app.menus import Action, Menu
-from replay.app.panels import settings_panel, status
+from replay.app.sidebar import settings_tab
 from replay.app.workspace import VIEWS, Workspace
-from replay.formats.study_folder import EXAMPLE
-from replay.views.charts.page import LAYERS
-from replay.views.options import USUAL_PANELS, WITH_SIMILARITIES
+from replay.formats.studies.study_folder import EXAMPLE
+from replay.plotting.figure_options import LAYERS, USUAL_PANELS, WITH_SIMILARITIES
+from replay.stopping.decisions import READER_STOP
+from replay.stopping.registry import STOPS
 
 _ALL_THE_WAY = 10**9  # fixations
 
@@ -63,7 +65,7 @@ def _edit(workspace: Workspace) -> Menu:
         Action("redo", "Redo", state.undo.redo, "Ctrl+Shift+Z; Ctrl+Y"),
         None,
         Action("copy", "Copy the Current Values", copy, "Ctrl+Shift+C"),
-        Action("reset", settings_panel.RESET, partial(settings_panel.reset, state)),
+        Action("reset", settings_tab.RESET, partial(settings_tab.reset, state)),
         Action("find", "Find Trials", workspace.find_trials, "Ctrl+F"),
         Action("leave", leave, workspace.escape, "Escape", needs_study=False, listed=False),
     ]
@@ -80,12 +82,14 @@ def _play(workspace: Workspace) -> Menu:
         None,
         Action("previous_visit", "Previous Visit", partial(player.to_visit, -1), "Shift+Left"),
         Action("next_visit", "Next Visit", partial(player.to_visit, 1), "Shift+Right"),
-        Action("reader_stop", "The Reader's Stop", partial(player.to_stop, "reader"), "R"),
-        Action("gap_stop", "The Model's Stop", partial(player.to_stop, "gap"), "M"),
-        Action("kantor_stop", "Kantor's Stop", partial(player.to_stop, "kantor"), "K"),
+        Action(READER_STOP, "The Reader's Stop", partial(player.to_stop, READER_STOP), "R"),
+        *(
+            Action(n, stop.action, partial(player.to_stop, n), stop.key)
+            for n, stop in STOPS.items()
+        ),
         None,
-        Action("previous", "Previous Screen", partial(workspace.browser.step, -1), "PgUp"),
-        Action("next", "Next Screen", partial(workspace.browser.step, 1), "PgDown"),
+        Action("previous", "Previous Screen", partial(workspace.trial_list.step, -1), "PgUp"),
+        Action("next", "Next Screen", partial(workspace.trial_list.step, 1), "PgDown"),
         None,
         Action("slower", "Slower", partial(player.faster, -1), "["),
         Action("faster", "Faster", partial(player.faster, 1), "]"),
@@ -173,5 +177,5 @@ def _correct(workspace: Workspace) -> Menu:
         edit("shift_up", "Shift the Screen Up", partial(fix.shift, 0, -2), "Alt+Up"),
         edit("shift_down", "Shift the Screen Down", partial(fix.shift, 0, 2), "Alt+Down"),
         None,
-        Action("star", "Star the Trial", star, "S", lambda: bool(state.study and fix.note.starred)),
+        Action("star", "Star the Trial", star, "S", lambda: state.is_open and fix.note.starred),
     ]

@@ -2,17 +2,18 @@
 
 from functools import partial
 
+from replay.analysis.analysis import Analysis
+from replay.app.core.jobs import Work
 from replay.app.dialogs.export_dialog import ExportDialog
-from replay.app.dialogs.subjects import LabSubject, StudySubject, Subject
+from replay.app.dialogs.export_sources import ExportSource, LabSource, StudySource
 from replay.app.parts import choosing
 from replay.app.saving import Saver
 from replay.app.workspace import Workspace
 from replay.formats import results
-from replay.models.analysis import Analysis
+from replay.plotting.export import fit_folder
+from replay.plotting.export.figures import Figures
+from replay.plotting.figure_options import FigureOptions, look_of
 from replay.progress import Progress, part
-from replay.views.exporting import fit_folder
-from replay.views.exporting.figures import Figures
-from replay.views.options import FigureOptions, look_of
 
 
 class Exports:
@@ -26,12 +27,12 @@ class Exports:
         workspace.leave_field()
         view, tab = self.state.view, workspace.tabs.currentWidget()
         if tab is (lab := workspace.lab):
-            self._open(LabSubject(lab.charts, lab.searcher, lab.passed, lab.density), view, kind)
+            self._open(LabSource(lab.charts, lab.searcher, lab.passed, lab.density), view, kind)
         elif tab is workspace.fit and (fit := workspace.fit.fit):
             panels = workspace.fit.panels
-            subject = StudySubject(panels[0], Figures(fit.analysis, fit=fit))
+            subject = StudySource(panels[0], Figures(fit.analysis, fit=fit))
             self._open(subject, FigureOptions().changed(panels=panels, **look_of(view)), kind)
-        elif tab is workspace.fit or not self.state.moment:
+        elif tab is workspace.fit or not self.state.is_open:
             return "There is nothing to export yet."
         elif tab is workspace.readers:
             self._screen(view.changed(panels=workspace.readers.panels), kind)
@@ -40,19 +41,22 @@ class Exports:
         return ""
 
     def _screen(self, options: FigureOptions, kind: str) -> None:
-        state, browser, showing = self.state, self.workspace.browser, self.state.showing
-        assert state.moment
-        name = "_".join(dict.fromkeys(state.moment.shown.key[:3]))
+        state, trial_list, presentation = (
+            self.state,
+            self.workspace.trial_list,
+            self.state.presentation,
+        )
+        name = "_".join(dict.fromkeys(state.moment.scanpath.key[:3]))
         options = options.changed(fixation=state.moment.fixation + 1)
         self.saver.save()
 
         def done(analysis: Analysis) -> None:
-            subject = StudySubject(name, Figures(analysis), showing, browser.listing)
+            subject = StudySource(name, Figures(analysis), presentation, trial_list.listing)
             self._open(subject, options, kind)
 
-        state.jobs.start("export", state.analysing(), done)
+        state.jobs.start(Work.EXPORT, state.analysing(), done)
 
-    def _open(self, subject: Subject, options: FigureOptions, kind: str) -> None:
+    def _open(self, subject: ExportSource, options: FigureOptions, kind: str) -> None:
         ExportDialog(self.workspace, self.state, subject, options, kind).open()
 
     def tables(self) -> None:
@@ -65,7 +69,9 @@ class Exports:
         def work(progress: Progress) -> None:
             results.write(analysing(part(progress, 0, 0.4)), folder, part(progress, 0.4, 1))
 
-        self.state.jobs.start("tables", work, lambda _: self.state.saved("the tables in ", folder))
+        self.state.jobs.start(
+            Work.SAVE_TABLES, work, lambda _: self.state.saved("the tables in ", folder)
+        )
 
     def fit(self) -> str:
         if not (fit := self.workspace.fit.fit):
@@ -75,6 +81,6 @@ class Exports:
         if folder := choosing.results_folder(self.workspace, title, start, "fit.json"):
             work = partial(fit_folder.write, fit, folder)
             self.state.jobs.start(
-                "saved fit", work, lambda _: self.state.saved("the fit in ", folder)
+                Work.SAVE_FIT, work, lambda _: self.state.saved("the fit in ", folder)
             )
         return ""

@@ -8,40 +8,42 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog
 
-from replay.app.core.memory import Memory, Place
+from replay.analysis.analysis import Analysis
+from replay.app.core.jobs import Work
+from replay.app.core.memory import Bookmark, Memory
 from replay.app.dialogs.simulate_dialog import SimulateDialog
 from replay.app.parts import choosing, messages
 from replay.app.saving import Saver
 from replay.app.workspace import Workspace
 from replay.errors import InputError
-from replay.formats import limits, spaces, study_file, study_folder, study_writing
-from replay.formats.study_folder import EXAMPLE, HOMES
-from replay.models.analysis import Analysis
-from replay.models.space import NO_SPACE
+from replay.formats import limits, spaces
+from replay.formats.studies import study_file, study_folder, study_writing
+from replay.formats.studies.study_folder import EXAMPLE, HOMES
 from replay.progress import Progress, part
+from replay.semantics.space import NO_SPACE
 from replay.study.study import Study
 
 # The example opens on its first screen's end, where the Gap has crossed the line.
-_IN_THE_EXAMPLE = Place(fixation=limits.FIXATIONS)
+_IN_THE_EXAMPLE = Bookmark(fixation=limits.FIXATIONS)
 
 
 class _Loaded(NamedTuple):
     study: Study
-    showing: int
+    presentation: int
     trial: Analysis
     problem: str
 
 
-def _load(folder: Path, showing: int, progress: Progress) -> _Loaded:
+def _load(folder: Path, presentation: int, progress: Progress) -> _Loaded:
     study, problem = study_folder.load(folder, part(progress, 0, 0.8)), ""
     try:
         space = spaces.for_study(study, part(progress, 0.8, 1))
     except InputError as error:
         # The study must still open, or its space could never be chosen again.
         space, problem = NO_SPACE, f"{error} Until another space is chosen, there is no Gap."
-    showing = showing if 0 <= showing < len(study.tables.showings) else 0
-    trial = Analysis.of(study.trials_of(np.array([showing])), space)
-    return _Loaded(study, showing, trial, problem)
+    presentation = presentation if 0 <= presentation < len(study.tables.presentations) else 0
+    trial = Analysis.of(study.trials_of(np.array([presentation])), space)
+    return _Loaded(study, presentation, trial, problem)
 
 
 class Files(QObject):
@@ -53,10 +55,12 @@ class Files(QObject):
         self.saver = Saver(workspace, self.state)
 
     def _remember(self) -> None:
-        study, moment = self.state.study, self.state.moment
-        if study and moment and study.folder and study.folder != EXAMPLE:
-            place = Place(self.state.showing, moment.fixation, self.workspace.browser.listing)
-            self.memory.leave(study.folder, place)
+        if self.state.is_open and (folder := self.state.study.folder) and folder != EXAMPLE:
+            moment = self.state.moment
+            place = Bookmark(
+                self.state.presentation, moment.fixation, self.workspace.trial_list.listing
+            )
+            self.memory.leave(folder, place)
             self.remembered.emit()
 
     def may_leave(self) -> bool:
@@ -64,14 +68,15 @@ class Files(QObject):
         self.workspace.leave_field()
         self.saver.save()
         self._remember()
-        if not (study := self.state.study) or not self.saver.unsaved:
+        if not self.saver.unsaved:
             return True
+        study = self.state.study
         if study.folder == EXAMPLE and study.corrections == self.saver.on_disk.corrections:
             return True  # settings were only tried out
-        told = (
+        message = (
             "Your changes could not be saved beside this study. File › Save a Copy would keep them."
         )
-        return messages.confirm(self.workspace, told, "Discard Them")
+        return messages.confirm(self.workspace, message, "Discard Them")
 
     def choose(self) -> None:
         if name := QFileDialog.getExistingDirectory(self.workspace, "Open a Study"):
@@ -91,24 +96,24 @@ class Files(QObject):
         else:
             self.import_files(paths)
 
-    def open(self, folder: Path, told: str = "") -> None:
-        """`told` is said once it shows."""
+    def open(self, folder: Path, message: str = "") -> None:
+        """`message` is said once it shows."""
         if not self.may_leave():
             return
-        usual = _IN_THE_EXAMPLE if folder == EXAMPLE else Place()
+        usual = _IN_THE_EXAMPLE if folder == EXAMPLE else Bookmark()
         place = self.memory.places.get(str(folder.resolve()), usual)
 
         def done(loaded: _Loaded) -> None:
             self.saver.save()
-            self.state.open(loaded.study, loaded.showing, loaded.trial)
+            self.state.open(loaded.study, loaded.presentation, loaded.trial)
             self.state.seek(place.fixation)
-            self.workspace.browser.show_listing(place.listing)
+            self.workspace.trial_list.show_listing(place.listing)
             self._remember()
-            self.state.tell(told)
+            self.state.tell(message)
             if loaded.problem:
                 messages.tell(self.workspace, loaded.problem)
 
-        self.state.jobs.start("open", partial(_load, folder, place.showing), done)
+        self.state.jobs.start(Work.OPEN, partial(_load, folder, place.presentation), done)
 
     def import_files(self, paths: list[Path]) -> None:
         from replay.app.dialogs.import_dialog import ImportDialog  # slow to load
@@ -125,7 +130,6 @@ class Files(QObject):
     def save_copy(self) -> None:
         self.workspace.leave_field()
         study = self.state.study
-        assert study
         if not (folder := choosing.folder(self.workspace, "Save a Copy", Path("my-study"))):
             return
 
@@ -133,4 +137,4 @@ class Files(QObject):
             self.saver.on_disk = study_file.Saved.of(study)
             self.open(folder)
 
-        self.state.jobs.start("copy", partial(study_writing.copy, study, folder), done)
+        self.state.jobs.start(Work.COPY, partial(study_writing.copy, study, folder), done)

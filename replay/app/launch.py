@@ -9,7 +9,7 @@ from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from replay.app import advice
-from replay.formats import study_folder
+from replay.formats.studies import study_folder
 
 
 def launch(study: str | None) -> int:

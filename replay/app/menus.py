@@ -81,15 +81,13 @@ class Menus(QObject):
         return action
 
     def _run(self, run: Callable[[], object], *_: object) -> None:
-        if isinstance(told := run(), str):
-            self.state.tell(told)
+        if isinstance(message := run(), str):
+            self.state.tell(message)
         self.refresh()
 
     def refresh(self) -> None:
         for entry in self._entries():
-            self.actions[entry.name].setEnabled(
-                self.state.study is not None or not entry.needs_study
-            )
+            self.actions[entry.name].setEnabled(self.state.is_open or not entry.needs_study)
             if entry.checked:
                 self.actions[entry.name].setChecked(entry.checked())
         undo = self.state.undo

@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QWidget
 from replay.app.core.state import State
 from replay.app.parts import messages
 from replay.errors import InputError
-from replay.formats import study_file, study_folder
 from replay.formats.output import free_path
-from replay.formats.study_file import Saved
+from replay.formats.studies import study_file, study_folder
+from replay.formats.studies.study_file import Saved
 from replay.study.study import Study
 
 
 class Saver(QObject):
-    told = Signal(str)
+    message = Signal(str)
 
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent)
@@ -30,10 +30,9 @@ class Saver(QObject):
 
     @property
     def unsaved(self) -> bool:
-        return self.state.study is not None and Saved.of(self.state.study) != self.on_disk
+        return self.state.is_open and Saved.of(self.state.study) != self.on_disk
 
     def _opened(self) -> None:
-        assert self.state.study
         self.on_disk = Saved.of(self.state.study)
 
     def _edited(self) -> None:
@@ -42,11 +41,10 @@ class Saver(QObject):
 
     def save(self) -> None:
         self._soon.stop()
-        study = self.state.study
-        if not study or not study.folder or not self.unsaved or self._asking:
+        if not self.unsaved or self._asking or not (study := self.state.study).folder:
             return
         if study.folder == study_folder.EXAMPLE:
-            self.told.emit(
+            self.message.emit(
                 "The example is never changed. To keep your changes, use File › Save a Copy."
             )
             return
@@ -62,7 +60,7 @@ class Saver(QObject):
             lock.unlock()
             self._resolve(study.folder, theirs)
         except (InputError, OSError) as error:
-            self.told.emit(f"Not saved. {error} Use File › Save a Copy to keep your changes.")
+            self.message.emit(f"Not saved. {error} Use File › Save a Copy to keep your changes.")
         finally:
             lock.unlock()
 
@@ -76,7 +74,6 @@ class Saver(QObject):
             ("This Window's", "The Other's"),
         )
         self._asking = False
-        assert self.state.study
         mine = answer == "This Window's"
         study_file.write(folder, theirs if mine else Saved.of(self.state.study), name)
         self.on_disk = theirs

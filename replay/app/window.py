@@ -19,13 +19,13 @@ from replay.app.core.state import State
 from replay.app.exports import Exports
 from replay.app.files import Files
 from replay.app.menus import Action, Menu, Menus
-from replay.app.panels.status import Banner, Status
-from replay.app.panels.transport import Transport
 from replay.app.parts import messages, style, widgets
+from replay.app.status import Banner, Status
+from replay.app.transport import Transport
 from replay.app.workspace import Workspace
-from replay.formats import study_folder
+from replay.formats.studies import study_folder
+from replay.plotting.canvas import fonts
 from replay.version import __version__
-from replay.views.drawing import fonts
 
 _ABOUT = f"""Replay {__version__}, under the MIT licence.
 
@@ -84,7 +84,7 @@ class Window(QMainWindow):
         for signal in (self.state.refused, self.state.jobs.failed):
             signal.connect(partial(messages.tell, self))
         self.state.opened.connect(self._opened)
-        self.files.saver.told.connect(self.banner.unsaved)
+        self.files.saver.message.connect(self.banner.unsaved)
         self.files.remembered.connect(self._list_recent)
         self.workspace.tabs.currentChanged.connect(self._tab_changed)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._system_changed)
@@ -101,7 +101,6 @@ class Window(QMainWindow):
         self.workspace.replay.page.setFocus()
 
     def _opened(self) -> None:
-        assert self.state.study
         folder = self.state.study.folder
         name = "Simulated example" if folder == study_folder.EXAMPLE else folder and folder.name
         self.setWindowTitle(f"{name} – Replay")

@@ -8,16 +8,16 @@ from replay.app.core.player import Player
 from replay.app.core.state import State
 from replay.app.dialogs.design_dialog import DesignDialog
 from replay.app.dialogs.train_dialog import TrainDialog
-from replay.app.panels.browser import Browser
-from replay.app.panels.correcting import Corrector
-from replay.app.panels.corrections_panel import CorrectionsPanel
-from replay.app.panels.fit_view import FitView
-from replay.app.panels.kantor_lab import KantorLab
-from replay.app.panels.readers_view import ReadersView
-from replay.app.panels.replay_view import ReplayView
-from replay.app.panels.settings_panel import SettingsPanel
-from replay.app.panels.space_panel import SpacePanel
 from replay.app.parts import widgets
+from replay.app.sidebar.corrections_tab import CorrectionsTab
+from replay.app.sidebar.settings_tab import SettingsTab
+from replay.app.sidebar.space_tab import SpaceTab
+from replay.app.sidebar.trial_list import TrialList
+from replay.app.views.corrector import Corrector
+from replay.app.views.fit_view import FitView
+from replay.app.views.kantor_lab import KantorLab
+from replay.app.views.readers_view import ReadersView
+from replay.app.views.replay_view import ReplayView
 
 _SIDE = "Trials", "Settings", "Correct", "Space"
 VIEWS = "Replay", "Readers", "Fit", "Kantor Lab"
@@ -27,11 +27,11 @@ class Workspace(QSplitter):
     def __init__(self, state: State, player: Player) -> None:
         super().__init__(childrenCollapsible=False)
         self.state, self.player, self.corrector = state, player, Corrector(state)
-        self.browser, self.settings = Browser(state), SettingsPanel(state)
-        self.corrections = CorrectionsPanel(state, self.corrector)
-        self.spaces = SpacePanel(state, self.train, self.design)
+        self.trial_list, self.settings = TrialList(state), SettingsTab(state)
+        self.corrections = CorrectionsTab(state, self.corrector)
+        self.spaces = SpaceTab(state, self.train, self.design)
         forms = map(widgets.scrolling, (self.settings, self.corrections))
-        self.side = self._add_tabs(_SIDE, self.browser, *forms, self.spaces)
+        self.side = self._add_tabs(_SIDE, self.trial_list, *forms, self.spaces)
         self.side.setEnabled(False)
 
         self.replay = ReplayView(state, player, self.corrector)
@@ -80,8 +80,8 @@ class Workspace(QSplitter):
 
     def find_trials(self) -> None:
         self.show_side("Trials")
-        self.browser.search.setFocus()
-        self.browser.search.selectAll()
+        self.trial_list.search.setFocus()
+        self.trial_list.search.selectAll()
 
     def leave_field(self) -> None:
         """What was typed in it takes effect, and the keys work again."""

@@ -2,34 +2,39 @@
 
 from collections.abc import Callable
 
-from replay.cli.parser import Parser
-from replay.importing.options import ImportOptions
-from replay.models.options import FitOptions, Listing, SimulateOptions, TrainOptions
-from replay.study.settings import Settings
-from replay.version import __version__
-from replay.views.options import (
+from replay.analysis import design
+from replay.analysis.listing import Listing
+from replay.cli.parser import CommandParser
+from replay.fitting.fit_options import FitOptions
+from replay.importing.import_options import ImportOptions
+from replay.plotting.figure_options import (
     FORMATS,
     LOOK,
-    PAPER_FIGURES,
+    STILL_ONLY,
     FigureOptions,
+    PaperFigure,
     Selection,
     VideoOptions,
 )
+from replay.semantics.train_options import TrainOptions
+from replay.simulation.simulate_options import READER_SETTINGS, SimulateOptions
+from replay.study.settings import Settings
+from replay.version import __version__
 
 _USAGE = "replay [STUDY]\n       replay COMMAND …"
 _OVERWRITE = "replace the study there, keeping its tables in replaced/"
 _SPACE_FILE = "word2vec text if it ends in .txt or .vec"
-Commands = dict[str, tuple[Callable[[Parser], None], str]]
+Commands = dict[str, tuple[Callable[[CommandParser], None], str]]
 
 
-def window_parser() -> Parser:
-    parser = Parser(prog="replay", usage=_USAGE)
+def window_parser() -> CommandParser:
+    parser = CommandParser(prog="replay", usage=_USAGE)
     parser.add_study()
     return parser
 
 
-def command_parser() -> Parser:
-    parser = Parser(
+def command_parser() -> CommandParser:
+    parser = CommandParser(
         prog="replay",
         usage=_USAGE,
         description="Replay eye movements in reading, and model when readers stop. "
@@ -40,7 +45,7 @@ def command_parser() -> Parser:
     return parser
 
 
-def _add_commands(parser: Parser, commands: Commands) -> None:
+def _add_commands(parser: CommandParser, commands: Commands) -> None:
     choice = parser.add_subparsers(
         title="commands", prog=parser.prog, required=True, metavar="COMMAND"
     )
@@ -50,45 +55,47 @@ def _add_commands(parser: Parser, commands: Commands) -> None:
         add_arguments(one)
 
 
-def _check(parser: Parser) -> None:
+def _check(parser: CommandParser) -> None:
     parser.add_study()
     parser.add_record("settings (default: the study's own)", Settings)
 
 
-def _analyze(parser: Parser) -> None:
+def _analyze(parser: CommandParser) -> None:
     parser.add_out("DIR")
     _check(parser)
 
 
-def _fit(parser: Parser) -> None:
+def _fit(parser: CommandParser) -> None:
     parser.add_record("fit", FitOptions)
     _analyze(parser)
 
 
-def _picture(parser: Parser) -> None:
+def _picture(parser: CommandParser, without: tuple[str, ...] = ()) -> None:
     parser.add_out("FILE")
     parser.add_record("selection", Selection)
     parser.add_record("selection, as in the window's list of trials", Listing)
-    parser.add_record("picture", FigureOptions)
+    parser.add_record(
+        "picture", FigureOptions, [n for n in FigureOptions.fields() if n not in without]
+    )
     _check(parser)
 
 
-def _figure(parser: Parser) -> None:
+def _figure(parser: CommandParser) -> None:
     _picture(parser)
     about = "every selected screen: files in the folder --out, or one booklet if it ends in .pdf"
     parser.add_switch("--all", about)
     parser.add_argument("--format", choices=FORMATS, help="of the files of --all (default: png)")
     parser.add_switch("--data", "save the plotted numbers beside the figure")
-    parser.add_argument("--paper", choices=PAPER_FIGURES, help="one of the papers' own figures")
+    parser.add_record("preset", PaperFigure)
     parser.add_record("for the panels of a fit", FitOptions)
 
 
-def _video(parser: Parser) -> None:
+def _video(parser: CommandParser) -> None:
     parser.add_record("video", VideoOptions)
-    _picture(parser)
+    _picture(parser, without=STILL_ONLY)
 
 
-def _import(parser: Parser) -> None:
+def _import(parser: CommandParser) -> None:
     about = "recordings, reports, word boxes, texts or pictures"
     parser.add_argument("files", nargs="+", metavar="FILE", help=about)
     parser.add_out("STUDY", "the study's folder")
@@ -97,15 +104,14 @@ def _import(parser: Parser) -> None:
     parser.add_record("reading", ImportOptions)
 
 
-def _simulate(parser: Parser) -> None:
+def _simulate(parser: CommandParser) -> None:
     parser.add_out("STUDY", "the study's folder")
     parser.add_switch("--overwrite", _OVERWRITE)
     parser.add_record("readers", SimulateOptions)
-    rule = "rank", "slope", "intercept", "a", "b", "pi", "success"
-    parser.add_record("their rule", Settings, rule)
+    parser.add_record("their rule", Settings, READER_SETTINGS)
 
 
-def _kantor(parser: Parser) -> None:
+def _kantor(parser: CommandParser) -> None:
     parser.add_record("searcher", Settings, ("a", "b", "pi"))
     parser.add_argument("--mean", help="the prior's mean, with --sd instead of --a and --b")
     parser.add_argument("--sd", help="the prior's standard deviation")
@@ -130,27 +136,27 @@ def _kantor(parser: Parser) -> None:
     parser.add_switch("--json", "print JSON")
 
 
-def _train(parser: Parser) -> None:
+def _train(parser: CommandParser) -> None:
     parser.add_argument("corpus", metavar="CORPUS", help="a file or folder of plain text")
     parser.add_out("FILE", _SPACE_FILE)
     parser.add_record("training", TrainOptions)
 
 
-def _calibrate(parser: Parser) -> None:
+def _calibrate(parser: CommandParser) -> None:
     parser.add_argument("vectors", metavar="VECTORS", help="a file of word vectors")
     parser.add_out("FILE", _SPACE_FILE)
     parser.add_argument("--corpus", help="text in which to count the words")
     parser.add_argument("--study", help="keep this study's words too, however rare")
 
 
-def _design(parser: Parser) -> None:
+def _design(parser: CommandParser) -> None:
     about = "a table with the columns goal and text, or a .txt file"
     parser.add_argument("texts", metavar="TEXTS", help=about)
     parser.add_argument("--out", metavar="DIR", help="write paragraphs.csv and curves.csv there")
-    parser.add_record("settings", Settings, ("space", "slope", "intercept", "strong", "weak"))
+    parser.add_record("settings", Settings, design.SETTINGS)
 
 
-def _space(parser: Parser) -> None:
+def _space(parser: CommandParser) -> None:
     actions: Commands = {
         "train": (_train, "train LSA on plain text"),
         "calibrate": (_calibrate, "put word vectors on the paper's scale"),

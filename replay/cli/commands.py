@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Any
 
 import replay
-from replay.cli import searcher
+from replay.analysis import checks
+from replay.analysis.analysis import Analysis
+from replay.cli import kantor_command
 from replay.errors import InputError
+from replay.fitting import report
 from replay.formats import results
-from replay.models import calibration, checks
-from replay.models.analysis import Analysis
-from replay.models.fitting import report
-from replay.models.space import Space
 from replay.phrases import counted, number
 from replay.progress import Progress, part
+from replay.semantics import calibration
+from replay.semantics.space import Space
 
 
 def analyze(progress: Progress, study: str | None, out: str, **settings: Any) -> str:
@@ -29,12 +30,12 @@ def analyze(progress: Progress, study: str | None, out: str, **settings: Any) ->
 def check(progress: Progress, study: str | None, **settings: Any) -> str:
     loaded = replay.load(study, progress=part(progress, 0, 0.5))
     result = replay.analyze(loaded, progress=part(progress, 0.5, 1), **settings)
-    found, told = calibration.fitness(result.space, loaded.tables), list(_basis(result))
+    found, message = calibration.check_space(result.space, loaded.tables), list(_basis(result))
     if not math.isnan(found.unrelated):
-        told.append(f"Unrelated text scores {number(found.unrelated)}.")
+        message.append(f"Unrelated text scores {number(found.unrelated)}.")
     if found.needs_calibration:
-        told.append("The paper's constants presume about 0: see `replay space calibrate`.")
-    return _lines(*told, f"{counted(len(checks.problems(result)), 'problem')} found.")
+        message.append("The paper's constants presume about 0: see `replay space calibrate`.")
+    return _lines(*message, f"{counted(len(checks.problems(result)), 'problem')} found.")
 
 
 def figure(
@@ -44,6 +45,7 @@ def figure(
         raise InputError(
             "--format goes with --all. One figure takes its format from the name given to --out."
         )
+    _draw_off_screen()
     loaded = replay.load(study, progress=part(progress, 0, 0.1))
     if all:
         count = len(replay.figures(loaded, out, progress=part(progress, 0.1, 1), **options))
@@ -53,6 +55,7 @@ def figure(
 
 
 def video(progress: Progress, study: str | None, out: str, **options: Any) -> str:
+    _draw_off_screen()
     loaded = replay.load(study, progress=part(progress, 0, 0.05))
     frames = replay.video(loaded, out, progress=part(progress, 0.05, 1), **options)
     return f"{counted(frames, 'frame')} written to {out}"
@@ -63,18 +66,19 @@ def import_files(progress: Progress, files: list[str], out: str, **options: Any)
     # Analysing warns of whatever would spoil the results.
     study = replay.load(out, progress=part(progress, 0.7, 0.9))
     result = replay.analyze(study, lines="nearest", progress=part(progress, 0.9, 1))
-    told = f"Imported to {out}: {imported.summary}"
-    return _lines(told, *imported.account.lines(), *_basis(result))
+    message = f"Imported to {out}: {imported.summary}"
+    return _lines(message, *imported.log.lines(), *_basis(result))
 
 
 def fit(progress: Progress, study: str | None, out: str, **options: Any) -> str:
 
+    _draw_off_screen()
     loaded = replay.load(study, progress=part(progress, 0, 0.1))
     found = replay.fit(loaded, progress=part(progress, 0.1, 0.7), **options)
     replay.save_fit(found, out, progress=part(progress, 0.7, 1))
-    table = report.table(found.models).to_string(index=False)
-    told = report.headline(found.comparison), report.findings(found)
-    return _lines(table, *told, f"Written to {out}")
+    table = report.table(found.comparison.scores).to_string(index=False)
+    message = report.headline(found.comparison), report.findings(found)
+    return _lines(table, *message, f"Written to {out}")
 
 
 def simulate(progress: Progress, out: str, **options: Any) -> str:
@@ -101,14 +105,21 @@ def design(progress: Progress, texts: str, out: str = "", **settings: Any) -> st
     return str(found.paragraphs.to_string(index=False, max_colwidth=40, float_format=number))
 
 
+def _draw_off_screen() -> None:
+    """A command opens no window, so it need not wait on a display."""
+    from replay.plotting.canvas import fonts
+
+    fonts.start()
+
+
 def _lines(*lines: str) -> str:
     return "\n".join(filter(None, lines))
 
 
 def _basis(result: Analysis) -> tuple[str, str]:
     space = results.provenance(result)["space"]
-    told = f"Space: {space['name']}, which knows {space['coverage']:.1%} of the words."
-    return told if result.space.index else "", result.study.notice
+    message = f"Space: {space['name']}, which knows {space['coverage']:.1%} of the words."
+    return message if result.space.index else "", result.study.notice
 
 
 def _saved(space: Space, out: str) -> str:
@@ -122,7 +133,7 @@ BY_NAME: dict[str, Callable[..., str]] = {
     "video": video,
     "import": import_files,
     "fit": fit,
-    "kantor": searcher.run,
+    "kantor": kantor_command.run,
     "simulate": simulate,
     "space train": train,
     "space calibrate": calibrate,

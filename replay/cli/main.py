@@ -45,8 +45,8 @@ def _run(options: dict[str, object]) -> int:
     command = commands.BY_NAME[str(options.pop("command"))]
     with warnings.catch_warnings(record=True) as caught, _progress_bar() as progress:
         warnings.simplefilter("always", StudyWarning)
-        told = command(progress, **options)
-    print(told)
+        message = command(progress, **options)
+    print(message)
     for message in dict.fromkeys(str(warning.message) for warning in caught):
         print(f"replay: warning: {message}", file=sys.stderr)
     return 0

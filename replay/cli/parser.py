@@ -5,23 +5,29 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from replay.errors import InputError
-from replay.study.options import Field, Options
+from replay.options import Field, Options, nearest
 
 
-class Parser(argparse.ArgumentParser):
+class CommandParser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         # An option that is not given is absent, so that a study's saved settings stand.
         super().__init__(argument_default=argparse.SUPPRESS, allow_abbrev=False, **options)
 
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """Each command refuses what it does not know, so that it can suggest its own options."""
+        found, unknown = super().parse_known_args(args, namespace)
+        if unknown and unknown[0].startswith("--"):
+            flag = unknown[0].partition("=")[0]
+            advice = nearest(flag, self._option_string_actions)
+            raise InputError(f"There is no option {flag}. {advice}See `{self.prog} --help`.")
+        return found, unknown
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See `{self.prog} --help`.")
 
-    def add_record(
-        self, title: str, record: type[Options], only: Iterable[str] | None = None
-    ) -> None:
+    def add_record(self, title: str, record: type[Options], only: Iterable[str] = ()) -> None:
         group = self.add_argument_group(title)
-        for name in only or record.fields():
-            field = record.fields()[name]
+        for name, field in record.fields(*only).items():
             group.add_argument(field.flag, dest=name, help=_help(field), **_how(field))
 
     def add_switch(self, flag: str, about: str) -> None:
@@ -36,10 +42,10 @@ class Parser(argparse.ArgumentParser):
 
 
 def _help(field: Field) -> str:
-    told = field.description + (f": {', '.join(field.choices)}" if field.choices else "")
+    message = field.description + (f": {', '.join(field.choices)}" if field.choices else "")
     default = ",".join(field.default) if isinstance(field.default, tuple) else field.default
-    told += f" (default: {default})" if default and default is not True else ""
-    return told.replace("%", "%%")
+    message += f" (default: {default})" if default and default is not True else ""
+    return message.replace("%", "%%")
 
 
 def _how(field: Field) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from replay.errors import InputError
 from replay.formats import limits, stream
-from replay.formats.text import decode
+from replay.formats.decoding import decode
 from replay.progress import Progress, part
 
 _BATCH = 2**22  # characters

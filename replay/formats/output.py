@@ -53,7 +53,7 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(file.fileno())
 
 
-def refuse_strangers(folder: Path, signs: Mapping[str, str]) -> None:
+def protect_user_files(folder: Path, signs: Mapping[str, str]) -> None:
     """Results replace earlier results, each known by a sign in it, but never a user's own file."""
     for name, sign in signs.items():
         if (path := folder / name).is_file():

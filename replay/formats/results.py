@@ -4,12 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from replay.formats import study_file, study_folder
-from replay.formats.named_files import without_folders
-from replay.formats.output import refuse_strangers, staged, write_csv
-from replay.models.analysis import Analysis
-from replay.models.space import coverage
+from replay.analysis.analysis import Analysis
+from replay.formats.output import protect_user_files, staged, write_csv
+from replay.formats.studies import study_file, study_folder
+from replay.formats.studies.named_files import without_folders
 from replay.progress import Progress
+from replay.semantics.space import coverage
 from replay.version import __version__
 
 _TABLES = ("fixations", "visits", "words")
@@ -35,8 +35,8 @@ def provenance(analysis: Analysis) -> dict[str, Any]:
 
 
 def write(analysis: Analysis, folder: Path, progress: Progress) -> None:
-    study_folder.refuse_sources(analysis.study, folder)
-    refuse_strangers(folder, _SIGNS)
+    study_folder.protect_sources(analysis.study, folder)
+    protect_user_files(folder, _SIGNS)
     with staged(folder) as scratch:
         for number, name in enumerate(_TABLES):
             progress(number / len(_TABLES), f"Writing {name}.csv")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from replay.formats.table import read_table
+from replay.formats.tables.table import read_table
 
 
 def read(path: Path) -> list[str]:

@@ -13,11 +13,11 @@ import numpy as np
 
 from replay.errors import InputError
 from replay.formats import limits, vectors
+from replay.formats.decoding import read_text
 from replay.formats.output import replacing
-from replay.formats.text import read_text
-from replay.models import tokens
-from replay.models.space import NO_SPACE, Space, coverage
 from replay.progress import Progress, silent
+from replay.semantics import tokens
+from replay.semantics.space import NO_SPACE, Space, coverage
 from replay.study.study import Study
 
 BUNDLED = ("en", "fr")
@@ -35,9 +35,10 @@ def for_study(study: Study, progress: Progress = silent) -> Space:
 
 
 def with_function_words(space: Space, study: Study) -> Space:
-    if not (name := study.settings.function_words):
-        return space
-    return replace(space, function_words=_word_list((study.folder or Path()) / name))
+    """With the list that the study's settings name, or else with none but its own."""
+    name = study.settings.function_words
+    listed = _word_list((study.folder or Path()) / name) if name else None
+    return space if listed == space.listed_words else replace(space, listed_words=listed)
 
 
 def open_space(

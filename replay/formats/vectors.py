@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from replay.arrays import Floats
 from replay.errors import InputError
 from replay.formats import limits, stream
-from replay.formats.table import read_table
-from replay.models import tokens
-from replay.models.space import Space
+from replay.formats.tables.table import read_table
 from replay.progress import Progress
-from replay.study.ragged import Floats
+from replay.semantics import tokens
+from replay.semantics.space import Space
 
 _HEAD = 2**20  # bytes by which the kind of file is told
 _COUNTS = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d+) +([1-9]\d{0,4}) *\r?\n")

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 
 from replay.errors import InputError
-from replay.importing.options import ImportOptions
-from replay.importing.records import Account, Record
-from replay.phrases import counted, some
+from replay.importing.import_options import ImportOptions
+from replay.importing.records import ImportLog, Record
+from replay.phrases import counted, quoted
 
 
-class Names:
+class UniqueNames:
     def __init__(self, taken: frozenset[str] = frozenset()) -> None:
         self.used, self.copies = set(taken), Counter[str]()
 
@@ -21,13 +21,13 @@ class Names:
         return found
 
 
-def trials_of(records: list[Record], options: ImportOptions, account: Account) -> list[str]:
+def trials_of(records: list[Record], options: ImportOptions, log: ImportLog) -> list[str]:
     """A tracker makes each screen a trial, which would wipe the reader's history."""
     by = options.group_by
     if by not in ("auto", "goal", "none") and not any(by in record.variables for record in records):
-        known = some(records[0].variables, 40)
+        known = quoted(records[0].variables, 40)
         raise InputError(f"There is no trial variable “{by}” to group by. There are: {known}")
-    names: dict[str, Names] = defaultdict(Names)
+    names: dict[str, UniqueNames] = defaultdict(UniqueNames)
     trials: list[str] = []
     seen: set[object] = set()
     for n, record in enumerate(records):
@@ -41,7 +41,7 @@ def trials_of(records: list[Record], options: ImportOptions, account: Account) -
         seen.add(content)
     if (count := sum(len(used.used) for used in names.values())) < len(records):
         basis = by if by != "auto" else "trial" if records[0].alone else "goal"
-        account.note(f"{len(records):,} screens make {counted(count, 'trial')}, by their {basis}.")
+        log.note(f"{len(records):,} screens make {counted(count, 'trial')}, by their {basis}.")
     return trials
 
 

@@ -1,18 +1,18 @@
-"""An import from start to end: read, assemble, write, and give the account."""
+"""An import from start to end: read, assemble, write, and keep a log."""
 
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from replay.errors import InputError
-from replay.formats import study_folder, study_writing
 from replay.formats.output import free_path
+from replay.formats.studies import study_folder, study_writing
 from replay.importing import sources
 from replay.importing.assembly import Imported, assemble
-from replay.importing.options import ImportOptions
-from replay.importing.records import Account
+from replay.importing.import_options import ImportOptions
+from replay.importing.records import ImportLog
 from replay.importing.sources import Sources
-from replay.phrases import some
+from replay.phrases import quoted
 from replay.progress import Progress, part, silent
 
 
@@ -43,15 +43,15 @@ def write(
     read: Sources, to: Destination, options: ImportOptions, progress: Progress = silent
 ) -> Imported:
     names, participants = _taken(to.folder, part(progress, 0, 0.2)) if to.add else (set(), set())
-    imported = assemble(read, options, Account(), frozenset(names), part(progress, 0.2, 0.8))
+    imported = assemble(read, options, ImportLog(), frozenset(names), part(progress, 0.2, 0.8))
     if both := participants.intersection(imported.fixations["participant"].unique()):
         raise InputError(
-            f"{to.folder}: participants {some(sorted(both))} are already in this study. "
+            f"{to.folder}: participants {quoted(sorted(both))} are already in this study. "
             "Leave their files out, or give them other names."
         )
     progress(0.8, "Writing the study")
     chosen = f"Options: {' '.join(options.arguments()) or 'none'}"
-    log = "\n".join([imported.summary, *imported.account.lines(most=None), chosen, ""])
+    log = "\n".join([imported.summary, *imported.log.lines(most=None), chosen, ""])
     with study_writing.writing(imported.tables, to.folder, to.overwrite, to.add) as scratch:
         for name, picture in imported.pictures.items():
             shutil.copyfile(picture, scratch / "stimuli" / name)

@@ -1,4 +1,4 @@
-"""What the readers hand over, and the account of what they left out or decided."""
+"""What the readers hand over, and the log of what they left out or decided."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from replay.phrases import counted, some
-from replay.study.ragged import Floats, Ints
+from replay.arrays import Floats, Ints
+from replay.phrases import counted, quoted
 
 GOAL_NAMES = ("goal", "question", "query", "topic", "theme")
 
@@ -63,7 +63,7 @@ class Record:
 
 
 @dataclass
-class Account:
+class ImportLog:
     notes: list[str] = field(default_factory=list)
     left_out: dict[tuple[str, str], list[int]] = field(default_factory=dict)
     # For the dialog: what was taken for each of our columns, and what else could be.
@@ -75,24 +75,24 @@ class Account:
         if text not in self.notes:
             self.notes.append(text)
 
-    def note_names(self, path: Path, told: str, names: list[str]) -> None:
+    def note_names(self, path: Path, message: str, names: list[str]) -> None:
         """Only if there are any; `{}` stands for them."""
         if names:
-            self.note(f"{path.name}: {told.replace('{}', some(names))}.")
+            self.note(f"{path.name}: {message.replace('{}', quoted(names))}.")
 
     def leave_out(self, path: Path, reason: str, lines: Iterable[int]) -> None:
         if listed := [int(line) for line in lines]:
             self.left_out.setdefault((path.name, reason), []).extend(listed)
 
     def lines(self, most: int | None = 6) -> list[str]:
-        told = list(self.notes)
+        message = list(self.notes)
         for (name, reason), lines in self.left_out.items():
             spans = _spans(lines)
             where = ", ".join(spans[:most]) + (", …" if most and len(spans) > most else "")
             rows = counted(len(lines), "row")
             at = "line" if len(lines) == 1 else "lines"
-            told.append(f"{name}: left out {rows}, {reason} ({at} {where}).")
-        return told
+            message.append(f"{name}: left out {rows}, {reason} ({at} {where}).")
+        return message
 
 
 def _spans(lines: list[int]) -> list[str]:

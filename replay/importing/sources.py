@@ -7,11 +7,11 @@ from pathlib import Path
 
 from replay.errors import InputError
 from replay.formats import limits, stream
-from replay.formats.study_folder import TABLE_SUFFIXES, data_files
-from replay.formats.table import Table, read_table
-from replay.formats.text import read_text
-from replay.importing import asc_lines, vendors
-from replay.importing.asc_lines import Events
+from replay.formats.decoding import read_text
+from replay.formats.studies.study_folder import TABLE_SUFFIXES, data_files
+from replay.formats.tables.table import Table, read_table
+from replay.importing.trackers import asc_lines, vendors
+from replay.importing.trackers.asc_lines import Events
 from replay.progress import Progress, part, silent
 
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")

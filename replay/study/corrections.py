@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 from msgspec import Meta, Struct, structs
 
-from replay.study.tables import BOX, ShowingKey, Tables
+from replay.study.tables import BOX, PresentationKey, Tables
 
 Pixels = Annotated[float, Meta(ge=-1e6, le=1e6)]
 Number = Annotated[int, Meta(ge=1)]
@@ -30,8 +30,8 @@ class ScreenEdit(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     fixations: tuple[FixationEdit, ...] = ()
 
     @property
-    def key(self) -> ShowingKey:
-        return ShowingKey(self.participant, self.trial, self.screen, self.showing)
+    def key(self) -> PresentationKey:
+        return PresentationKey(self.participant, self.trial, self.screen, self.showing)
 
     def with_fixations(self, numbers: list[int], **changes: Any) -> "ScreenEdit":
         edits = {edit.fixation: edit for edit in self.fixations}
@@ -59,12 +59,12 @@ class Corrections(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
         return structs.replace(self, notes=())
 
     def applying(self, tables: Tables) -> dict[int, ScreenEdit]:
-        """The edits by showing, without those whose data have changed since."""
-        found = ((tables.showings.by_key.get(edit.key), edit) for edit in self.screens)
+        """The edits by presentation, without those whose data have changed since."""
+        found = ((tables.presentations.by_key.get(edit.key), edit) for edit in self.screens)
         return {n: e for n, e in found if n is not None and e.checksum == checksum(tables, n)}
 
-    def edit_of(self, tables: Tables, showing: int) -> ScreenEdit:
-        blank = ScreenEdit(*tables.showings.keys[showing], checksum(tables, showing))
+    def edit_of(self, tables: Tables, presentation: int) -> ScreenEdit:
+        blank = ScreenEdit(*tables.presentations.keys[presentation], checksum(tables, presentation))
         return next((edit for edit in self.screens if _same_data(edit, blank)), blank)
 
     def with_edit(self, edit: ScreenEdit) -> "Corrections":
@@ -91,11 +91,11 @@ def _same_data(one: ScreenEdit, other: ScreenEdit) -> bool:
     return (one.key, one.checksum) == (other.key, other.checksum)
 
 
-def checksum(tables: Tables, showing: int) -> str:
-    """Identifies a showing's fixations and word boxes by value, however the file spells them."""
-    screen = tables.showings.screen[showing]
+def checksum(tables: Tables, presentation: int) -> str:
+    """Identifies a presentation's fixations and word boxes by value, however they are spelt."""
+    screen = tables.presentations.screen[presentation]
     words = tables.screens.rows[slice(*tables.screens.offsets[screen : screen + 2])]
-    span = tables.showings.span(showing)
+    span = tables.presentations.span(presentation)
     columns = [tables.column(name, span) for name in ("x", "y", "duration")]
     columns += [tables.words[name].to_numpy(float)[words] for name in BOX]
     values = np.nan_to_num(np.concatenate(columns), nan=-1e9)

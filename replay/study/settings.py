@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from replay.errors import InputError
-from replay.study.options import Options, about
+from replay.options import Options, about
 
 LARGEST_PRIOR = 1_000_000
 
@@ -16,6 +16,9 @@ Pitches = Annotated[float, Meta(ge=0, le=100)]
 
 
 class Settings(Options, frozen=True):
+    """The constants of the models, which `replay.analyze` takes as keywords. It is never changed:
+    `changed(rank="words")` gives a copy. A value that will not do raises `InputError`."""
+
     window_left: Annotated[
         Characters, about("Window behind", "characters left of the fixation point")
     ] = 4.0
@@ -47,10 +50,20 @@ class Settings(Options, frozen=True):
         float, Meta(ge=0, le=1000), about("Merge within", "pixels to the neighbour merged into")
     ] = 20.0
     space: Annotated[
-        str, about("Space", "en, fr or a file of word vectors; auto is the bundled one that fits")
+        str,
+        about(
+            "Space",
+            "en, fr or a file of word vectors; auto is the bundled one that fits",
+            python="FilePath | Space",
+        ),
     ] = "auto"
     function_words: Annotated[
-        str, about("Function words", "a file of words that are neutral for Kantor's searcher")
+        str,
+        about(
+            "Function words",
+            "a file of words that are neutral for Kantor's searcher",
+            python="FilePath",
+        ),
     ] = ""
     rank: Annotated[
         Literal["fixations", "words"],
@@ -76,6 +89,7 @@ class Settings(Options, frozen=True):
     ] = "sim"
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         check_searcher(self.a, self.b, self.pi)
         if self.weak > self.strong:
             raise InputError(f"weak ({self.weak:g}) must not be above strong ({self.strong:g})")

@@ -7,20 +7,46 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from replay.arrays import Ints
 from replay.errors import InputError
-from replay.phrases import some
+from replay.phrases import counted, quoted
 from replay.study.corrections import Corrections
-from replay.study.ragged import Ints
 from replay.study.settings import Settings
 from replay.study.tables import MODEL_WRITTEN, SIMULATED, Tables
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Study:
+    """Stimuli and fixations, with their settings and corrections, as `replay.load` gives them.
+
+    It is never changed: an edit makes a new one.
+
+    Attributes
+    ----------
+    words, fixations : pandas.DataFrame
+        The stimuli and the sessions.
+    settings : Settings
+    folder : pathlib.Path or None
+        Where it was loaded from.
+    """
+
     tables: Tables
     settings: Settings = field(default_factory=Settings)
     corrections: Corrections = field(default_factory=Corrections)
     folder: Path | None = None
+
+    def __repr__(self) -> str:
+        return f"<Study of {self.describe()}>"
+
+    def describe(self) -> str:
+        presentations = self.tables.presentations
+        counts = {
+            "participant": presentations.table["participant"].nunique(),
+            "trial": len(presentations.trial_offsets) - 1,
+            "screen": len(presentations),
+            "fixation": len(self.tables.fixations),
+        }
+        return ", ".join(counted(count, noun) for noun, count in counts.items())
 
     @property
     def words(self) -> pd.DataFrame:
@@ -42,21 +68,21 @@ class Study:
     def with_settings(self, **changes: Any) -> "Study":
         return replace(self, settings=self.settings.changed(**changes)) if changes else self
 
-    def trials_of(self, showings: Ints) -> "Study":
-        """The whole trials that hold these showings: history runs along a trial."""
-        trial = self.tables.showings.trial
-        wanted = np.flatnonzero(np.isin(trial, trial[showings]))
+    def trials_of(self, presentations: Ints) -> "Study":
+        """The whole trials that hold these presentations: history runs along a trial."""
+        trial = self.tables.presentations.trial
+        wanted = np.flatnonzero(np.isin(trial, trial[presentations]))
         return replace(self, tables=self.tables.only(wanted))
 
     def select(self, **wanted: object) -> Ints:
-        """The showings with this participant, trial and screen; None matches all."""
-        table = self.tables.showings.table
+        """The presentations with this participant, trial and screen; None matches all."""
+        table = self.tables.presentations.table
         for column, value in wanted.items():
             if value is None:
                 continue
             found = table[table[column].astype("str") == str(value)]
             if found.empty:
-                known = some(map(str, table[column].unique()), 8)
+                known = quoted(map(str, table[column].unique()), 8)
                 raise InputError(f"There is no {column} “{value}” here. Choose one of: {known}")
             table = found
         return table.index.to_numpy()

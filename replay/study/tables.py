@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from replay.study import ragged
-from replay.study.ragged import Floats, Ints
+from replay import ragged
+from replay.arrays import Floats, Ints
 
 BOX = ("left", "top", "right", "bottom")
 WORD_COLUMNS = ("screen", "paragraph", "word", *BOX)
@@ -21,7 +21,7 @@ SIMULATED = "simulated"
 MODEL_WRITTEN = "model_written"
 
 
-class ShowingKey(NamedTuple):
+class PresentationKey(NamedTuple):
     participant: str
     trial: str
     screen: str
@@ -41,16 +41,16 @@ class Screens:
 
 
 @dataclass(frozen=True)
-class Showings:
-    """A showing is one screen shown once: a run of a trial's fixations on that screen.
+class Presentations:
+    """A presentation is one screen shown once: a run of a trial's fixations on that screen.
 
     The models hold fixations in the order of `rows`, which keeps each trial together.
     """
 
     rows: Ints  # of the fixation table
-    offsets: Ints
-    trial: Ints
-    screen: Ints
+    offsets: Ints  # (presentations + 1,) into `rows`
+    trial: Ints  # (presentations,)
+    screen: Ints  # (presentations,) into `Screens`
     table: pd.DataFrame  # participant, trial, screen, showing (2 when shown again), goal
 
     def __len__(self) -> int:
@@ -58,33 +58,33 @@ class Showings:
 
     @cached_property
     def of_fixation(self) -> Ints:
-        return ragged.owners(self.offsets)
+        return ragged.group_of_rows(self.offsets)
 
     @cached_property
     def trial_offsets(self) -> Ints:
-        return ragged.offsets_of(ragged.changes(self.trial))
+        return ragged.run_offsets(ragged.run_starts(self.trial))
 
     @cached_property
-    def keys(self) -> list[ShowingKey]:
-        columns = (self.table[name].tolist() for name in ShowingKey._fields)
-        return list(map(ShowingKey, *columns))
+    def keys(self) -> list[PresentationKey]:
+        columns = (self.table[name].tolist() for name in PresentationKey._fields)
+        return list(map(PresentationKey, *columns))
 
     @cached_property
-    def by_key(self) -> dict[ShowingKey, int]:
+    def by_key(self) -> dict[PresentationKey, int]:
         return {key: number for number, key in enumerate(self.keys)}
 
     @cached_property
     def goals(self) -> tuple[Ints, list[str]]:
-        """Each showing's goal as a number (-1 for none), and the goals' texts."""
+        """Each presentation's goal as a number (-1 for none), and the goals' texts."""
         number, texts = pd.factorize(self.table["goal"])
         return number, texts.tolist()
 
-    def span(self, showing: int) -> slice:
-        return slice(int(self.offsets[showing]), int(self.offsets[showing + 1]))
+    def span(self, presentation: int) -> slice:
+        return slice(int(self.offsets[presentation]), int(self.offsets[presentation + 1]))
 
-    def in_trial(self, showing: int) -> range:
-        """The showings of the trial that holds this one."""
-        trial = self.trial[showing]
+    def in_trial(self, presentation: int) -> range:
+        """The presentations of the trial that holds this one."""
+        trial = self.trial[presentation]
         return range(self.trial_offsets[trial], self.trial_offsets[trial + 1])
 
 
@@ -99,35 +99,35 @@ class Tables:
     def screens(self) -> Screens:
         screen, names = pd.factorize(self.words["screen"])
         rows = np.argsort(screen, kind="stable")
-        offsets = ragged.bounds(screen[rows], len(names))
+        offsets = ragged.group_offsets(screen[rows], len(names))
 
         def first_given(column: str) -> Any:
             values = self.words.get(column, pd.Series(dtype="str"))
             given = values.notna().to_numpy()[rows] if len(values) else np.zeros(len(rows), bool)
-            found = ragged.pick(rows, ragged.first_true(given, offsets), -1)
+            found = ragged.take_or(rows, ragged.first_true(given, offsets), -1)
             return values.array.take(found, allow_fill=True)
 
         words = rows[self.words["word"].notna().to_numpy()[rows]]
-        spans = ragged.bounds(screen[words], len(names))
+        spans = ragged.group_offsets(screen[words], len(names))
         return Screens(
             names, words, spans, rows[offsets[:-1]], first_given("goal"), first_given("image")
         )
 
     @cached_property
-    def showings(self) -> Showings:
-        trial = ragged.codes(self.fixations["participant"], self.fixations["trial"])
+    def presentations(self) -> Presentations:
+        trial = ragged.group_ids(self.fixations["participant"], self.fixations["trial"])
         rows = np.argsort(trial, kind="stable")
-        shown = ragged.codes(self.fixations["screen"])
-        offsets = ragged.offsets_of(ragged.changes(trial[rows], shown[rows]))
+        shown = ragged.group_ids(self.fixations["screen"])
+        offsets = ragged.run_offsets(ragged.run_starts(trial[rows], shown[rows]))
         first = rows[offsets[:-1]]
         table = self.fixations[list(SCREEN_KEY)].take(first).reset_index(drop=True)
         screen = self.screens.names.get_indexer(pd.Index(table["screen"]))
         trial = trial[first]
-        table["showing"] = ragged.occurrence(ragged.codes(trial, shown[first]))
+        table["showing"] = ragged.occurrence(ragged.group_ids(trial, shown[first]))
         # A trial pursues one goal, also on screens that do not repeat it.
         goal = pd.Series(self.screens.goal.take(screen, allow_fill=True))
         table["goal"] = goal.fillna(goal.groupby(trial).transform("first"))
-        return Showings(rows, offsets, trial, screen, table)
+        return Presentations(rows, offsets, trial, screen, table)
 
     @cached_property
     def token_counts(self) -> Counter[str]:
@@ -141,14 +141,16 @@ class Tables:
 
     def column(self, name: str, rows: slice = slice(None)) -> Floats:
         """A numeric column of the fixations, in the models' order."""
-        return self.fixations[name].to_numpy(float)[self.showings.rows[rows]]
+        return self.fixations[name].to_numpy(float)[self.presentations.rows[rows]]
 
-    def only(self, showings: Ints) -> "Tables":
-        """These showings, and the words of their screens."""
-        shown, screens = self.showings, self.screens
-        _, fixations = ragged.expand(shown.offsets[showings], shown.offsets[showings + 1])
-        used = np.unique(shown.screen[showings])
-        _, words = ragged.expand(screens.offsets[used], screens.offsets[used + 1])
+    def only(self, presentations: Ints) -> "Tables":
+        """These presentations, and the words of their screens."""
+        shown, screens = self.presentations, self.screens
+        _, fixations = ragged.expand_ranges(
+            shown.offsets[presentations], shown.offsets[presentations + 1]
+        )
+        used = np.unique(shown.screen[presentations])
+        _, words = ragged.expand_ranges(screens.offsets[used], screens.offsets[used + 1])
         rows = np.union1d(screens.rows[words], screens.first_row[used])
         return Tables(
             self.words.take(rows).reset_index(drop=True),

@@ -1,9 +1,10 @@
 """Long work off the window's thread, with progress and cancel. Only the latest of a kind counts."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -12,9 +13,40 @@ from replay.errors import InputError
 from replay.progress import Cancelled, Progress
 
 
+class Work(Enum):
+    """The kinds of job. Any other object can be a kind too, as each dialog has its own."""
+
+    OPEN = auto()
+    COPY = auto()
+    ANALYSIS = auto()
+    SPACE = auto()
+    OTHER_SPACE = auto()
+    SPACE_CHECK = auto()
+    CHECKS = auto()
+    READERS = auto()
+    FIT = auto()
+    EXPORT = auto()
+    SAVE_TABLES = auto()
+    SAVE_FIT = auto()
+    SEARCH_LENGTH = auto()
+    SEARCH_LOG = auto()
+
+
+# Their results are of no use once another study is opened.
+FOR_THE_OPEN_STUDY = (
+    Work.ANALYSIS,
+    Work.SPACE,
+    Work.OTHER_SPACE,
+    Work.CHECKS,
+    Work.READERS,
+    Work.FIT,
+    Work.EXPORT,
+)
+
+
 @dataclass(eq=False)
 class Job:
-    kind: str
+    kind: Hashable
     done: Callable[[Any], object]
     failed: Callable[[str], object] | None
     began: float
@@ -34,13 +66,13 @@ class Jobs(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.running: dict[str, Job] = {}
+        self.running: dict[Hashable, Job] = {}
         self._pool = ThreadPoolExecutor(4, "replay")
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def start(
         self,
-        kind: str,
+        kind: Hashable,
         work: Callable[[Progress], Any],
         done: Callable[[Any], object],
         failed: Callable[[str], object] | None = None,
@@ -55,13 +87,13 @@ class Jobs(QObject):
 
         self._pool.submit(run).add_done_callback(lambda future: self._ended.emit(job, future))
 
-    def drop(self, *kinds: str) -> None:
+    def drop(self, *kinds: Hashable) -> None:
         """Stops work whose result nobody wants any more."""
         for kind in kinds:
             if job := self.running.pop(kind, None):
                 job.cancelled = True
 
-    def cancel(self, kind: str) -> None:
+    def cancel(self, kind: Hashable) -> None:
         if job := self.running.get(kind):
             self.drop(kind)
             if job.failed:

@@ -6,18 +6,18 @@ from typing import Any, TypeVar
 import msgspec
 from PySide6.QtCore import QSettings
 
-from replay.models.options import Listing
-from replay.views.options import FigureOptions
+from replay.analysis.listing import Listing
+from replay.plotting.figure_options import FigureOptions
 
 _VERSION = 1
 _RECENT = 8
 Value = TypeVar("Value")
 
 
-class Place(msgspec.Struct, frozen=True):
+class Bookmark(msgspec.Struct, frozen=True):
     """Where a study was left."""
 
-    showing: int = 0
+    presentation: int = msgspec.field(default=0, name="showing")
     fixation: int = 0
     listing: Listing = msgspec.field(default_factory=Listing)
 
@@ -29,11 +29,11 @@ class Memory(QSettings):
         )
 
     @property
-    def places(self) -> dict[str, Place]:
+    def places(self) -> dict[str, Bookmark]:
         """By the study's folder, the latest first."""
-        return self._recall("places", dict[str, Place], {})
+        return self._recall("places", dict[str, Bookmark], {})
 
-    def leave(self, folder: Path, place: Place) -> None:
+    def leave(self, folder: Path, place: Bookmark) -> None:
         here = {str(folder): place}
         self._keep("places", dict(list((here | self.places | here).items())[:_RECENT]))
 

@@ -4,34 +4,37 @@ from functools import partial
 
 import numpy as np
 
+from replay.analysis.analysis import Analysis
+from replay.analysis.moment import Moment, Scanpath
+from replay.app.core.jobs import Work
 from replay.app.core.state import State
 from replay.formats import spaces
-from replay.formats.named_files import with_settings
-from replay.models.analysis import Analysis
-from replay.models.moment import Moment, Shown
-from replay.models.space import Space
+from replay.formats.studies.named_files import with_settings
+from replay.semantics.space import Space
 
 
 class OtherSpace:
     def __init__(self, state: State) -> None:
         self.state = state
         self._read: tuple[str, Space] | None = None
-        self._pair: tuple[Shown, Shown] | None = None  # a screen, and the same in this space
+        self._pair: tuple[Scanpath, Scanpath] | None = None  # a screen, and the same in this space
 
     def at(self, moment: Moment) -> Moment | None:
         """None if no space is chosen, or while it is being read."""
-        state, name, shown = self.state, self.state.view.other_space, moment.shown
-        if not name or not state.study:
+        state, name, scanpath = self.state, self.state.view.other_space, moment.scanpath
+        if not name:
             self._read = self._pair = None
             return None
         if not self._read or self._read[0] != name:
-            if "other space" not in state.jobs.running:
+            if Work.OTHER_SPACE not in state.jobs.running:
                 work = partial(spaces.for_study, with_settings(state.study, space=name))
-                state.jobs.start("other space", work, partial(self._got, name), self._failed)
+                state.jobs.start(Work.OTHER_SPACE, work, partial(self._got, name), self._failed)
             return None
-        if not self._pair or self._pair[0] is not shown:
-            trial = Analysis.of(state.study.trials_of(np.array([state.showing])), self._read[1])
-            self._pair = shown, Shown(trial, shown.showing - shown.in_trial.start)
+        if not self._pair or self._pair[0] is not scanpath:
+            trial = Analysis.of(
+                state.study.trials_of(np.array([state.presentation])), self._read[1]
+            )
+            self._pair = scanpath, Scanpath(trial, scanpath.presentation - scanpath.in_trial.start)
         return Moment(self._pair[1], moment.fixation)
 
     def _got(self, name: str, space: Space) -> None:

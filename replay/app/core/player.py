@@ -3,10 +3,11 @@
 import math
 import time
 
+import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from replay.app.core.state import State
-from replay.study.ragged import Floats
+from replay.arrays import Floats
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 
@@ -31,10 +32,11 @@ class Player(QObject):
         return self._timer.isActive()
 
     @property
-    def times(self) -> Floats | None:
+    def times(self) -> Floats:
+        """The ms at which anything moves, and the end."""
         if self.shared is not None:
             return self.shared
-        return self.state.moment.shown.times if self.state.moment else None
+        return self.state.moment.scanpath.times if self.state.is_open else np.zeros(2)
 
     def share(self, times: Floats | None) -> None:
         self.shared = times
@@ -42,8 +44,8 @@ class Player(QObject):
         self._follow()
 
     def play(self, playing: bool) -> None:
-        if playing and (times := self.times) is not None:
-            if self.clock >= times[-2 if self.shared is None else -1]:
+        if playing and self.state.is_open:
+            if self.clock >= self.times[-2 if self.shared is None else -1]:
                 self.go_to(0)
             self._read = time.perf_counter()
             self._timer.start()
@@ -63,19 +65,17 @@ class Player(QObject):
         self.changed.emit()
 
     def go_to(self, clock: float) -> None:
-        if (times := self.times) is None:
-            return
-        self.clock = min(max(clock, 0), float(times[-1]))
-        if self.shared is None and self.state.moment:
-            self.state.seek(self.state.moment.shown.at_time(self.clock))
+        self.clock = min(max(clock, 0), float(self.times[-1]))
+        if self.shared is None and self.state.is_open:
+            self.state.seek(self.state.moment.scanpath.at_time(self.clock))
         self.ticked.emit()
 
     def step(self, steps: int) -> None:
         self.play(False)
-        if (times := self.times) is not None:
-            last = len(times) - 1 - (self.shared is None)
-            now = min(int(times.searchsorted(self.clock, "right")) - 1, last)
-            self.go_to(times[min(max(now + steps, 0), last)])
+        times = self.times
+        last = len(times) - (2 if self.shared is None else 1)  # a screen's end is no fixation
+        now = min(int(times.searchsorted(self.clock, "right")) - 1, last)
+        self.go_to(times[min(max(now + steps, 0), last)])
 
     def jump(self, fixation: int | None) -> None:
         if fixation is not None:
@@ -83,34 +83,35 @@ class Player(QObject):
             self.state.seek(fixation)
 
     def to_visit(self, direction: int) -> None:
-        if moment := self.state.moment:
-            starts = [moment.shown.ends_of(visit)[0] for visit in moment.shown.visits][::direction]
-            onward = (start for start in starts if (start - moment.fixation) * direction > 0)
-            self.jump(next(onward, None))
+        moment = self.state.moment
+        starts = [moment.scanpath.ends_of(visit)[0] for visit in moment.scanpath.visits]
+        onward = (n for n in starts[::direction] if (n - moment.fixation) * direction > 0)
+        self.jump(next(onward, None))
 
-    def to_stop(self, whose: str) -> str:
+    def to_stop(self, name: str) -> str:
         """Returns what to tell the user, if the reader never got there."""
         moment = self.state.moment
-        if not moment or moment.visit is None:
+        if moment.visit is None:
             return "There is no visit here."
-        stop = getattr(moment.shown.decisions, f"{whose}_stop")[moment.visit]
-        last = moment.shown.ends_of(moment.visit)[1]
+        stop = moment.scanpath.decisions.stops[name][moment.visit]
+        last = moment.scanpath.ends_of(moment.visit)[1]
         if math.isnan(stop):
             return "That model does not stop in this visit."
-        fixation = last if whose == "reader" else moment.shown.fixation_at_rank(moment.visit, stop)
+        fixation = moment.scanpath.stop_fixation(moment.visit, name)
         self.jump(last if fixation is None else fixation)
         beyond = f"The reader left first; the model goes on to rank {stop:.0f}."
         return beyond if fixation is None else ""
 
     def _follow(self) -> None:
-        moment = self.state.moment
-        if moment and self.shared is None and moment.shown.at_time(self.clock) != moment.fixation:
-            self.clock = float(moment.shown.times[moment.fixation])
+        if self.state.is_open and self.shared is None:
+            moment = self.state.moment
+            if moment.scanpath.at_time(self.clock) != moment.fixation:
+                self.clock = float(moment.scanpath.times[moment.fixation])
         self.ticked.emit()
 
     def _tick(self) -> None:
         now, times = time.perf_counter(), self.times
         clock, self._read = self.clock + (now - self._read) * 1000 * self.speed, now
-        if times is None or (clock >= times[-1] and not self.looping):
+        if clock >= times[-1] and not self.looping:
             self.play(False)
-        self.go_to(clock % max(times[-1], 1) if self.looping and times is not None else clock)
+        self.go_to(clock % max(times[-1], 1) if self.looping else clock)

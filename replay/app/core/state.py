@@ -14,20 +14,20 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoStack
 
-from replay.app.core.jobs import Jobs
+from replay.analysis.analysis import Analysis
+from replay.analysis.moment import Moment, Scanpath
+from replay.app.core.jobs import FOR_THE_OPEN_STUDY, Jobs, Work
 from replay.app.core.undo import Edit
 from replay.errors import InputError
 from replay.formats import spaces
-from replay.formats.named_files import with_settings
-from replay.formats.study_folder import EXAMPLE
-from replay.models.analysis import Analysis
-from replay.models.moment import Moment, Shown
-from replay.models.space import Space
+from replay.formats.studies.named_files import with_settings
+from replay.formats.studies.study_folder import EXAMPLE
+from replay.plotting.canvas.theme import LIGHT
+from replay.plotting.figure_options import FigureOptions
 from replay.progress import Progress
+from replay.semantics.space import Space
 from replay.study.corrections import Corrections
 from replay.study.study import Study
-from replay.views.drawing.theme import LIGHT
-from replay.views.options import FigureOptions
 
 _SETTLED = 120  # ms without an edit before the whole study is analysed again
 
@@ -36,19 +36,19 @@ class State(QObject):
     opened = Signal()
     edited = Signal()
     analysed = Signal()
-    shown_changed = Signal()
+    scanpath_changed = Signal()
     moved = Signal()
     restyled = Signal()
     refused = Signal(str)
-    told = Signal(str)
+    message = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.jobs, self.undo = Jobs(self), QUndoStack(self)
-        self.study: Study | None = None
+        self._study: Study | None = None
         self.whole: Analysis | None = None  # may lag behind the study
-        self.moment: Moment | None = None
-        self.showing = 0
+        self._moment: Moment | None = None
+        self.presentation = 0
         self.out_folder = Path()  # where saving starts from
         self.theme = LIGHT.on_screen()
         self.view = FigureOptions()  # layers, level and the like, which exports start from
@@ -60,42 +60,57 @@ class State(QObject):
         self._settle.timeout.connect(self._analyse)
 
     @property
+    def is_open(self) -> bool:
+        """Until a study is, what needs one is disabled, and `study` and `moment` raise."""
+        return self._moment is not None
+
+    @property
+    def study(self) -> Study:
+        if self._study is None:
+            raise LookupError("No study is open")
+        return self._study
+
+    @property
+    def moment(self) -> Moment:
+        if self._moment is None:
+            raise LookupError("No study is open")
+        return self._moment
+
+    @property
     def fresh(self) -> Analysis | None:
         """The whole study's analysis, unless an edit has outdated it."""
-        return self.whole if self.whole and self.whole.study is self.study else None
+        return self.whole if self.whole and self.whole.study is self._study else None
 
     @property
     def space(self) -> Space:
-        assert self.study
         return self._spaces[_space_key(self.study)]
 
-    def open(self, study: Study, showing: int, trial: Analysis) -> None:
-        """`trial` is the analysis of the showing's trial."""
-        self.jobs.drop("analysis", "space", "fit", "readers", "other space", "export")
+    def open(self, study: Study, presentation: int, trial: Analysis) -> None:
+        """`trial` is the analysis of the presentation's trial."""
+        self.jobs.drop(*FOR_THE_OPEN_STUDY)
         self.undo.clear()
-        self.study, self.whole, self.moment, self._trial = study, None, None, trial
-        self._trial_number = int(study.tables.showings.trial[showing])
+        self._study, self.whole, self._trial = study, None, trial
+        self._trial_number = int(study.tables.presentations.trial[presentation])
         self._spaces = {_space_key(study): trial.space}
         self.out_folder = study.folder if study.folder and study.folder != EXAMPLE else Path()
         self.view = self.view.changed(readers=(), other_space="")
-        self.show(showing)
+        self.show(presentation)
         self.opened.emit()
         self._settle.start()
 
-    def show(self, showing: int, fixation: int = 0) -> None:
-        self.showing = int(showing)
+    def show(self, presentation: int, fixation: int = 0) -> None:
+        self.presentation = int(presentation)
         self.selection = None if self.selection is None else frozenset()
         self._refresh(fixation)
 
     def show_visit(self, analysis: Analysis, visit: int) -> None:
-        showing = int(analysis.trace.visits.showing[visit])
-        self.show(showing, Shown(analysis, showing).ends_of(visit)[0])
+        presentation = int(analysis.trace.visits.presentation[visit])
+        self.show(presentation, Scanpath(analysis, presentation).ends_of(visit)[0])
 
     def seek(self, fixation: int) -> None:
-        if not (moment := self.moment):
-            return
-        if (fixation := min(max(fixation, 0), len(moment.shown) - 1)) != moment.fixation:
-            self.moment = Moment(moment.shown, fixation)
+        moment = self.moment
+        if (fixation := min(max(fixation, 0), len(moment.scanpath) - 1)) != moment.fixation:
+            self._moment = Moment(moment.scanpath, fixation)
             self.moved.emit()
 
     def saved(self, what: str, path: Path) -> None:
@@ -104,7 +119,7 @@ class State(QObject):
 
     def tell(self, text: str) -> None:
         if text:
-            self.told.emit(text)
+            self.message.emit(text)
 
     def set_view(self, **changes: Any) -> None:
         self.view = self.view.changed(**changes)
@@ -115,7 +130,7 @@ class State(QObject):
         self.moved.emit()
 
     def change(self, text: str = "", **settings: Any) -> None:
-        if not self.study:
+        if not self.is_open:
             return
         try:
             study = with_settings(self.study, **settings)
@@ -131,7 +146,6 @@ class State(QObject):
 
     def edit(self, text: str, change: Callable[[Study], Study], merge: bool = False) -> None:
         """One undoable step. If it needs another space, that is read first."""
-        assert self.study
         study = change(self.study)
         if _space_key(study) not in self._spaces:
 
@@ -139,27 +153,27 @@ class State(QObject):
                 self._spaces[_space_key(study)] = space
                 self.edit(text, change)
 
-            self.jobs.start("space", partial(spaces.for_study, study), loaded, self._refuse)
+            self.jobs.start(Work.SPACE, partial(spaces.for_study, study), loaded, self._refuse)
         elif study != self.study:
             self.undo.push(Edit(self.adopt, text, self.study, study, merge))
 
     def use_new_space(self, path: str) -> None:
         """For a file that has just been written, which may replace one that was read before."""
-        if not self.study:
+        if not self.is_open:
             return
         study = with_settings(self.study, space=path)
 
         def loaded(space: Space) -> None:
             self._spaces[_space_key(study)] = space
             self.change("Change the Space", space=path)
-            self.adopt(replace(self.study or study))
+            self.adopt(replace(self.study))
 
-        self.jobs.start("space", partial(spaces.for_study, study), loaded, self._refuse)
+        self.jobs.start(Work.SPACE, partial(spaces.for_study, study), loaded, self._refuse)
 
     def adopt(self, study: Study) -> None:
-        self.study = study
-        self.jobs.drop("analysis")
-        self._refresh(self.moment.fixation if self.moment else 0)
+        self._study = study
+        self.jobs.drop(Work.ANALYSIS)
+        self._refresh(self.moment.fixation)
         self._settle.start()
         self.edited.emit()
 
@@ -169,25 +183,25 @@ class State(QObject):
             self.refused.emit(message)
 
     def _refresh(self, fixation: int) -> None:
-        assert self.study
         if whole := self.fresh:
-            shown = Shown(whole, self.showing)
+            scanpath = Scanpath(whole, self.presentation)
         else:
-            showings = self.study.tables.showings
-            if self._trial and showings.trial[self.showing] == self._trial_number:
+            presentations = self.study.tables.presentations
+            if self._trial and presentations.trial[self.presentation] == self._trial_number:
                 trial = replace(self.study, tables=self._trial.study.tables)
             else:
-                trial = self.study.trials_of(np.array([self.showing]))
+                trial = self.study.trials_of(np.array([self.presentation]))
             self._trial = Analysis.of(trial, self.space, self._trial)
-            self._trial_number = int(showings.trial[self.showing])
-            shown = Shown(self._trial, self.showing - showings.in_trial(self.showing).start)
-        self.moment = Moment(shown, min(fixation, len(shown) - 1))
-        self.shown_changed.emit()
+            self._trial_number = int(presentations.trial[self.presentation])
+            scanpath = Scanpath(
+                self._trial, self.presentation - presentations.in_trial(self.presentation).start
+            )
+        self._moment = Moment(scanpath, min(fixation, len(scanpath) - 1))
+        self.scanpath_changed.emit()
         self.moved.emit()
 
     def analysing(self) -> Callable[[Progress], Analysis]:
         """The work of analysing the whole study as it is now, for another thread."""
-        assert self.study
         return partial(Analysis.of, self.study, self.space, self.whole)
 
     def _analyse(self) -> None:
@@ -195,12 +209,12 @@ class State(QObject):
             self.whole = analysis
             self.analysed.emit()
 
-        if self.study:
-            self.jobs.start("analysis", self.analysing(), done)
+        if self.is_open:
+            self.jobs.start(Work.ANALYSIS, self.analysing(), done)
 
     def catch_up(self) -> None:
         """Analyses the whole study, if that was cancelled."""
-        if not self.fresh and "analysis" not in self.jobs.running:
+        if not self.fresh and Work.ANALYSIS not in self.jobs.running:
             self._settle.start()
 
     def close(self) -> None:

@@ -5,17 +5,17 @@ from itertools import islice
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from replay.analysis.design import SETTINGS, Design
 from replay.api import semantics
 from replay.app.core.state import State
 from replay.app.dialogs.task_dialog import TaskDialog
 from replay.app.parts import choosing, messages, widgets
 from replay.app.parts.chart_view import ChartView
-from replay.formats import texts
-from replay.formats.named_files import located
-from replay.models.design import Design
+from replay.formats import goal_texts
+from replay.formats.studies.named_files import located
+from replay.plotting.canvas.chart import Axis
+from replay.plotting.canvas.plot import Plot, Series, spanning
 from replay.study.settings import Settings
-from replay.views.drawing.chart import Axis
-from replay.views.drawing.plot import Plot, Series, spanning
 
 _MOST_CURVES = 12
 
@@ -25,7 +25,7 @@ class DesignDialog(TaskDialog):
         super().__init__(parent, state, "Design Stimuli", "Save the Tables…")
         self.found: Design | None = None
         self.text = widgets.named(QPlainTextEdit(), "Goals and paragraphs")
-        goal, paragraphs = next(iter(texts.example().items()))
+        goal, paragraphs = next(iter(goal_texts.example().items()))
         self.text.setPlainText("\n".join([goal, *paragraphs[::2]]))
         self.table = widgets.TableView(scrolls=True)
         self.view = ChartView("Similarity, word by word")
@@ -42,11 +42,12 @@ class DesignDialog(TaskDialog):
         self._soon.timeout.connect(self._score)
         self.text.textChanged.connect(self._soon.start)
         self.table.itemSelectionChanged.connect(self._plot)
-        self.settings = located(state.study) if state.study else Settings()
+        self.settings = located(state.study) if state.is_open else Settings()
         self._score()
 
     def _score(self) -> None:
-        typed, settings = texts.parse(self.text.toPlainText()), self.settings.as_keywords()
+        typed = goal_texts.parse(self.text.toPlainText())
+        settings = {name: getattr(self.settings, name) for name in SETTINGS}
         self.preview(lambda _: semantics.design_stimuli(typed, **settings), self._show)
 
     def _show(self, found: Design) -> None:

@@ -15,26 +15,27 @@ from PySide6.QtWidgets import (
 )
 
 from replay.app.core.state import State
-from replay.app.dialogs.subjects import Request, Scope, Subject
+from replay.app.dialogs.export_sources import ExportSource, Request, Scope
 from replay.app.dialogs.task_dialog import TaskDialog
 from replay.app.parts import choosing, messages, widgets
 from replay.app.parts.form import Form
 from replay.app.parts.inputs import Choice
 from replay.app.parts.preview import Preview
 from replay.formats.output import file_names
-from replay.progress import Progress
-from replay.views.charts.page import LAYERS
-from replay.views.exporting import export
-from replay.views.options import (
+from replay.plotting.export import figure_files
+from replay.plotting.figure_options import (
     FORMATS,
+    LAYERS,
     LOOK,
     ONE_COLUMN,
     PAPER_FIGURES,
+    STILL_ONLY,
     TWO_COLUMNS,
     FigureOptions,
     VideoOptions,
     look_of,
 )
+from replay.progress import Progress
 
 _STILL, _MOVING = ("pdf", "svg", "png", "tiff"), ("mp4", "gif")
 _SCOPES: dict[str, Scope] = {
@@ -55,7 +56,12 @@ _CONTENT = ("fixation", "from_fixation", "crop", "numbers", "beside")
 
 class ExportDialog(TaskDialog):
     def __init__(
-        self, parent: QWidget, state: State, subject: Subject, options: FigureOptions, kind: str
+        self,
+        parent: QWidget,
+        state: State,
+        subject: ExportSource,
+        options: FigureOptions,
+        kind: str,
     ) -> None:
         super().__init__(parent, state, "Export", "Save…")
         self.subject = subject
@@ -165,7 +171,7 @@ class ExportDialog(TaskDialog):
         request, subject = self.request, self.subject
         self.form.show_values(request.options)
         self.video_form.setVisible(request.scope == "video")
-        for name in ("width_mm", "dpi", "letters"):
+        for name in STILL_ONLY:
             self.form.rows.setRowVisible(self.form.editors[name], request.scope != "video")
         self.scope.setEnabled(request.scope != "video" and self.scope.count() > 1)
         self.data.setEnabled(request.scope in ("figure", "files"))
@@ -184,7 +190,7 @@ class ExportDialog(TaskDialog):
 
         def work(_: Progress) -> tuple[QImage, bytes]:
             sheet = subject.sheet(options)
-            return sheet.at_dpi(), export.encode(
+            return sheet.at_dpi(), figure_files.encode(
                 sheet, "svg", subject.metadata(options, "figure.svg")
             )
 

@@ -7,27 +7,27 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
+from replay.analysis.analysis import Analysis
+from replay.analysis.moment import Scanpath
 from replay.app.core.state import State
 from replay.app.dialogs.import_form import ImportForm
 from replay.app.dialogs.task_dialog import TaskDialog
 from replay.app.dialogs.typing_box import TypingBox, save_text
 from replay.app.parts import choosing, messages, widgets
 from replay.app.parts.chart_view import ChartView
-from replay.formats import study_folder
+from replay.formats.studies import study_folder
 from replay.importing import importer, sources
 from replay.importing.assembly import Imported, assemble
-from replay.importing.options import ImportOptions
-from replay.importing.records import Account
+from replay.importing.import_options import ImportOptions
+from replay.importing.records import ImportLog
 from replay.importing.sources import Sources
-from replay.models.analysis import Analysis
-from replay.models.moment import Shown
-from replay.models.space import NO_SPACE
+from replay.plotting.charts.paragraphs_page import ParagraphsPage
+from replay.plotting.export.recipe import join
 from replay.progress import Progress
+from replay.semantics.space import NO_SPACE
 from replay.study.settings import Settings
 from replay.study.study import Study
 from replay.study.tables import Tables
-from replay.views.charts.paragraphs_page import ParagraphsPage
-from replay.views.exporting.recipe import join
 
 _HINT = "Click between two paragraphs side by side to part them; Shift-click for stacked ones."
 
@@ -42,7 +42,7 @@ class ImportDialog(TaskDialog):
         self.tables: Tables | None = None
         self.form, self.typing = ImportForm(), TypingBox()
         self.view = ChartView("The screen as it will be imported")
-        self.account, self.command = QPlainTextEdit(readOnly=True), QLineEdit(readOnly=True)
+        self.log, self.command = QPlainTextEdit(readOnly=True), QLineEdit(readOnly=True)
         self.which = QSpinBox(minimum=1, prefix="Screen ")
         self._arrange()
         self.form.changed.connect(self._change)
@@ -52,10 +52,10 @@ class ImportDialog(TaskDialog):
         self._read()
 
     def _arrange(self) -> None:
-        self.account.setFixedHeight(110)
+        self.log.setFixedHeight(110)
         side, hint = widgets.scrolling(self.form), messages.label(_HINT, role="hint")
         side.setFixedWidth(350)
-        below = widgets.row(hint, self.which, grow=hint), self.typing, self.account
+        below = widgets.row(hint, self.which, grow=hint), self.typing, self.log
         right = widgets.column(
             self.view, *below, widgets.row("Command", self.command), grow=self.view
         )
@@ -100,7 +100,7 @@ class ImportDialog(TaskDialog):
             self._change(name, [*getattr(self.options, name), f"{at:.0f}"])
 
     def _assemble(self) -> None:
-        read, options, account = self.sources, self.options, Account()
+        read, options, log = self.sources, self.options, ImportLog()
         if not read:
             return
         words = ["replay", "import", *map(str, self.files), "--out", "STUDY", *options.arguments()]
@@ -108,26 +108,28 @@ class ImportDialog(TaskDialog):
 
         def show(imported: Imported | None, problem: str = "") -> None:
             self.tables = _in_place(imported) if imported else None
-            self.form.offer(read, options, account, sound=imported is not None)
+            self.form.offer(read, options, log, sound=imported is not None)
             summary = [imported.summary] if imported else []
-            self.account.setPlainText("\n".join([*summary, *account.lines()]))
+            self.log.setPlainText("\n".join([*summary, *log.lines()]))
             self.fail(problem)
             self._draw()
 
         def work(progress: Progress) -> Imported:
-            return assemble(read, options, account, progress=progress)
+            return assemble(read, options, log, progress=progress)
 
         self.preview(work, show, partial(show, None))
 
     def _draw(self) -> None:
         page = unread = None
         if tables := self.tables:
-            self.which.setMaximum(len(tables.showings))
+            self.which.setMaximum(len(tables.presentations))
             screen = tables.only(np.array([self.which.value() - 1]))
             study = Study(screen, Settings(lines="nearest"), folder=Path())
-            shown = Shown(Analysis.of(study, NO_SPACE), 0)
-            page = ParagraphsPage(shown, *self.options.splits())
-            unread = None if shown.blocks else study_folder.picture(study, screen.screens.image[0])
+            scanpath = Scanpath(Analysis.of(study, NO_SPACE), 0)
+            page = ParagraphsPage(scanpath, *self.options.splits())
+            unread = (
+                None if scanpath.blocks else study_folder.picture(study, screen.screens.image[0])
+            )
         self.view.show_chart(page, self.state.theme)
         self.typing.ask_for(unread)
 
@@ -153,7 +155,7 @@ class ImportDialog(TaskDialog):
         def done(imported: Imported) -> None:
             self.accept()
             self.made.emit(
-                folder, f"Imported {imported.summary} The account is in the study's log."
+                folder, f"Imported {imported.summary} The details are in the study's import.log."
             )
 
         self.run(work, done)

@@ -3,8 +3,8 @@
 from replay.app.parts import messages
 from replay.app.parts.form import Form
 from replay.app.parts.inputs import Choice
-from replay.importing.options import ImportOptions
-from replay.importing.records import Account
+from replay.importing.import_options import ImportOptions
+from replay.importing.records import ImportLog
 from replay.importing.sources import Sources
 from replay.study.tables import BOX, SCREEN_KEY
 
@@ -36,19 +36,19 @@ class ImportForm(Form):
         mapping = self.mapping | {role: "" if theirs == _NONE else theirs}
         self.changed.emit("column", [f"{ours}={name}" for ours, name in mapping.items()])
 
-    def offer(self, read: Sources, options: ImportOptions, account: Account, sound: bool) -> None:
+    def offer(self, read: Sources, options: ImportOptions, log: ImportLog, sound: bool) -> None:
         """Where the import is not `sound`, any row might be the remedy."""
         self.mapping = options.mapping()
-        taken = account.mapping | self.mapping
+        taken = log.mapping | self.mapping
         several = len(read.tables) > (0 if read.recordings else 1)
         words = several and (not sound or "word" in taken)
         for role, choice in self.roles.items():
-            choice.offer([_NONE, *account.columns], taken.get(role) or _NONE)
+            choice.offer([_NONE, *log.columns], taken.get(role) or _NONE)
             in_tables = words if role in _OF_A_WORD else bool(read.tables)
             self.rows.setRowVisible(choice, in_tables or role in _OF_A_SCREEN)
         for name in _MESSAGES:
-            self.editors[name].offer(["", *account.messages], getattr(options, name))
-        groups = dict.fromkeys(["auto", "goal", "none", *account.columns])
+            self.editors[name].offer(["", *log.messages], getattr(options, name))
+        groups = dict.fromkeys(["auto", "goal", "none", *log.columns])
         self.editors["group_by"].offer(groups, options.group_by)
         self.show_section("EyeLink messages", bool(read.recordings))
         self.show_section("Texts without boxes", bool(read.texts) or "text" in taken)

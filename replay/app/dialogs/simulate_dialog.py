@@ -10,8 +10,8 @@ from replay.app.core.state import State
 from replay.app.dialogs.task_dialog import TaskDialog
 from replay.app.parts import choosing, messages, widgets
 from replay.app.parts.form import Form
-from replay.formats import study_folder
-from replay.models.options import SimulateOptions
+from replay.formats.studies import study_folder
+from replay.simulation.simulate_options import SimulateOptions
 
 _HINT = "Simulated readers of model-written text, in the paper's design: 20 goals of 6 screens."
 

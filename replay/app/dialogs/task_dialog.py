@@ -11,10 +11,10 @@ from replay.app.parts import messages, widgets
 from replay.app.parts.form import Form
 from replay.app.parts.job_bar import JobBar
 from replay.errors import InputError
+from replay.options import Options
 from replay.progress import Progress
-from replay.study.options import Options
 
-Record = TypeVar("Record", bound=Options)
+Chosen = TypeVar("Chosen", bound=Options)
 
 
 class TaskDialog(QDialog):
@@ -22,8 +22,8 @@ class TaskDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.state = state
-        self.kinds = (f"{id(self)} work", f"{id(self)} preview")
+        self.state, self._closed = state, False
+        self.kinds = self._working, self._previewing = object(), object()  # of its jobs
         self.problem, self.bar = messages.label(role="problem"), JobBar(state.jobs, self.kinds)
         self.go_button = widgets.button(verb, self.go)
 
@@ -42,7 +42,7 @@ class TaskDialog(QDialog):
     def go(self) -> None:
         raise NotImplementedError
 
-    def changed(self, options: Record, form: Form, name: str, value: object) -> Record:
+    def changed(self, options: Chosen, form: Form, name: str, value: object) -> Chosen:
         """The options with one changed; or as they were, if the value will not do."""
         try:
             options = options.changed(**{name: value})
@@ -55,10 +55,10 @@ class TaskDialog(QDialog):
     def fail(self, message: str) -> None:
         self.problem.setText(message)
         self.problem.setVisible(bool(message))
-        self.go_button.setEnabled(self.ready and self.kinds[0] not in self.state.jobs.running)
+        self.go_button.setEnabled(self.ready and self._working not in self.state.jobs.running)
 
     def run(self, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
-        self._start(self.kinds[0], work, done, self.fail)
+        self._start(self._working, work, done, self.fail)
         self.fail("")
 
     def preview(
@@ -67,11 +67,11 @@ class TaskDialog(QDialog):
         done: Callable[[Any], object],
         failed: Callable[[str], object] | None = None,
     ) -> None:
-        self._start(self.kinds[1], work, done, failed or self.fail)
+        self._start(self._previewing, work, done, failed or self.fail)
 
     def _start(
         self,
-        kind: str,
+        kind: object,
         work: Callable[[Progress], Any],
         done: Callable[[Any], object],
         failed: Callable[[str], object],
@@ -80,9 +80,10 @@ class TaskDialog(QDialog):
             self.fail("")
             done(result)
 
-        self.state.jobs.start(kind, work, finished, failed)
+        if not self._closed:  # a field that loses the focus can still ask
+            self.state.jobs.start(kind, work, finished, failed)
 
     def done(self, result: int) -> None:
         self.state.jobs.drop(*self.kinds)
-        self.kinds = "", ""
+        self._closed = True
         super().done(result)

@@ -7,7 +7,7 @@ from replay.app.core.state import State
 from replay.app.dialogs.task_dialog import TaskDialog
 from replay.app.parts import choosing, messages, widgets
 from replay.app.parts.form import Form
-from replay.models.options import TrainOptions
+from replay.semantics.train_options import TrainOptions
 
 
 class TrainDialog(TaskDialog):

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from replay.app.parts import widgets
 from replay.errors import InputError
 from replay.formats.output import replacing
-from replay.importing.boxes import Text
-from replay.importing.options import ImportOptions
-from replay.importing.pictures import from_picture
+from replay.importing.import_options import ImportOptions
+from replay.importing.stimuli.pictures import from_picture
+from replay.importing.stimuli.typesetting import Text
 
 _PROMPT = "Replay cannot read pictures. For a Gap, type all the words of this one here, in order."
 

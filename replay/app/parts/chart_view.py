@@ -9,12 +9,12 @@ from PySide6.QtGui import QHelpEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from replay.app.parts import messages
-from replay.views.charts.page_chart import PageChart
-from replay.views.drawing.chart import Chart, Range
-from replay.views.drawing.frame import PIXELS, Frame
-from replay.views.drawing.ink import Ink, Layers, Style
-from replay.views.drawing.placing import Placed
-from replay.views.drawing.theme import LIGHT, Theme
+from replay.plotting.canvas.canvas import Canvas, Layers, Style
+from replay.plotting.canvas.chart import Chart, Range
+from replay.plotting.canvas.chart_layout import ChartLayout
+from replay.plotting.canvas.frame import PIXELS, Frame
+from replay.plotting.canvas.theme import LIGHT, Theme
+from replay.plotting.charts.page import PageChart
 
 # Given where a drag is now, and whether it has ended.
 Drag = Callable[[QPointF, bool], None]
@@ -60,7 +60,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         self.band: QRectF | None = None  # being dragged out
         self.keys = Qt.KeyboardModifier.NoModifier  # held at the last press
         self._zoom: tuple[Range, Range] | None = None
-        self._placed: Placed | None = None
+        self._placed: ChartLayout | None = None
         self._layers: Layers = {}
         self._wheel = wheel
         self.box = _Box(self)
@@ -87,7 +87,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
     def frame(self) -> Frame:
         if not self.chart:
             return PIXELS
-        self._placed = self._placed or Placed(self.chart, self.area.width(), self.theme)
+        self._placed = self._placed or ChartLayout(self.chart, self.area.width(), self.theme)
         frame = self._placed.frame(self.area, self._zoom)
         if self._zoom and isinstance(self.chart, PageChart):
             # A page keeps its proportions when the window is resized while zoomed.
@@ -135,7 +135,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             self._placed.paint(painter, self.area, frame, self._layers)
         if band := self.band:
             corners = band.left(), band.top(), band.right(), band.bottom()
-            Ink(painter, PIXELS, self.theme).boxes(*corners, Style(self.theme.ink, 1, (3, 2)))
+            Canvas(painter, PIXELS, self.theme).boxes(*corners, Style(self.theme.ink, 1, (3, 2)))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         self._placed = None

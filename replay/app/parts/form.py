@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from replay.app.parts import messages, widgets
 from replay.app.parts.inputs import Choice, NumberBox
-from replay.study.options import Field, Options
+from replay.options import Field, Options
 
 _STEPS = {"slope": "0.005", "intercept": "0.05", "speed": "0.5", "shortest": "10"}
 _STEPS |= {"dpi": "50", "width_px": "160", "reach_vertical": "0.1", "reach_sideways": "0.1"}
@@ -54,7 +54,7 @@ class Editors(QWidget):
             box.toggled.connect(emit)
             self._setters[name] = box.setChecked
             return box
-        if isinstance(kind, inspect.LiteralType) or suggested:
+        if field.choices or suggested:
             order = field.choices
             choice = Choice(sorted(order, key=lambda value: value != field.default), suggested)
             choice.textActivated.connect(emit)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from replay.errors import InputError
-from replay.study.options import exact
+from replay.options import exact
 
 
 class NumberBox(QAbstractSpinBox):

@@ -1,7 +1,7 @@
 """Progress and a cancel button, for work that lasts long enough to notice."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -13,9 +13,10 @@ _NOTICED = 0.35  # seconds
 
 
 class JobBar(QWidget):
-    def __init__(self, jobs: Jobs, kinds: Collection[str] | None = None) -> None:
+    def __init__(self, jobs: Jobs, kinds: Collection[Hashable] | None = None) -> None:
         super().__init__(visible=False)
-        self.jobs, self.kinds, self._kind = jobs, kinds, ""
+        self.jobs, self.kinds = jobs, kinds
+        self._kind: Hashable = None
         self.doing = messages.label(wrap=False, role="hint")
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedSize(130, 10)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap, QPolygonF
 from PySide6.QtWidgets import QApplication, QWidget
 
-from replay.views.drawing.theme import DARK, LIGHT, Theme, mix
+from replay.plotting.canvas.theme import DARK, LIGHT, Theme, mix
 
 APPEARANCES = ("System", "Light", "Dark")
 _RIGHT = ((7, 4), (20, 12), (7, 20))

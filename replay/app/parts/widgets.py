@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from replay.app.parts import messages
-from replay.study.options import Field
+from replay.options import Field
 
 Widget = TypeVar("Widget", bound=QWidget)
 Part = QWidget | QLayout | str | None  # text is a label, and None is a stretch

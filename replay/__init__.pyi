@@ -1,0 +1,1172 @@
+# Written by scripts/write_api.py, for editors and type checkers. Do not edit.
+# ruff: noqa: E501, I001
+# fmt: off
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Literal
+
+from replay.analysis.design import Design
+from replay.api.keywords import FilePath
+from replay.api.studies import Source
+from replay.formats.goal_texts import Texts
+from replay.importing.assembly import Imported
+from replay.progress import Progress
+from replay.version import __version__ as __version__
+from replay.errors import InputError as InputError
+from replay.errors import StudyWarning as StudyWarning
+from replay.study.study import Study as Study
+from replay.analysis.analysis import Analysis as Analysis
+from replay.fitting.fit import Fit as Fit
+from replay.stopping.searcher import Searcher as Searcher
+from replay.study.settings import Settings as Settings
+from replay.semantics.space import Space as Space
+
+def load(
+    folder: FilePath | None = None,
+    *,
+    progress: Progress = ...,
+) -> Study:
+    """Reads a study, with its saved settings and corrections.
+
+    Parameters
+    ----------
+    folder : path, optional
+        It holds stimuli/ and sessions/. Without it, the simulated example is read.
+    progress : callable, optional
+        Called with the share that is done and a few words. It may raise to cancel.
+
+    Returns
+    -------
+    Study
+
+    Raises
+    ------
+    InputError
+        If a table cannot be read. The message names the file, the line and the remedy.
+
+    Examples
+    --------
+    >>> replay.load()
+    <Study of 4 participants, 80 trials, 480 screens, 8,565 fixations>
+    """
+
+def analyze(
+    source: Source,
+    *,
+    progress: Progress = ...,
+    window_left: float = ...,
+    window_right: float = ...,
+    boxes: Literal['centred', 'space-after', 'space-before'] = ...,
+    lines: Literal['auto', 'nearest'] = ...,
+    reach_vertical: float = ...,
+    reach_sideways: float = ...,
+    short_fixations: Literal['drop', 'keep', 'merge'] = ...,
+    shortest: float = ...,
+    merge_within: float = ...,
+    space: FilePath | Space = ...,
+    function_words: FilePath = ...,
+    rank: Literal['fixations', 'words'] = ...,
+    slope: float = ...,
+    intercept: float = ...,
+    strong: float = ...,
+    weak: float = ...,
+    a: Fraction | float | str = ...,
+    b: Fraction | float | str = ...,
+    pi: Fraction | float | str = ...,
+    success: float = ...,
+    paragraph_events: Literal['relevance', 'sim'] = ...,
+) -> Analysis:
+    """Runs the models on every fixation.
+
+    Parameters
+    ----------
+    source : Study or Analysis
+        An analysis keeps its space. Settings that are not given stay as the source has them.
+    progress : callable, optional
+        Called with the share that is done and a few words. It may raise to cancel.
+    window_left : float, default 4.0
+        Window behind: characters left of the fixation point.
+    window_right : float, default 8.0
+        Window ahead: characters right of the fixation point.
+    boxes : {'centred', 'space-after', 'space-before'}, default 'centred'
+        Characters in a box: where a word's characters lie in its box.
+    lines : {'auto', 'nearest'}, default 'auto'
+        Lines: auto corrects vertical drift; nearest takes the nearest line.
+    reach_vertical : float, default 1.5
+        Reach up and down: line pitches beyond a paragraph's outer lines.
+    reach_sideways : float, default 1.0
+        Reach sideways: line pitches beyond a paragraph's characters.
+    short_fixations : {'drop', 'keep', 'merge'}, default 'keep'
+        Short fixations: what to do with fixations under the shortest duration.
+    shortest : float, default 80.0
+        Shortest: ms under which a fixation is short.
+    merge_within : float, default 20.0
+        Merge within: pixels to the neighbour merged into.
+    space : FilePath | Space, default 'auto'
+        Space: en, fr or a file of word vectors; auto is the bundled one that fits.
+    function_words : FilePath, default ''
+        Function words: a file of words that are neutral for Kantor's searcher.
+    rank : {'fixations', 'words'}, default 'fixations'
+        Rank counts: fixations in the visit, or words processed in the paragraph.
+    slope : float, default -0.09
+        Slope: the slope of Gap₀.
+    intercept : float, default 1.768
+        Intercept: Gap₀ at Rank 0.
+    strong : float, default 0.25
+        Strong above: a paragraph is strong above this sim.
+    weak : float, default 0.05
+        Weak below: a paragraph is weak below this sim.
+    a : Fraction | float | str, default 20
+        a: successes in the searcher's prior.
+    b : Fraction | float | str, default 10
+        b: failures in the searcher's prior.
+    pi : Fraction | float | str, default 1/2
+        π: the searcher continues while the mean belief is above this.
+    success : float, default 0.25
+        Success from: a word is a success from this cosine with the goal.
+    paragraph_events : {'relevance', 'sim'}, default 'sim'
+        Judge paragraphs by: what makes a paragraph a success for the searcher.
+
+    Returns
+    -------
+    Analysis
+        Its `fixations`, `visits` and `words` are the result tables.
+
+    Raises
+    ------
+    InputError
+        If a setting will not do, or names a file that cannot be read.
+
+    Warns
+    -----
+    StudyWarning
+        For whatever would spoil the results.
+
+    Examples
+    --------
+    >>> result = replay.analyze(replay.load(), rank="words", pi="4/11")
+    >>> len(result.fixations)
+    8565
+    """
+
+def save_tables(
+    analysis: Analysis,
+    folder: FilePath,
+    *,
+    progress: Progress = ...,
+) -> None:
+    """Writes fixations.csv, visits.csv, words.csv and settings.json, all or none.
+
+    Parameters
+    ----------
+    analysis : Analysis
+    folder : path
+        It is made if it is not there.
+    progress : callable, optional
+        Called with the share that is done and a few words. It may raise to cancel.
+
+    Raises
+    ------
+    InputError
+        If a file that Replay did not write is in the way, or the folder cannot be written to.
+
+    Examples
+    --------
+    >>> replay.save_tables(replay.analyze(replay.load()), "results")
+    """
+
+def simulate(
+    folder: FilePath | None = None,
+    *,
+    overwrite: bool = False,
+    progress: Progress = ...,
+    participants: int = ...,
+    seed: int = ...,
+    rule: Literal['gap', 'kantor', 'rank'] = ...,
+    rank: Literal['fixations', 'words'] = ...,
+    window_left: float = ...,
+    window_right: float = ...,
+    slope: float = ...,
+    intercept: float = ...,
+    a: Fraction | float | str = ...,
+    b: Fraction | float | str = ...,
+    pi: Fraction | float | str = ...,
+    success: float = ...,
+) -> Study:
+    """Makes a study of simulated readers, in the paper's design.
+
+    Parameters
+    ----------
+    folder : path, optional
+        Where to write it.
+    overwrite : bool, default False
+        Replace the study that is there, keeping its tables in replaced/.
+    progress : callable, optional
+        Called with the share that is done and a few words. It may raise to cancel.
+    participants : int, default 4
+        Participants: how many; the paper had 22.
+    seed : int, default 11
+        Seed: the defaults give the example study.
+    rule : {'gap', 'kantor', 'rank'}, default 'gap'
+        Rule: what the readers stop by.
+    rank : {'fixations', 'words'}, default 'fixations'
+        Rank counts: fixations in the visit, or words processed in the paragraph.
+    window_left : float, default 4.0
+        Window behind: characters left of the fixation point.
+    window_right : float, default 8.0
+        Window ahead: characters right of the fixation point.
+    slope : float, default -0.09
+        Slope: the slope of Gap₀.
+    intercept : float, default 1.768
+        Intercept: Gap₀ at Rank 0.
+    a : Fraction | float | str, default 20
+        a: successes in the searcher's prior.
+    b : Fraction | float | str, default 10
+        b: failures in the searcher's prior.
+    pi : Fraction | float | str, default 1/2
+        π: the searcher continues while the mean belief is above this.
+    success : float, default 0.25
+        Success from: a word is a success from this cosine with the goal.
+
+    Returns
+    -------
+    Study
+
+    Raises
+    ------
+    InputError
+        If a study is in the way, or a setting belongs to another rule.
+
+    Examples
+    --------
+    >>> len(replay.simulate(participants=1, rule="kantor").fixations["trial"].unique())
+    20
+    """
+
+def import_files(
+    files: FilePath | Iterable[FilePath],
+    folder: FilePath,
+    *,
+    add: bool = False,
+    overwrite: bool = False,
+    progress: Progress = ...,
+    column: Sequence[str] | Mapping[str, str] = ...,
+    eye: Literal['auto', 'left', 'right'] = ...,
+    screen_size: str = ...,
+    units: Literal['auto', 'centred', 'fractions', 'height', 'norm', 'pixels'] = ...,
+    time_unit: Literal['auto', 'ms', 's', 'us'] = ...,
+    trial_message: str = ...,
+    onset_message: str = ...,
+    offset_message: str = ...,
+    group_by: str = ...,
+    paragraphs: Literal['auto', 'lines', 'one'] = ...,
+    split_x: str | Sequence[float] = ...,
+    split_y: str | Sequence[float] = ...,
+    font: FilePath = ...,
+    font_size: float = ...,
+    line_spacing: float = ...,
+    text_left: float = ...,
+    text_top: float = ...,
+    text_width: float = ...,
+) -> Imported:
+    """Makes a study from a tracker's files, or adds to one.
+
+    Parameters
+    ----------
+    files : path, or iterable of paths
+        Recordings, reports, word boxes, texts and pictures. A folder stands for its files.
+    folder : path
+        The study's.
+    add : bool, default False
+        Add participants to the study that is there.
+    overwrite : bool, default False
+        Replace the study that is there, keeping its tables in replaced/.
+    progress : callable, optional
+        Called with the share that is done and a few words. It may raise to cancel.
+    column : Sequence[str] | Mapping[str, str], default ()
+        Columns: OURS=THEIRS: their column or trial variable for one of ours.
+    eye : {'auto', 'left', 'right'}, default 'auto'
+        Eye: auto is the eye with more fixations.
+    screen_size : str, default ''
+        Screen size: WxH in pixels, as in 1920x1080.
+    units : {'auto', 'centred', 'fractions', 'height', 'norm', 'pixels'}, default 'auto'
+        Positions in: fractions of the screen; the last three are PsychoPy's, from the
+        centre with y up.
+    time_unit : {'auto', 'ms', 's', 'us'}, default 'auto'
+        Durations in: the unit of a table's durations.
+    trial_message : str, default 'TRIALID'
+        Trial message: the EyeLink message that starts a trial.
+    onset_message : str, default ''
+        Onset message: the EyeLink message sent when the text appears.
+    offset_message : str, default ''
+        Offset message: the EyeLink message sent when the text goes.
+    group_by : str, default 'auto'
+        Group screens by: the variable that consecutive screens of one trial share: goal,
+        none or a name.
+    paragraphs : {'auto', 'lines', 'one'}, default 'auto'
+        Paragraphs: inferred from the layout, one a screen, or one a line.
+    split_x : str | Sequence[float], default ()
+        Split at x: pixels at which paragraphs side by side part.
+    split_y : str | Sequence[float], default ()
+        Split at y: pixels at which stacked paragraphs part.
+    font : FilePath, default ''
+        Font file: for texts with no boxes or picture; the default has Courier New's widths.
+    font_size : float, default 0.0
+        Font size (px): the font's em size in pixels.
+    line_spacing : float, default 0.0
+        Line spacing (px): pixels from one line to the next.
+    text_left : float, default 0.0
+        Text left (px): where the text's lines begin.
+    text_top : float, default 0.0
+        Text top (px): the top of its first line.
+    text_width : float, default 0.0
+        Text width (px): wrap lines at this width; 0 keeps the text's own.
+
+    Returns
+    -------
+    Imported
+        Its `summary` and `log.lines()` say what was done.
+
+    Raises
+    ------
+    InputError
+        If a file cannot be read, or is ambiguous.
+
+    Examples
+    --------
+    >>> replay.import_files(["p01.asc"], "study", column={"goal": "topic"})  # doctest: +SKIP
+    """
+
+def fit(
+    source: Source,
+    *,
+    progress: Progress = ...,
+    condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
+    seed: int = ...,
+    draws: int = ...,
+    sensitivity: bool = ...,
+    window_left: float = ...,
+    window_right: float = ...,
+    boxes: Literal['centred', 'space-after', 'space-before'] = ...,
+    lines: Literal['auto', 'nearest'] = ...,
+    reach_vertical: float = ...,
+    reach_sideways: float = ...,
+    short_fixations: Literal['drop', 'keep', 'merge'] = ...,
+    shortest: float = ...,
+    merge_within: float = ...,
+    space: FilePath | Space = ...,
+    function_words: FilePath = ...,
+    rank: Literal['fixations', 'words'] = ...,
+    slope: float = ...,
+    intercept: float = ...,
+    strong: float = ...,
+    weak: float = ...,
+    a: Fraction | float | str = ...,
+    b: Fraction | float | str = ...,
+    pi: Fraction | float | str = ...,
+    success: float = ...,
+    paragraph_events: Literal['relevance', 'sim'] = ...,
+) -> Fit:
+    """Fits the stopping rules, and says which one the stops support.
+
+    Parameters
+    ----------
+    source : Study or Analysis
+        An analysis keeps its space. Settings that are not given stay as the source has them.
+    progress : callable, optional
+        Called with the share that is done and a few words. It may raise to cancel.
+    condition : {'all', 'between', 'none', 'strong', 'weak'}, default 'strong'
+        Condition: the first visits to fit.
+    seed : int, default 0
+        Seed: for the split, the folds and the bootstrap.
+    draws : int, default 1000
+        Bootstrap draws: bootstrap draws for the intervals.
+    sensitivity : bool, default False
+        Sensitivity: also fit over five windows and both meanings of Rank.
+    window_left : float, default 4.0
+        Window behind: characters left of the fixation point.
+    window_right : float, default 8.0
+        Window ahead: characters right of the fixation point.
+    boxes : {'centred', 'space-after', 'space-before'}, default 'centred'
+        Characters in a box: where a word's characters lie in its box.
+    lines : {'auto', 'nearest'}, default 'auto'
+        Lines: auto corrects vertical drift; nearest takes the nearest line.
+    reach_vertical : float, default 1.5
+        Reach up and down: line pitches beyond a paragraph's outer lines.
+    reach_sideways : float, default 1.0
+        Reach sideways: line pitches beyond a paragraph's characters.
+    short_fixations : {'drop', 'keep', 'merge'}, default 'keep'
+        Short fixations: what to do with fixations under the shortest duration.
+    shortest : float, default 80.0
+        Shortest: ms under which a fixation is short.
+    merge_within : float, default 20.0
+        Merge within: pixels to the neighbour merged into.
+    space : FilePath | Space, default 'auto'
+        Space: en, fr or a file of word vectors; auto is the bundled one that fits.
+    function_words : FilePath, default ''
+        Function words: a file of words that are neutral for Kantor's searcher.
+    rank : {'fixations', 'words'}, default 'fixations'
+        Rank counts: fixations in the visit, or words processed in the paragraph.
+    slope : float, default -0.09
+        Slope: the slope of Gap₀.
+    intercept : float, default 1.768
+        Intercept: Gap₀ at Rank 0.
+    strong : float, default 0.25
+        Strong above: a paragraph is strong above this sim.
+    weak : float, default 0.05
+        Weak below: a paragraph is weak below this sim.
+    a : Fraction | float | str, default 20
+        a: successes in the searcher's prior.
+    b : Fraction | float | str, default 10
+        b: failures in the searcher's prior.
+    pi : Fraction | float | str, default 1/2
+        π: the searcher continues while the mean belief is above this.
+    success : float, default 0.25
+        Success from: a word is a success from this cosine with the goal.
+    paragraph_events : {'relevance', 'sim'}, default 'sim'
+        Judge paragraphs by: what makes a paragraph a success for the searcher.
+
+    Returns
+    -------
+    Fit
+
+    Raises
+    ------
+    InputError
+        If the condition has too few visits.
+
+    Examples
+    --------
+    >>> replay.fit(replay.load(), draws=20).comparison.supported
+    'direct'
+    """
+
+def train_space(
+    corpus: FilePath,
+    out: FilePath,
+    *,
+    progress: Progress = ...,
+    dimensions: int = ...,
+    fold_in: Literal['centred', 'textbook'] = ...,
+    seed: int = ...,
+) -> Space:
+    """Trains LSA on plain text, and saves it for use as `space`.
+
+    Parameters
+    ----------
+    corpus : path
+        A file, or a folder of .txt files.
+    out : path
+        It is word2vec text if the name ends in .txt or .vec.
+    progress : callable, optional
+        Called with the share that is done and a few words. It may raise to cancel.
+    dimensions : int, default 300
+        Dimensions: of the space.
+    fold_in : {'centred', 'textbook'}, default 'centred'
+        Fold-in: centred puts unrelated text at 0; textbook is plain LSA.
+    seed : int, default 0
+        Seed: for the solver's start.
+
+    Returns
+    -------
+    Space
+
+    Raises
+    ------
+    InputError
+        If the corpus is too small for the dimensions.
+
+    Examples
+    --------
+    >>> replay.train_space("corpus", "lsa.npz", dimensions=300)  # doctest: +SKIP
+    """
+
+def calibrate_space(
+    vectors: FilePath,
+    out: FilePath,
+    *,
+    corpus: FilePath | None = None,
+    keep: Iterable[str] = (),
+    progress: Progress = ...,
+) -> Space:
+    """Saves a copy of some word vectors on the paper's scale, where unrelated text scores 0.
+
+    Parameters
+    ----------
+    vectors : path
+    out : path
+    corpus : path, optional
+        Text in which to count the words. Without it, their order gives their frequencies.
+    keep : iterable of str, optional
+        Words to keep besides the first 200,000.
+    progress : callable, optional
+        Called with the share that is done and a few words. It may raise to cancel.
+
+    Returns
+    -------
+    Space
+
+    Raises
+    ------
+    InputError
+        If the words are too few, or in alphabetical order with no corpus.
+
+    Examples
+    --------
+    >>> replay.calibrate_space("cc.de.300.vec", "de.npz")  # doctest: +SKIP
+    """
+
+def design_stimuli(
+    texts: FilePath | Texts,
+    *,
+    space: FilePath | Space = ...,
+    slope: float = ...,
+    intercept: float = ...,
+    strong: float = ...,
+    weak: float = ...,
+) -> Design:
+    """Scores candidate paragraphs against their goals, before anyone reads them.
+
+    Parameters
+    ----------
+    texts : dict or path
+        Each goal's paragraphs, or a file of them.
+    space : FilePath | Space, default 'auto'
+        Space: en, fr or a file of word vectors; auto is the bundled one that fits.
+    slope : float, default -0.09
+        Slope: the slope of Gap₀.
+    intercept : float, default 1.768
+        Intercept: Gap₀ at Rank 0.
+    strong : float, default 0.25
+        Strong above: a paragraph is strong above this sim.
+    weak : float, default 0.05
+        Weak below: a paragraph is weak below this sim.
+
+    Returns
+    -------
+    Design
+        Its `paragraphs` has each one's similarity, class and predicted stops, and its `curves` the
+        similarity word by word.
+
+    Raises
+    ------
+    InputError
+        If there is no paragraph, or no space knows the words.
+
+    Examples
+    --------
+    >>> texts = {"mountain tourism": ["Skiers fill the alpine resorts."]}
+    >>> replay.design_stimuli(texts).paragraphs["class"].tolist()
+    ['strong']
+    """
+
+def save_design(
+    found: Design,
+    folder: FilePath,
+) -> None:
+    """Writes paragraphs.csv and curves.csv.
+
+    Parameters
+    ----------
+    found : Design
+    folder : path
+
+    Raises
+    ------
+    InputError
+        If a file that Replay did not write is in the way.
+
+    Examples
+    --------
+    >>> replay.save_design(replay.design_stimuli({"snow": ["The ice is cold."]}), "design")
+    """
+
+def figure(
+    source: Source,
+    out: FilePath,
+    *,
+    data: bool = False,
+    progress: Progress = ...,
+    participant: str | int = ...,
+    trial: str | int = ...,
+    screen: str | int = ...,
+    showing: int = ...,
+    find: str = ...,
+    only: Literal['all', 'between', 'corrected', 'doubtful', 'none', 'starred', 'strong', 'weak'] = ...,
+    sort: Literal['condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'] = ...,
+    descending: bool = ...,
+    paper: Literal['lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'] = ...,
+    panels: str | Sequence[Literal['page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'conditions', 'choices', 'sensitivity']] = ...,
+    fixation: int = ...,
+    from_fixation: int = ...,
+    width_mm: float = ...,
+    dpi: int = ...,
+    crop: Literal['paragraph', 'screen', 'text'] = ...,
+    beside: bool = ...,
+    layers: str | Sequence[Literal['picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions']] = ...,
+    numbers: bool = ...,
+    legends: bool = ...,
+    letters: bool = ...,
+    grey: bool = ...,
+    font: str = ...,
+    level: Literal['paragraphs', 'words'] = ...,
+    measure: Literal['fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank'] = ...,
+    readers: str | Sequence[str] = ...,
+    other_space: FilePath = ...,
+    condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
+    seed: int = ...,
+    draws: int = ...,
+    sensitivity: bool = ...,
+    window_left: float = ...,
+    window_right: float = ...,
+    boxes: Literal['centred', 'space-after', 'space-before'] = ...,
+    lines: Literal['auto', 'nearest'] = ...,
+    reach_vertical: float = ...,
+    reach_sideways: float = ...,
+    short_fixations: Literal['drop', 'keep', 'merge'] = ...,
+    shortest: float = ...,
+    merge_within: float = ...,
+    space: FilePath | Space = ...,
+    function_words: FilePath = ...,
+    rank: Literal['fixations', 'words'] = ...,
+    slope: float = ...,
+    intercept: float = ...,
+    strong: float = ...,
+    weak: float = ...,
+    a: Fraction | float | str = ...,
+    b: Fraction | float | str = ...,
+    pi: Fraction | float | str = ...,
+    success: float = ...,
+    paragraph_events: Literal['relevance', 'sim'] = ...,
+) -> None:
+    """Saves one figure, of the first screen that the keywords select.
+
+    Parameters
+    ----------
+    source : Study or Analysis
+        An analysis keeps its space. Settings that are not given stay as the source has them.
+    out : path
+        Its ending gives the format: .png, .svg, .pdf or .tiff.
+    data : bool, default False
+        Save each panel's numbers beside it.
+    progress : callable, optional
+        Called with the share that is done and a few words. It may raise to cancel.
+    participant : str | int, default ''
+        Participant: the participant.
+    trial : str | int, default ''
+        Trial: the trial.
+    screen : str | int, default ''
+        Screen: the screen.
+    showing : int, default 0
+        Showing: 2 for a screen's second showing in a trial.
+    find : str, default ''
+        Find: words that the participant, trial, screen, goal or note must hold.
+    only : {'all', 'between', 'corrected', 'doubtful', 'none', 'starred', 'strong', 'weak'}, default 'all'
+        Only: screens of one condition, or with one mark.
+    sort : {'condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'}, default 'none'
+        Sort by: the order of the screens.
+    descending : bool, default False
+        Descending: reverse the order.
+    paper : {'lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'}, default ''
+        Paper's figure: one of the papers' own figures.
+    panels : {'page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'conditions', 'choices', 'sensitivity'}, default ('page', 'gap', 'kantor')
+        Panels: the panels, in order.
+    fixation : int, default 0
+        At fixation: the moment to show; 0 is the whole screen.
+    from_fixation : int, default 0
+        From fixation: leave out the fixations before this.
+    width_mm : float, default 174.0
+        Width (mm): 84 is one column, and 174 is two.
+    dpi : int, default 300
+        Resolution (dpi): of PNG and TIFF.
+    crop : {'paragraph', 'screen', 'text'}, default 'text'
+        Crop to: how much of the screen to show.
+    beside : bool, default False
+        Page beside the plots: put the page in a row with the plots.
+    layers : {'picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions'}, default ('picture', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions')
+        Layers: what the page shows.
+    numbers : bool, default False
+        Fixation numbers: number the fixations.
+    legends : bool, default True
+        Legends: false to leave out the legends.
+    letters : bool, default True
+        Panel letters: false to leave out the letters a, b, c.
+    grey : bool, default False
+        Grey: shades of grey, for print.
+    font : str, default ''
+        Font: an installed font family, instead of the bundled one.
+    level : {'paragraphs', 'words'}, default 'words'
+        Searcher's level: what the searcher's events are.
+    measure : {'fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank'}, default 'total_time'
+        Heat map of: the heat maps' measure.
+    readers : str | Sequence[str], default ()
+        Readers: the participants in the readers panel.
+    other_space : FilePath, default ''
+        Other space: a second space, whose Gap is overlaid.
+    condition : {'all', 'between', 'none', 'strong', 'weak'}, default 'strong'
+        Condition: the first visits to fit.
+    seed : int, default 0
+        Seed: for the split, the folds and the bootstrap.
+    draws : int, default 1000
+        Bootstrap draws: bootstrap draws for the intervals.
+    sensitivity : bool, default False
+        Sensitivity: also fit over five windows and both meanings of Rank.
+    window_left : float, default 4.0
+        Window behind: characters left of the fixation point.
+    window_right : float, default 8.0
+        Window ahead: characters right of the fixation point.
+    boxes : {'centred', 'space-after', 'space-before'}, default 'centred'
+        Characters in a box: where a word's characters lie in its box.
+    lines : {'auto', 'nearest'}, default 'auto'
+        Lines: auto corrects vertical drift; nearest takes the nearest line.
+    reach_vertical : float, default 1.5
+        Reach up and down: line pitches beyond a paragraph's outer lines.
+    reach_sideways : float, default 1.0
+        Reach sideways: line pitches beyond a paragraph's characters.
+    short_fixations : {'drop', 'keep', 'merge'}, default 'keep'
+        Short fixations: what to do with fixations under the shortest duration.
+    shortest : float, default 80.0
+        Shortest: ms under which a fixation is short.
+    merge_within : float, default 20.0
+        Merge within: pixels to the neighbour merged into.
+    space : FilePath | Space, default 'auto'
+        Space: en, fr or a file of word vectors; auto is the bundled one that fits.
+    function_words : FilePath, default ''
+        Function words: a file of words that are neutral for Kantor's searcher.
+    rank : {'fixations', 'words'}, default 'fixations'
+        Rank counts: fixations in the visit, or words processed in the paragraph.
+    slope : float, default -0.09
+        Slope: the slope of Gap₀.
+    intercept : float, default 1.768
+        Intercept: Gap₀ at Rank 0.
+    strong : float, default 0.25
+        Strong above: a paragraph is strong above this sim.
+    weak : float, default 0.05
+        Weak below: a paragraph is weak below this sim.
+    a : Fraction | float | str, default 20
+        a: successes in the searcher's prior.
+    b : Fraction | float | str, default 10
+        b: failures in the searcher's prior.
+    pi : Fraction | float | str, default 1/2
+        π: the searcher continues while the mean belief is above this.
+    success : float, default 0.25
+        Success from: a word is a success from this cosine with the goal.
+    paragraph_events : {'relevance', 'sim'}, default 'sim'
+        Judge paragraphs by: what makes a paragraph a success for the searcher.
+
+    Raises
+    ------
+    InputError
+        If nothing is selected, or an option belongs to a panel that the figure lacks.
+
+    Warns
+    -----
+    StudyWarning
+        If the words are too small to draw.
+
+    Examples
+    --------
+    >>> replay.figure(replay.load(), "a.svg", trial="01", fixation=12, panels="page,gap")
+    """
+
+def figures(
+    source: Source,
+    out: FilePath,
+    format: str | None = None,
+    *,
+    data: bool = False,
+    progress: Progress = ...,
+    participant: str | int = ...,
+    trial: str | int = ...,
+    screen: str | int = ...,
+    showing: int = ...,
+    find: str = ...,
+    only: Literal['all', 'between', 'corrected', 'doubtful', 'none', 'starred', 'strong', 'weak'] = ...,
+    sort: Literal['condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'] = ...,
+    descending: bool = ...,
+    paper: Literal['lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'] = ...,
+    panels: str | Sequence[Literal['page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'conditions', 'choices', 'sensitivity']] = ...,
+    fixation: int = ...,
+    from_fixation: int = ...,
+    width_mm: float = ...,
+    dpi: int = ...,
+    crop: Literal['paragraph', 'screen', 'text'] = ...,
+    beside: bool = ...,
+    layers: str | Sequence[Literal['picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions']] = ...,
+    numbers: bool = ...,
+    legends: bool = ...,
+    letters: bool = ...,
+    grey: bool = ...,
+    font: str = ...,
+    level: Literal['paragraphs', 'words'] = ...,
+    measure: Literal['fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank'] = ...,
+    readers: str | Sequence[str] = ...,
+    other_space: FilePath = ...,
+    condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
+    seed: int = ...,
+    draws: int = ...,
+    sensitivity: bool = ...,
+    window_left: float = ...,
+    window_right: float = ...,
+    boxes: Literal['centred', 'space-after', 'space-before'] = ...,
+    lines: Literal['auto', 'nearest'] = ...,
+    reach_vertical: float = ...,
+    reach_sideways: float = ...,
+    short_fixations: Literal['drop', 'keep', 'merge'] = ...,
+    shortest: float = ...,
+    merge_within: float = ...,
+    space: FilePath | Space = ...,
+    function_words: FilePath = ...,
+    rank: Literal['fixations', 'words'] = ...,
+    slope: float = ...,
+    intercept: float = ...,
+    strong: float = ...,
+    weak: float = ...,
+    a: Fraction | float | str = ...,
+    b: Fraction | float | str = ...,
+    pi: Fraction | float | str = ...,
+    success: float = ...,
+    paragraph_events: Literal['relevance', 'sim'] = ...,
+) -> list[Path]:
+    """Saves a figure of every screen that the keywords select.
+
+    Parameters
+    ----------
+    source : Study or Analysis
+        An analysis keeps its space. Settings that are not given stay as the source has them.
+    out : path
+        A folder; or one booklet, if it ends in .pdf.
+    format : {'png', 'svg', 'pdf', 'tiff'}, optional
+        Of the files in a folder; PNG by default.
+    data : bool, default False
+        Save each panel's numbers beside each file.
+    progress : callable, optional
+        Called with the share that is done and a few words. It may raise to cancel.
+    participant : str | int, default ''
+        Participant: the participant.
+    trial : str | int, default ''
+        Trial: the trial.
+    screen : str | int, default ''
+        Screen: the screen.
+    showing : int, default 0
+        Showing: 2 for a screen's second showing in a trial.
+    find : str, default ''
+        Find: words that the participant, trial, screen, goal or note must hold.
+    only : {'all', 'between', 'corrected', 'doubtful', 'none', 'starred', 'strong', 'weak'}, default 'all'
+        Only: screens of one condition, or with one mark.
+    sort : {'condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'}, default 'none'
+        Sort by: the order of the screens.
+    descending : bool, default False
+        Descending: reverse the order.
+    paper : {'lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'}, default ''
+        Paper's figure: one of the papers' own figures.
+    panels : {'page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'conditions', 'choices', 'sensitivity'}, default ('page', 'gap', 'kantor')
+        Panels: the panels, in order.
+    fixation : int, default 0
+        At fixation: the moment to show; 0 is the whole screen.
+    from_fixation : int, default 0
+        From fixation: leave out the fixations before this.
+    width_mm : float, default 174.0
+        Width (mm): 84 is one column, and 174 is two.
+    dpi : int, default 300
+        Resolution (dpi): of PNG and TIFF.
+    crop : {'paragraph', 'screen', 'text'}, default 'text'
+        Crop to: how much of the screen to show.
+    beside : bool, default False
+        Page beside the plots: put the page in a row with the plots.
+    layers : {'picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions'}, default ('picture', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions')
+        Layers: what the page shows.
+    numbers : bool, default False
+        Fixation numbers: number the fixations.
+    legends : bool, default True
+        Legends: false to leave out the legends.
+    letters : bool, default True
+        Panel letters: false to leave out the letters a, b, c.
+    grey : bool, default False
+        Grey: shades of grey, for print.
+    font : str, default ''
+        Font: an installed font family, instead of the bundled one.
+    level : {'paragraphs', 'words'}, default 'words'
+        Searcher's level: what the searcher's events are.
+    measure : {'fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank'}, default 'total_time'
+        Heat map of: the heat maps' measure.
+    readers : str | Sequence[str], default ()
+        Readers: the participants in the readers panel.
+    other_space : FilePath, default ''
+        Other space: a second space, whose Gap is overlaid.
+    condition : {'all', 'between', 'none', 'strong', 'weak'}, default 'strong'
+        Condition: the first visits to fit.
+    seed : int, default 0
+        Seed: for the split, the folds and the bootstrap.
+    draws : int, default 1000
+        Bootstrap draws: bootstrap draws for the intervals.
+    sensitivity : bool, default False
+        Sensitivity: also fit over five windows and both meanings of Rank.
+    window_left : float, default 4.0
+        Window behind: characters left of the fixation point.
+    window_right : float, default 8.0
+        Window ahead: characters right of the fixation point.
+    boxes : {'centred', 'space-after', 'space-before'}, default 'centred'
+        Characters in a box: where a word's characters lie in its box.
+    lines : {'auto', 'nearest'}, default 'auto'
+        Lines: auto corrects vertical drift; nearest takes the nearest line.
+    reach_vertical : float, default 1.5
+        Reach up and down: line pitches beyond a paragraph's outer lines.
+    reach_sideways : float, default 1.0
+        Reach sideways: line pitches beyond a paragraph's characters.
+    short_fixations : {'drop', 'keep', 'merge'}, default 'keep'
+        Short fixations: what to do with fixations under the shortest duration.
+    shortest : float, default 80.0
+        Shortest: ms under which a fixation is short.
+    merge_within : float, default 20.0
+        Merge within: pixels to the neighbour merged into.
+    space : FilePath | Space, default 'auto'
+        Space: en, fr or a file of word vectors; auto is the bundled one that fits.
+    function_words : FilePath, default ''
+        Function words: a file of words that are neutral for Kantor's searcher.
+    rank : {'fixations', 'words'}, default 'fixations'
+        Rank counts: fixations in the visit, or words processed in the paragraph.
+    slope : float, default -0.09
+        Slope: the slope of Gap₀.
+    intercept : float, default 1.768
+        Intercept: Gap₀ at Rank 0.
+    strong : float, default 0.25
+        Strong above: a paragraph is strong above this sim.
+    weak : float, default 0.05
+        Weak below: a paragraph is weak below this sim.
+    a : Fraction | float | str, default 20
+        a: successes in the searcher's prior.
+    b : Fraction | float | str, default 10
+        b: failures in the searcher's prior.
+    pi : Fraction | float | str, default 1/2
+        π: the searcher continues while the mean belief is above this.
+    success : float, default 0.25
+        Success from: a word is a success from this cosine with the goal.
+    paragraph_events : {'relevance', 'sim'}, default 'sim'
+        Judge paragraphs by: what makes a paragraph a success for the searcher.
+
+    Returns
+    -------
+    list of pathlib.Path
+
+    Raises
+    ------
+    InputError
+        If nothing is selected, or an option does not apply.
+
+    Examples
+    --------
+    >>> len(replay.figures(replay.load(), "figures", "svg", participant="sim01", trial="01"))
+    6
+    """
+
+def video(
+    source: Source,
+    out: FilePath,
+    *,
+    progress: Progress = ...,
+    speed: float = ...,
+    fps: int = ...,
+    width_px: int = ...,
+    participant: str | int = ...,
+    trial: str | int = ...,
+    screen: str | int = ...,
+    showing: int = ...,
+    find: str = ...,
+    only: Literal['all', 'between', 'corrected', 'doubtful', 'none', 'starred', 'strong', 'weak'] = ...,
+    sort: Literal['condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'] = ...,
+    descending: bool = ...,
+    paper: Literal['lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'] = ...,
+    panels: str | Sequence[Literal['page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'conditions', 'choices', 'sensitivity']] = ...,
+    fixation: int = ...,
+    from_fixation: int = ...,
+    crop: Literal['paragraph', 'screen', 'text'] = ...,
+    beside: bool = ...,
+    layers: str | Sequence[Literal['picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions']] = ...,
+    numbers: bool = ...,
+    legends: bool = ...,
+    grey: bool = ...,
+    font: str = ...,
+    level: Literal['paragraphs', 'words'] = ...,
+    measure: Literal['fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank'] = ...,
+    readers: str | Sequence[str] = ...,
+    other_space: FilePath = ...,
+    condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
+    seed: int = ...,
+    draws: int = ...,
+    sensitivity: bool = ...,
+    window_left: float = ...,
+    window_right: float = ...,
+    boxes: Literal['centred', 'space-after', 'space-before'] = ...,
+    lines: Literal['auto', 'nearest'] = ...,
+    reach_vertical: float = ...,
+    reach_sideways: float = ...,
+    short_fixations: Literal['drop', 'keep', 'merge'] = ...,
+    shortest: float = ...,
+    merge_within: float = ...,
+    space: FilePath | Space = ...,
+    function_words: FilePath = ...,
+    rank: Literal['fixations', 'words'] = ...,
+    slope: float = ...,
+    intercept: float = ...,
+    strong: float = ...,
+    weak: float = ...,
+    a: Fraction | float | str = ...,
+    b: Fraction | float | str = ...,
+    pi: Fraction | float | str = ...,
+    success: float = ...,
+    paragraph_events: Literal['relevance', 'sim'] = ...,
+) -> int:
+    """Saves the replay of the first screen that the keywords select.
+
+    Parameters
+    ----------
+    source : Study or Analysis
+        An analysis keeps its space. Settings that are not given stay as the source has them.
+    out : path
+        It ends in .mp4 or .gif.
+    progress : callable, optional
+        Called with the share that is done and a few words. It may raise to cancel.
+    speed : float, default 1.0
+        Speed: 1 is real time.
+    fps : int, default 25
+        Frames a second: at most 50 for GIF.
+    width_px : int, default 1280
+        Width (px): the video's width.
+    participant : str | int, default ''
+        Participant: the participant.
+    trial : str | int, default ''
+        Trial: the trial.
+    screen : str | int, default ''
+        Screen: the screen.
+    showing : int, default 0
+        Showing: 2 for a screen's second showing in a trial.
+    find : str, default ''
+        Find: words that the participant, trial, screen, goal or note must hold.
+    only : {'all', 'between', 'corrected', 'doubtful', 'none', 'starred', 'strong', 'weak'}, default 'all'
+        Only: screens of one condition, or with one mark.
+    sort : {'condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'}, default 'none'
+        Sort by: the order of the screens.
+    descending : bool, default False
+        Descending: reverse the order.
+    paper : {'lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'}, default ''
+        Paper's figure: one of the papers' own figures.
+    panels : {'page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'conditions', 'choices', 'sensitivity'}, default ('page', 'gap', 'kantor')
+        Panels: the panels, in order.
+    fixation : int, default 0
+        At fixation: the moment to show; 0 is the whole screen.
+    from_fixation : int, default 0
+        From fixation: leave out the fixations before this.
+    crop : {'paragraph', 'screen', 'text'}, default 'text'
+        Crop to: how much of the screen to show.
+    beside : bool, default False
+        Page beside the plots: put the page in a row with the plots.
+    layers : {'picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions'}, default ('picture', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions')
+        Layers: what the page shows.
+    numbers : bool, default False
+        Fixation numbers: number the fixations.
+    legends : bool, default True
+        Legends: false to leave out the legends.
+    grey : bool, default False
+        Grey: shades of grey, for print.
+    font : str, default ''
+        Font: an installed font family, instead of the bundled one.
+    level : {'paragraphs', 'words'}, default 'words'
+        Searcher's level: what the searcher's events are.
+    measure : {'fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank'}, default 'total_time'
+        Heat map of: the heat maps' measure.
+    readers : str | Sequence[str], default ()
+        Readers: the participants in the readers panel.
+    other_space : FilePath, default ''
+        Other space: a second space, whose Gap is overlaid.
+    condition : {'all', 'between', 'none', 'strong', 'weak'}, default 'strong'
+        Condition: the first visits to fit.
+    seed : int, default 0
+        Seed: for the split, the folds and the bootstrap.
+    draws : int, default 1000
+        Bootstrap draws: bootstrap draws for the intervals.
+    sensitivity : bool, default False
+        Sensitivity: also fit over five windows and both meanings of Rank.
+    window_left : float, default 4.0
+        Window behind: characters left of the fixation point.
+    window_right : float, default 8.0
+        Window ahead: characters right of the fixation point.
+    boxes : {'centred', 'space-after', 'space-before'}, default 'centred'
+        Characters in a box: where a word's characters lie in its box.
+    lines : {'auto', 'nearest'}, default 'auto'
+        Lines: auto corrects vertical drift; nearest takes the nearest line.
+    reach_vertical : float, default 1.5
+        Reach up and down: line pitches beyond a paragraph's outer lines.
+    reach_sideways : float, default 1.0
+        Reach sideways: line pitches beyond a paragraph's characters.
+    short_fixations : {'drop', 'keep', 'merge'}, default 'keep'
+        Short fixations: what to do with fixations under the shortest duration.
+    shortest : float, default 80.0
+        Shortest: ms under which a fixation is short.
+    merge_within : float, default 20.0
+        Merge within: pixels to the neighbour merged into.
+    space : FilePath | Space, default 'auto'
+        Space: en, fr or a file of word vectors; auto is the bundled one that fits.
+    function_words : FilePath, default ''
+        Function words: a file of words that are neutral for Kantor's searcher.
+    rank : {'fixations', 'words'}, default 'fixations'
+        Rank counts: fixations in the visit, or words processed in the paragraph.
+    slope : float, default -0.09
+        Slope: the slope of Gap₀.
+    intercept : float, default 1.768
+        Intercept: Gap₀ at Rank 0.
+    strong : float, default 0.25
+        Strong above: a paragraph is strong above this sim.
+    weak : float, default 0.05
+        Weak below: a paragraph is weak below this sim.
+    a : Fraction | float | str, default 20
+        a: successes in the searcher's prior.
+    b : Fraction | float | str, default 10
+        b: failures in the searcher's prior.
+    pi : Fraction | float | str, default 1/2
+        π: the searcher continues while the mean belief is above this.
+    success : float, default 0.25
+        Success from: a word is a success from this cosine with the goal.
+    paragraph_events : {'relevance', 'sim'}, default 'sim'
+        Judge paragraphs by: what makes a paragraph a success for the searcher.
+
+    Returns
+    -------
+    int
+        The number of frames.
+
+    Raises
+    ------
+    InputError
+        If nothing is selected, or an option does not apply.
+
+    Examples
+    --------
+    >>> frames = replay.video(replay.load(), "replay.mp4", speed=8, width_px=480)
+    """
+
+def save_fit(
+    fit: Fit,
+    folder: FilePath,
+    *,
+    progress: Progress = ...,
+) -> None:
+    """Writes fit.json, methods.txt, the tables, and each figure as PDF and PNG.
+
+    Parameters
+    ----------
+    fit : Fit
+    folder : path
+    progress : callable, optional
+        Called with the share that is done and a few words. It may raise to cancel.
+
+    Raises
+    ------
+    InputError
+        If a file that Replay did not write is in the way.
+
+    Examples
+    --------
+    >>> replay.save_fit(replay.fit(replay.load(), draws=20), "fit")
+    """

@@ -1,0 +1,1 @@
+"""A study analysed: its result tables, and its slices for one screen or one moment."""

@@ -1,0 +1,86 @@
+"""What would spoil a study's results, though its tables are in order."""
+
+import numpy as np
+
+from replay.analysis.analysis import Analysis
+from replay.phrases import quoted
+from replay.semantics.space import coverage, unknown_words
+from replay.stopping import decisions
+
+GOOD_COVERAGE = 0.9
+
+
+def problems(analysis: Analysis) -> list[str]:
+    checks = (_stale_corrections, _no_words, _off_the_text, _durations, _vocabulary, _unknown_goals)
+    return [problem for check in checks if (problem := check(analysis))]
+
+
+def _stale_corrections(analysis: Analysis) -> str:
+    study = analysis.study
+    applied = set(study.corrections.applying(study.tables).values())
+    stale = [" / ".join(edit.key[:3]) for edit in study.corrections.screens if edit not in applied]
+    return quoted(stale) and (
+        f"The source files have changed under the corrections of {quoted(stale)}. Those "
+        "corrections are kept in replay.json, but not applied."
+    )
+
+
+def _no_words(analysis: Analysis) -> str:
+    tables = analysis.study.tables
+    words = np.diff(tables.screens.offsets)[tables.presentations.screen]
+    bare = tables.presentations.table["screen"][words == 0]
+    names = quoted(bare.unique().tolist())
+    return names and (
+        f"Screens {names} have no words, so they have no Gap and replay as bare scanpaths. "
+        "Import their word boxes with them, or their texts."
+    )
+
+
+def _off_the_text(analysis: Analysis) -> str:
+    tables, gaze = analysis.study.tables, analysis.trace.gaze
+    presentations = tables.presentations
+    with_words = (np.diff(tables.screens.offsets) > 0)[presentations.screen][
+        presentations.of_fixation
+    ]
+    counted = with_words & ~gaze.excluded
+    off = (gaze.line < 0)[counted]
+    participant = presentations.table["participant"].take(presentations.of_fixation[counted])
+    shares = participant.to_frame().assign(off=off).groupby("participant")["off"].mean()
+    names = quoted([str(name) for name in shares.index[shares > 0.5]])
+    return names and (
+        f"Most fixations of participants {names} are off the text ({off.mean():.0%} over the "
+        "study). Check that x and y are pixels from the top left, and the screen size."
+    )
+
+
+def _durations(analysis: Analysis) -> str:
+    duration = analysis.trace.gaze.duration
+    known = duration[duration > 0]
+    if len(known) and not 10 < (typical := np.median(known)) < 10_000:
+        return f"The median fixation lasts {typical:g} ms. Check that durations are milliseconds."
+    return ""
+
+
+def _vocabulary(analysis: Analysis) -> str:
+    tables, space = analysis.study.tables, analysis.space
+    if not tables.presentations.goals[1] or not len(tables.screens.rows):
+        return ""
+    if not space.index:
+        return (
+            "Neither bundled space (English, French) covers this study's words, so there is no "
+            "Gap. Choose a file of word vectors (--space), or train one (`replay space train`)."
+        )
+    if (share := coverage(space.index, tables.token_counts)) < GOOD_COVERAGE:
+        unknown = unknown_words(space.index, tables.token_counts)
+        words = quoted(sorted(unknown, key=lambda word: -unknown[word]))
+        return f"The space “{space.name}” knows only {share:.0%} of the words; it lacks {words}."
+    return ""
+
+
+def _unknown_goals(analysis: Analysis) -> str:
+    goals = analysis.study.tables.presentations.goals[1]
+    known = decisions.known(analysis.space, goals)
+    names = quoted([goal for goal, ok in zip(goals, known, strict=True) if not ok], 20)
+    if not names or not analysis.space.index:
+        return ""
+    return f"The space knows no word of the goals {names}, so their trials have no Gap."

@@ -1,0 +1,230 @@
+"""One screen of an analysis, and one moment of it: everything a picture is drawn from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from replay import ragged
+from replay.analysis.analysis import Analysis
+from replay.arrays import Bools, Floats, Ints
+from replay.reading import saccades
+from replay.reading.visits import Visits
+from replay.semantics.space import unit
+from replay.stopping import gap
+from replay.stopping.decisions import READER_STOP
+
+UNKNOWN_DURATION = 200.0  # ms that a fixation of unknown duration is shown for
+LONGEST_PAUSE = 10_000.0  # ms between fixations that a replay sits through
+
+
+class Scanpath:
+    """One presentation's part of an analysis, with its fixations and words numbered from 0."""
+
+    def __init__(self, analysis: Analysis, presentation: int) -> None:
+        self.analysis, self.presentation = analysis, presentation
+        self.trace, self.decisions = analysis.trace, analysis.decisions
+        self.layout, self.settings = self.trace.layout, analysis.study.settings
+        self.tables = analysis.study.tables
+        presentations, gaze = self.tables.presentations, self.trace.gaze
+        self.span = span = presentations.span(presentation)
+        self.key = presentations.keys[presentation]
+        self.screen = int(presentations.screen[presentation])
+        self.x, self.y, self.duration = gaze.x[span], gaze.y[span], gaze.duration[span]
+        self.line, self.excluded = gaze.line[span], gaze.excluded[span]
+        self.confidence = gaze.confidence[span]
+        self.words = slice(*self.layout.words_of(self.screen))
+        self.blocks = range(*self.layout.screen_blocks[self.screen : self.screen + 2])
+        self.in_trial = presentations.in_trial(presentation)
+        edges = [self.in_trial.start, presentation, presentation + 1]
+        trial_start, first, end = np.searchsorted(self.trace.visits.presentation, edges).tolist()
+        self.visits, self.visits_so_far = range(first, end), range(trial_start, end)
+        self.on_text = slice(*self.trace.visits.offsets[[first, end]].tolist())
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    @property
+    def goal(self) -> str:
+        numbers, texts = self.tables.presentations.goals
+        return texts[numbers[self.presentation]] if numbers[self.presentation] >= 0 else ""
+
+    @cached_property
+    def main_visit(self) -> int | None:
+        own = slice(self.visits.start, self.visits.stop)
+        main = main_visits(self.trace.visits, self.presentation + 1, own)[-1]
+        return int(main) if self.visits else None
+
+    @cached_property
+    def places(self) -> Ints:
+        """The number of each of the screen's fixations on the text."""
+        return self.trace.visits.fixations[self.on_text] - int(self.span.start)
+
+    @cached_property
+    def recorded(self) -> tuple[Floats, Floats]:
+        return self.tables.column("x", self.span), self.tables.column("y", self.span)
+
+    @cached_property
+    def times(self) -> Floats:
+        """When each fixation begins, in ms from the first, and when the last one ends."""
+        steps = np.nan_to_num(self.tables.column("duration", self.span), nan=UNKNOWN_DURATION)
+        if "start" in self.tables.fixations:
+            between = np.diff(self.tables.column("start", self.span))
+            between = np.minimum(between, steps[:-1] + LONGEST_PAUSE)
+            steps[:-1] = np.where(np.isnan(between), steps[:-1], between)
+        return np.append(0, np.cumsum(np.maximum(steps, 1)))
+
+    def at_time(self, time: float) -> int:
+        return int(np.clip(np.searchsorted(self.times, time, "right") - 1, 0, len(self) - 1))
+
+    @cached_property
+    def regression(self) -> Bools:
+        back = saccades.within_visits(self.trace, self.on_text)[1]
+        return ragged.scatter(back, self.places, len(self), False)
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        return [self.layout.vocabulary[t] for t in self.layout.words.token[self.words].tolist()]
+
+    @cached_property
+    def cosines(self) -> Floats:
+        """Of every word on the screen with the goal."""
+        vectors = unit(self.analysis.space.vectors([self.goal, *self.spellings]))
+        return np.asarray(vectors[1:] @ vectors[0])
+
+    @cached_property
+    def readings(self) -> dict[int, int]:
+        """The reading of each of the screen's blocks that the trial has visited by its end."""
+        visits, text = self.trace.visits, self.layout.blocks.text
+        of_text = {text[visits.block[v]]: int(visits.reading[v]) for v in self.visits_so_far}
+        return {block: of_text[text[block]] for block in self.blocks if text[block] in of_text}
+
+    def processed_rows(self, reading: int) -> slice:
+        return slice(*np.searchsorted(self.trace.processed.reading, [reading, reading + 1]))
+
+    @cached_property
+    def processed(self) -> Ints:
+        """Each word's row of `Trace.processed`, or -1 if this screen ends before it has one."""
+        processed = self.trace.processed
+        row = np.full(self.words.stop - self.words.start, -1)
+        for block, reading in self.readings.items():
+            rows = np.r_[self.processed_rows(reading)]
+            rows = rows[processed.fixation[rows] < self.on_text.stop]
+            row[self.layout.blocks.words[block] - self.words.start + processed.position[rows]] = (
+                rows
+            )
+        return row
+
+    @cached_property
+    def processed_at(self) -> Floats:
+        """The fixation that processed each word: negative on an earlier screen, else infinite."""
+        taken, visits = np.flatnonzero(self.processed >= 0), self.trace.visits
+        fixation = visits.fixations[self.trace.processed.fixation[self.processed[taken]]]
+        return ragged.scatter(fixation - self.span.start, taken, len(self.processed), np.inf)
+
+    def visit_span(self, visit: int) -> slice:
+        return slice(*self.trace.visits.offsets[visit : visit + 2].tolist())
+
+    def stop_fixation(self, visit: int, name: str) -> int | None:
+        """The fixation of one of `Decisions.stops` in a visit, if the reader got so far."""
+        if name == READER_STOP:
+            return self.ends_of(visit)[1]
+        span, rank = self.visit_span(visit), self.decisions.stops[name][visit]
+        place = span.start + int(np.searchsorted(self.decisions.rank[span], rank))
+        return int(self.places[place - self.on_text.start]) if place < span.stop else None
+
+    def ends_of(self, visit: int) -> tuple[int, int]:
+        span, start = self.visit_span(visit), self.on_text.start
+        return int(self.places[span.start - start]), int(self.places[span.stop - 1 - start])
+
+
+def main_visits(visits: Visits, presentations: int, some: slice = slice(None)) -> Ints:
+    """The visit that stands for each presentation: its last first visit, or else its first."""
+    presentation, number = visits.presentation[some], np.arange(*some.indices(len(visits)))
+    main, opening, first = (
+        np.full(presentations, -1),
+        ragged.run_starts(presentation),
+        visits.number[some] == 1,
+    )
+    main[presentation[opening]] = number[opening]
+    np.maximum.at(main, presentation[first], number[first])
+    return main
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    scanpath: Scanpath
+    fixation: int
+    first: int = 0  # of a range of fixations
+    whole: bool = False  # the finished screen, rather than a moment in it
+
+    @staticmethod
+    def whole_screen(scanpath: Scanpath, first: int = 0) -> "Moment":
+        return Moment(scanpath, len(scanpath) - 1, first, whole=True)
+
+    @cached_property
+    def now(self) -> int:
+        """The latest fixation on the text, in the analysis's numbering of those."""
+        passed = np.searchsorted(self.scanpath.places, self.fixation, "right")
+        return int(self.scanpath.on_text.start + passed - 1)
+
+    @cached_property
+    def visit(self) -> int | None:
+        """The visit under way, or about to begin."""
+        scanpath, visits = self.scanpath, self.scanpath.trace.visits
+        if self.whole or not scanpath.visits:
+            return scanpath.main_visit
+        return int(visits.of_fixation[max(self.now, scanpath.on_text.start)])
+
+    @property
+    def block(self) -> int | None:
+        """The paragraph of the visit."""
+        return None if self.visit is None else int(self.scanpath.trace.visits.block[self.visit])
+
+    @cached_property
+    def at(self) -> int | None:
+        """The visit's latest fixation, once it has begun."""
+        if self.visit is None or self.now < self.scanpath.on_text.start:
+            return None
+        return min(self.now, self.scanpath.visit_span(self.visit).stop - 1)
+
+    @property
+    def condition(self) -> str:
+        return (
+            ""
+            if self.visit is None
+            else gap.CONDITIONS[self.scanpath.decisions.condition[self.visit]]
+        )
+
+    def sim_of(self, block: int) -> float:
+        """Of the words processed so far in one of the screen's paragraphs."""
+        processed = self.scanpath.trace.processed
+        rows = self.scanpath.processed_rows(self.scanpath.readings.get(block, -1))
+        until = self.now if self.at is None else self.at
+        taken = int(np.searchsorted(processed.fixation[rows], until, "right"))
+        return float(processed.sim[rows.start + taken - 1]) if taken else np.nan
+
+    def events(self, level: str) -> tuple[Ints, int]:
+        """The searcher's events up to the end of the visit or screen, and how many have passed."""
+        scanpath, visits = self.scanpath, self.scanpath.trace.visits
+        if level == "paragraphs":
+            some = slice(scanpath.visits_so_far.start, scanpath.visits_so_far.stop)
+            events, when, now = (
+                scanpath.decisions.event[some],
+                visits.offsets[1:][some] - 1,
+                self.now,
+            )
+        elif self.visit is None:
+            return np.zeros(0, int), 0
+        else:
+            rows, span = (
+                scanpath.processed_rows(visits.reading[self.visit]),
+                scanpath.visit_span(self.visit),
+            )
+            when = scanpath.trace.processed.fixation[rows]
+            events, when = (
+                scanpath.decisions.word_event[rows][when < span.stop],
+                when[when < span.stop],
+            )
+            now = self.now
+        return events[events != 0], int(((when <= now) & (events != 0)).sum())

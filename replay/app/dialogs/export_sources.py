@@ -1,0 +1,139 @@
+"""What the export dialog can be asked to save, apart from how it asks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from PySide6.QtGui import QImage
+
+from replay.analysis import overview
+from replay.analysis.listing import Listing
+from replay.phrases import counted
+from replay.plotting.canvas.chart import Chart
+from replay.plotting.export import batch, figure_files, lab_figure
+from replay.plotting.export.figures import Figures
+from replay.plotting.export.sheet import ILLEGIBLE, Sheet
+from replay.plotting.export.video_frames import VideoFrames
+from replay.plotting.figure_options import FigureOptions, VideoOptions
+from replay.plotting.panels import FIT_PANELS, SCREEN_PANELS
+from replay.progress import Progress
+from replay.stopping.searcher import Searcher
+
+Scope = Literal["figure", "files", "booklet", "video"]
+
+
+@dataclass(frozen=True)
+class Request:
+    scope: Scope
+    kind: str
+    options: FigureOptions
+    video: VideoOptions
+    data: bool
+
+
+class ExportSource:
+    """One figure."""
+
+    name: str
+    panels: Sequence[str] = ()  # that it offers
+
+    def sheet(self, options: FigureOptions) -> Sheet:
+        raise NotImplementedError
+
+    def metadata(self, options: FigureOptions, name: str) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def command(self, request: Request) -> str:
+        return str(self.metadata(request.options, f"{self.name}.{request.kind}")["command"])
+
+    def preview(self, request: Request, pixels: int) -> tuple[QImage, str]:
+        sheet, wide = self.sheet(request.options), request.options.width_mm
+        size = f"{wide:g} × {wide * sheet.height / sheet.width:.0f} mm."
+        return sheet.image(pixels), f"{size} {ILLEGIBLE}" if sheet.illegible else size
+
+    def save(self, request: Request, path: Path, progress: Progress) -> None:
+        options = request.options
+        figure_files.save(
+            self.sheet(options), path, self.metadata(options, path.name), request.data
+        )
+
+
+class LabSource(ExportSource):
+    name = "searcher"
+
+    def __init__(
+        self, charts: list[Chart], searcher: Searcher, events: str, density: float
+    ) -> None:
+        self.charts, self.state = charts, (searcher, events, density)
+
+    def sheet(self, options: FigureOptions) -> Sheet:
+        return Sheet(self.charts, options)
+
+    def metadata(self, options: FigureOptions, name: str) -> dict[str, Any]:
+        return lab_figure.metadata(*self.state, name, options)
+
+
+class StudySource(ExportSource):
+    """A fit's figures; or a screen, which can also be a video or one of a batch."""
+
+    def __init__(
+        self, name: str, figures: Figures, presentation: int = 0, listing: Listing | None = None
+    ) -> None:
+        self.name, self.presentation, self._figures = name, presentation, figures
+        self.listing = listing or Listing()
+        self.panels = FIT_PANELS if figures.fit else SCREEN_PANELS
+
+    @cached_property
+    def listed(self) -> batch.Batch:
+        table = overview.overview(self._figures.analysis.study, self._figures.analysis)
+        return batch.Batch.of(overview.listed(table, self.listing), self.listing)
+
+    def figures(self, options: FigureOptions) -> Figures:
+        return replace(self._figures, options=options)
+
+    def sheet(self, options: FigureOptions) -> Sheet:
+        return self.figures(options).sheet(self.presentation)
+
+    def metadata(self, options: FigureOptions, name: str) -> dict[str, Any]:
+        return self.figures(options).recipe.metadata(self.presentation, name)
+
+    def command(self, request: Request) -> str:
+        recipe, name = self.figures(request.options).recipe, f"{self.name}.{request.kind}"
+        one, every = recipe.picking(self.presentation), ["--all", *self.listing.arguments()]
+        data = ["--data"] if request.data else []
+        out, words, verb = {
+            "figure": (name, [*one, *data], "figure"),
+            "video": (name, [*one, *request.video.arguments()], "video"),
+            "files": ("figures", [*every, "--format", request.kind, *data], "figure"),
+            "booklet": ("booklet.pdf", every, "figure"),
+        }[request.scope]
+        return recipe.command(out, words, verb, folders=True)
+
+    def preview(self, request: Request, pixels: int) -> tuple[QImage, str]:
+        if request.scope == "video":
+            film = VideoFrames(self.figures(request.options), self.presentation, request.video)
+            length = f"{film.frames:,} frames, {film.frames / request.video.fps:.1f} s"
+            return film.image(film.frames * 2 // 3), f"{film.wide} × {film.high} px, {length}."
+        image, message = super().preview(request, pixels)
+        if request.scope != "figure":
+            message += (
+                f" The list of trials has {counted(len(self.listed.presentations), 'screen')}."
+            )
+        return image, message
+
+    def save(self, request: Request, path: Path, progress: Progress) -> None:
+        figures = self.figures(request.options)
+        if request.scope == "video":
+            from replay.plotting.export import video  # slow to load
+
+            video.save(figures, self.presentation, path, request.video, progress)
+        elif request.scope == "files":
+            batch.save_files(
+                figures, self.listed.presentations, path, request.kind, request.data, progress
+            )
+        elif request.scope == "booklet":
+            batch.save_booklet(figures, self.listed, path, progress)
+        else:
+            figures.save(self.presentation, path, request.data)

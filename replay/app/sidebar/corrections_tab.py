@@ -1,0 +1,90 @@
+"""The panel for correcting, excluding and noting. While it shows, the page is editable."""
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
+
+from replay.app.core.state import State
+from replay.app.parts import messages, widgets
+from replay.app.parts.form import Form
+from replay.app.parts.inputs import NumberBox
+from replay.app.views.corrector import Corrector
+from replay.errors import InputError
+from replay.options import exact
+from replay.study.settings import Settings
+
+_HELP = (
+    "Drag a fixation to move it. Click to select it, and Shift-click or Shift-drag for more. "
+    "Then 1 to 9 sends them to that line, 0 resets them and X excludes them."
+)
+_RULES = "lines", "short_fixations", "shortest", "merge_within"
+_FARTHEST = 10_000  # pixels
+
+
+class CorrectionsTab(QWidget):
+    def __init__(self, state: State, corrector: Corrector) -> None:
+        super().__init__()
+        self.state, self.corrector = state, corrector
+        self.shifts = [NumberBox("2", -_FARTHEST, _FARTHEST), NumberBox("2", -_FARTHEST, _FARTHEST)]
+        self.screen_out = QCheckBox("Exclude this screen")
+        self.reader_out = QCheckBox("Exclude this participant")
+        self.starred = QCheckBox("Star this trial")
+        self.note = QPlainTextEdit(placeholderText="A note on this trial", tabChangesFocus=True)
+        self.note.setFixedHeight(64)
+        self.rules = Form(Settings, {"Rules for the whole study": _RULES})
+        self._arrange()
+        self._connect()
+
+    def _arrange(self) -> None:
+        def doubtful() -> None:
+            self.state.tell(self.corrector.next_doubtful())
+
+        self.rules.rows.setContentsMargins(0, 0, 0, 0)
+        parts = (
+            messages.label(_HELP, role="hint"),
+            widgets.button("Next Doubtful Fixation (D)", doubtful),
+            messages.label("This screen", role="heading"),
+            widgets.row("Shift x", self.shifts[0], "y", self.shifts[1], "px"),
+            self.screen_out,
+            widgets.button("Clear Its Corrections", self.corrector.clear),
+            messages.label("This trial and participant", role="heading"),
+            *(self.starred, self.note, self.reader_out, self.rules),
+        )
+        self.setLayout(widgets.column(*parts, None, margin=10))
+
+    def _connect(self) -> None:
+        state, corrector = self.state, self.corrector
+        for box in self.shifts:
+            box.changed.connect(self._shifted)
+        self.screen_out.clicked.connect(
+            lambda on: corrector.change_screen("Exclude or Include the Screen", excluded=on)
+        )
+        self.reader_out.clicked.connect(corrector.exclude_participant)
+        self.starred.clicked.connect(lambda on: corrector.change_note("Star the Trial", starred=on))
+        self.note.textChanged.connect(
+            lambda: corrector.change_note("Edit the Note", note=self.note.toPlainText())
+        )
+        self.rules.changed.connect(lambda name, value: state.change(**{name: value}))
+        state.scanpath_changed.connect(self._show)
+        state.edited.connect(self._show)
+
+    def _shifted(self) -> None:
+        try:
+            x, y = (
+                min(max(float(exact(box.text())), -_FARTHEST), _FARTHEST) for box in self.shifts
+            )
+            self.corrector.change_screen("Shift the Screen", shift=(x, y))
+        except InputError as error:
+            self.state.tell(str(error))
+        self._show()
+
+    def _show(self) -> None:
+        edit, note, study = self.corrector.edit, self.corrector.note, self.state.study
+        for box, value in zip(self.shifts, edit.shift, strict=True):
+            box.show_value(value)
+        self.screen_out.setChecked(edit.excluded)
+        self.reader_out.setChecked(edit.participant in study.corrections.excluded_participants)
+        self.starred.setChecked(note.starred)
+        if self.note.toPlainText() != note.note:
+            with QSignalBlocker(self.note):
+                self.note.setPlainText(note.note)
+        self.rules.show_values(study.settings)

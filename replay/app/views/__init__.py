@@ -1,0 +1,1 @@
+"""The window's main views, one to a tab."""

@@ -1,0 +1,204 @@
+"""Kantor's searcher alone: any prior, any run of events, and logs of real searches."""
+
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QRegularExpression
+from PySide6.QtGui import QRegularExpressionValidator, QShowEvent
+from PySide6.QtWidgets import QFileDialog, QFormLayout, QGridLayout, QLineEdit, QWidget
+
+from replay.app.core.jobs import Work
+from replay.app.core.state import State
+from replay.app.parts import messages, widgets
+from replay.app.parts.chart_view import ChartView
+from replay.app.parts.inputs import NumberBox
+from replay.errors import InputError
+from replay.fitting import report, search_fit
+from replay.formats import search_log
+from replay.options import exact
+from replay.plotting.canvas.chart import Chart
+from replay.plotting.charts import fit_plots
+from replay.plotting.charts.searcher_plots import BeliefPlot, LengthPlot, PathPlot
+from replay.plotting.export import lab_figure
+from replay.stopping.searcher import Searcher, check_density, pi_from_utilities, prior_from_moments
+
+_STEPS = dict.fromkeys(("a", "b", "censored"), "1") | {"sd": "0.005"}
+_STEPS |= dict.fromkeys(("mean", "pi", "density"), "0.01")
+_UTILITIES = {"success": 1, "failure": 0, "go_on": -0.5, "stop": 0}
+
+
+class KantorLab(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state = state
+        self.searcher = Searcher()
+        self.density = 0.04
+        self.at = 0
+        self.searches: list[str] = []
+        self.boxes = box = {
+            name: NumberBox(_STEPS.get(name, "0.1")) for name in (*_STEPS, *_UTILITIES)
+        }
+        for name, value in (_UTILITIES | {"censored": 0}).items():
+            box[name].show_value(value)
+        for name, one in box.items():
+            one.setAccessibleName(name)
+            one.changed.connect(lambda _, name=name: self._typed(name))
+        self.events = widgets.named(QLineEdit(placeholderText="SFFNF…", maxLength=2000), "Events")
+        self.events.setValidator(QRegularExpressionValidator(QRegularExpression("[SFNsfn]*"), self))
+        self.events.textChanged.connect(lambda text: self.step(len(text)))
+        self.place = messages.label(wrap=False)
+        self.problem = messages.label(role="problem")
+        self.verdict = messages.label()
+        self.belief, self.path, self.length, self.fitted = (
+            ChartView(name)
+            for name in ("Belief", "Path", "Search length", "Kantor's Fig. 1, or the fit")
+        )
+        self.table = widgets.TableView()
+        self.table.hide()
+        grid = QGridLayout()
+        grid.setSpacing(1)
+        for n, view in enumerate((self.belief, self.path, self.length, self.fitted)):
+            grid.addWidget(view, *divmod(n, 2))
+        side = widgets.scrolling(widgets.holding(self._controls()))
+        side.setFixedWidth(290)
+        main = widgets.column(grid, self.table, grow=grid)
+        self.setLayout(widgets.row(main, side, grow=main))
+        self._log: Chart | None = None
+        state.restyled.connect(self._draw)
+
+    def _controls(self) -> QFormLayout:
+        box, form = self.boxes, QFormLayout()
+        kinds = ("Success", "Failure", "Neutral")
+        adding = [widgets.button(text, partial(self._add, text[0])) for text in kinds]
+        stepping = widgets.row(
+            widgets.button("Back", lambda: self.step(-1)),
+            self.place,
+            widgets.button("Forward", lambda: self.step(1)),
+        )
+        rows: list[Any] = [
+            "Prior",
+            ("a, b", widgets.row(box["a"], box["b"])),
+            ("Mean, SD", widgets.row(box["mean"], box["sd"])),
+            "When to quit",
+            ("π", box["pi"]),
+            ("v(R), v(R′)", widgets.row(box["success"], box["failure"])),
+            ("v₀(C), v₀(C′)", widgets.row(box["go_on"], box["stop"])),
+            *("Events", [self.events], [widgets.row(*adding)], [stepping]),
+            *("Search length", ("True density", box["density"]), [self.problem]),
+            *("Logs of searches", ("Cut off at", box["censored"])),
+            *([widgets.button("Fit a Log…", self._choose_log)], [self.verdict]),
+        ]
+        for row in rows:
+            form.addRow(*([messages.label(row, role="heading")] if isinstance(row, str) else row))
+        box["censored"].setToolTip(
+            "Searches of this many events ran out of items, and did not quit. 0 for none."
+        )
+        return form
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._typed("")
+
+    def _add(self, event: str) -> None:
+        self.events.setText(self.events.text() + event)
+
+    def step(self, steps: int) -> None:
+        self.at = min(max(self.at + steps, 0), len(self.events.text()))
+        self._draw()
+
+    def _typed(self, name: str) -> None:
+        try:
+            self.searcher, self.density = searcher, density = self._read(name)
+        except InputError as error:
+            self.problem.setText(str(error))
+            return
+        self.problem.clear()
+        self._show_values(name)
+        self._draw()
+        if name == "censored":
+            self._fit_log()
+        self.state.jobs.start(
+            Work.SEARCH_LENGTH, lambda _: LengthPlot(searcher, density), self._show_length
+        )
+
+    def _read(self, name: str) -> tuple[Searcher, float]:
+        """The searcher and the density, with what the box of this name now says."""
+        text, now = {key: box.text() for key, box in self.boxes.items()}, self.searcher
+        given: dict[str, object] = {"a": now.a, "b": now.b, "pi": now.pi}
+        if name in ("mean", "sd"):
+            given["a"], given["b"] = prior_from_moments(text["mean"], text["sd"])
+        elif name in _UTILITIES:
+            given["pi"] = pi_from_utilities(*(text[key] for key in _UTILITIES))
+        elif name in given:
+            given[name] = text[name]
+        density = check_density(text[name] if name == "density" else self.density)
+        return Searcher.of(**given), float(density)
+
+    def _show_values(self, typed: str) -> None:
+        now = self.searcher
+        shown: dict[str, object] = {"a": now.a, "b": now.b, "pi": now.pi, "density": self.density}
+        if typed not in ("mean", "sd"):
+            shown |= {"mean": round(float(now.mean), 4), "sd": round(now.variance**0.5, 4)}
+        if typed == "pi":  # the utilities are kept true to it through the cost of continuing
+            success, failure, stop = map(self._utility, ("success", "failure", "stop"))
+            shown["go_on"] = stop - failure - now.pi * (success - failure)
+        for key, value in shown.items():
+            self.boxes[key].show_value(value)
+
+    def _show_length(self, plot: LengthPlot) -> None:
+        self.length.show_chart(plot, self.state.theme)
+
+    def _utility(self, name: str) -> Fraction:
+        try:
+            return exact(self.boxes[name].text())
+        except InputError:
+            return exact(_UTILITIES[name])
+
+    def _draw(self) -> None:
+        search = lab_figure.search_of(self.searcher, self.events.text(), self.at)
+        theme = self.state.theme
+        self.place.setText(f"{self.at} of {len(self.events.text())}")
+        self.belief.show_chart(BeliefPlot(search), theme)
+        self.path.show_chart(PathPlot(search), theme)
+        self.length.show_chart(self.length.chart, theme)
+        self.fitted.show_chart(self._log or PathPlot(search, paper_lines=True), theme)
+
+    @property
+    def passed(self) -> str:
+        return self.events.text()[: self.at]
+
+    @property
+    def charts(self) -> list[Chart]:
+        return [
+            view.chart for view in (self.belief, self.path, self.length, self.fitted) if view.chart
+        ]
+
+    def _choose_log(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Choose a Table of Searches")[0]:
+            self.open_log(Path(name))
+
+    def open_log(self, path: Path) -> None:
+        def read(searches: list[str]) -> None:
+            self.searches = searches
+            self.boxes["censored"].show_value(search_log.cut_off(searches))
+            self._fit_log()
+
+        self.state.jobs.start(Work.SEARCH_LOG, lambda _: search_log.read(path), read)
+
+    def _fit_log(self) -> None:
+
+        def show(found: search_fit.SearchFit) -> None:
+            self.verdict.setText(found.verdict)
+            self.table.show_table(report.table(found.comparison.scores))
+            self.table.show()
+            self._log = fit_plots.error_plot(found.comparison.scores)
+            self._draw()
+
+        if searches := self.searches:
+            cut = self.boxes["censored"].text()
+            self.state.jobs.start(
+                Work.SEARCH_LOG,
+                lambda progress: search_fit.fit_log(searches, int(exact(cut)), progress=progress),
+                show,
+            )

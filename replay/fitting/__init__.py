@@ -1,0 +1,1 @@
+"""Which stopping rule readers follow, and with what parameters."""

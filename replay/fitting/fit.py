@@ -1,0 +1,154 @@
+"""A study's fit: the rules compared, with everything a paper reports about them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, cast
+
+import numpy as np
+import pandas as pd
+
+from replay.analysis.analysis import Analysis
+from replay.errors import InputError
+from replay.fitting import behaviour, comparison
+from replay.fitting.comparison import FEWEST_VISITS, Comparison
+from replay.fitting.fit_options import FitOptions
+from replay.fitting.sampling import sample_of
+from replay.phrases import counted
+from replay.progress import Progress, part, silent
+from replay.stopping import frontier, gap
+from replay.stopping.registry import MODELS
+from replay.stopping.sample import Sample
+
+WINDOWS = ((2, 5), (3, 7), (4, 8), (4, 11), (4, 15))
+_FRONTIER_KEYS = "error", "se", "slope", "intercept", "parameters", "all_visits", "cross_validated"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit:
+    """The stopping rules fitted to a study, as `replay.fit` gives them.
+
+    Attributes
+    ----------
+    comparison : Comparison
+        Its `supported` names the rule that the stops support.
+    models : dict
+        Each model's score and parameters, as in fit.json.
+    conditions, participants : pandas.DataFrame
+        The tables of those names.
+    """
+
+    analysis: Analysis
+    options: FitOptions
+    sample: Sample
+    comparison: Comparison
+    sensitivity: pd.DataFrame | None
+
+    def __repr__(self) -> str:
+        visits = counted(len(self.sample), "visit")
+        return f"<Fit of {visits}; supported: {self.comparison.supported}>"
+
+    @cached_property
+    def frontier(self) -> frontier.Frontier | None:
+        """As learnt from the training visits."""
+        try:
+            return frontier.learn(self.sample.take(self.comparison.train))
+        except frontier.NoFrontier:
+            return None
+
+    @cached_property
+    def conditions(self) -> pd.DataFrame:
+        return behaviour.conditions(self.analysis)
+
+    @cached_property
+    def choices(self) -> pd.DataFrame:
+        return behaviour.choices(self.analysis)
+
+    @cached_property
+    def models(self) -> dict[str, dict[str, Any]]:
+        """Each model's score and parameters, as in fit.json. `comparison.scores` is typed."""
+        scores = {name: score.as_json() for name, score in self.comparison.scores.items()}
+        try:
+            # Learnt again only where it failed, for the reason.
+            learnt = self.frontier or frontier.learn(self.sample.take(self.comparison.train))
+            learnt.line()
+            scores["frontier"]["parameters"] = learnt.parameters
+        except frontier.NoFrontier as why:
+            scores["frontier"] = dict.fromkeys(_FRONTIER_KEYS) | {"explanation": str(why)}
+        scores["kantor"]["explanation"] = (
+            "Data identify only the quitting line, never a and b apart."
+        )
+        return scores
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        sample, trained = self.sample, len(self.comparison.train)
+        return {
+            "participants": len(np.unique(sample.participant)),
+            "visits": len(sample),
+            "fixations": len(sample.rank),
+            "training_visits": trained,
+            "test_visits": len(sample) - trained,
+            "reached_end": int((~sample.abandoned).sum()),
+            "gaps_over_1": int((sample.gap > 1).sum()),
+        }
+
+    @property
+    def direct_line(self) -> gap.GapLine:
+        """The line of least error on all the visits."""
+        return cast(gap.GapLine, self.comparison.scores["direct"].threshold)
+
+    @property
+    def participants(self) -> pd.DataFrame:
+        """The direct line of each participant who has enough visits."""
+        names = self.analysis.study.tables.presentations.table["participant"].unique()
+        lines = self.comparison.by_participant
+        rows = [(names[n], *line.parameters.values()) for n, line in lines.items() if line]
+        return pd.DataFrame(rows, columns=["participant", "slope", "intercept"])
+
+    def settings_for(self, model: str) -> dict[str, Any]:
+        """The settings that make the replay follow a model, as fitted to all the visits."""
+        threshold = self.comparison.scores[model].threshold
+        return threshold.as_settings(self.analysis.study.settings) if threshold else {}
+
+
+def fit(analysis: Analysis, options: FitOptions, progress: Progress = silent) -> Fit:
+    sample = sample_of(analysis, options.condition)
+    if len(sample) < FEWEST_VISITS:
+        raise _too_few(analysis, options.condition)
+    share = 0.6 if options.sensitivity else 1
+    compared = comparison.compare(
+        sample, list(MODELS.values()), options.seed, options.draws, part(progress, 0, share)
+    )
+    table = (
+        _sensitivity(analysis, options, part(progress, share, 1)) if options.sensitivity else None
+    )
+    return Fit(analysis, options, sample, compared, table)
+
+
+def _too_few(analysis: Analysis, condition: str) -> InputError:
+    counts = {c: len(sample_of(analysis, c)) for c in (*gap.CONDITIONS, "all")}
+    enough = [f"{c} has {count:,}" for c, count in counts.items() if count >= FEWEST_VISITS]
+    remedy = f"Choose another condition: {', '.join(enough)}."
+    if not enough:
+        remedy = f"The whole study has {counts['all']}: add trials or participants."
+    return InputError(
+        f"Too few visits to fit: {counts[condition]} first visits with a Gap in the condition "
+        f"“{condition}”, where {FEWEST_VISITS} are needed. {remedy}"
+    )
+
+
+def _sensitivity(analysis: Analysis, options: FitOptions, progress: Progress) -> pd.DataFrame:
+    rows: list[dict[str, Any]] = []
+    for left, right in WINDOWS:
+        for rank in ("fixations", "words"):
+            done = len(rows) / (2 * len(WINDOWS))
+            report = part(progress, done, done)
+            changes = {"window_left": left, "window_right": right, "rank": rank}
+            study = analysis.study.with_settings(**changes)
+            analysis = Analysis.of(study, analysis.space, analysis, report)
+            sample = sample_of(analysis, options.condition)
+            rows.append(changes | {"visits": len(sample)})
+            if len(sample) >= FEWEST_VISITS:
+                scores = comparison.held_out(sample, list(MODELS.values()), options.seed, report)[1]
+                rows[-1] |= {f"{m}_{k}": v for m in MODELS for k, v in scores[m].as_json().items()}
+    return pd.DataFrame(rows)

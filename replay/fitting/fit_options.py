@@ -1,0 +1,23 @@
+"""The choices that a fit takes."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from replay.options import Options, about
+
+
+class FitOptions(Options, frozen=True):
+    condition: Annotated[
+        Literal["strong", "weak", "between", "none", "all"],
+        about("Condition", "the first visits to fit"),
+    ] = "strong"
+    seed: Annotated[
+        int, Meta(ge=0), about("Seed", "for the split, the folds and the bootstrap")
+    ] = 0
+    draws: Annotated[
+        int, Meta(ge=20, le=100_000), about("Bootstrap draws", "bootstrap draws for the intervals")
+    ] = 1000
+    sensitivity: Annotated[
+        bool, about("Sensitivity", "also fit over five windows and both meanings of Rank")
+    ] = False

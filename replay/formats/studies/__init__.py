@@ -1,0 +1,1 @@
+"""A study's folder and the files in it."""

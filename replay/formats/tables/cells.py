@@ -1,0 +1,187 @@
+"""A file's cells as text, found under whatever title, separator and quoting it has."""
+
+import csv
+import datetime
+import io
+import re
+import zipfile
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from replay.arrays import Ints
+from replay.errors import InputError
+from replay.formats import limits
+from replay.formats.decoding import read_text
+
+_SEPARATORS = "\t;,|"
+_HEADER_WITHIN = 60  # lines
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+@dataclass(frozen=True)
+class Cells:
+    header: list[str]
+    columns: list[Any]  # Arrow arrays of text
+    lines: Ints  # where each row stands in the file
+
+
+def read_cells(path: Path, expected: Collection[str], headed: bool, most_rows: int) -> Cells:
+    """`expected` names columns that help to tell the header from a title above it."""
+    limits.check_size(path, limits.TABLE_BYTES)
+    with path.open("rb") as file:
+        workbook = file.read(4) in _WORKBOOKS
+        lines = sum(block.count(b"\n") for block in iter(lambda: file.read(2**24), b""))
+    limits.check_count(path, 0 if workbook else lines - _HEADER_WITHIN, most_rows, "rows")
+    text = _sheet_as_text(path) if workbook else read_text(path, limits.TABLE_BYTES)
+    data = text.encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    del text
+    top = data[: limits.LINE_BYTES].decode(errors="ignore").split("\n")[: 2 * _HEADER_WITHIN]
+    above, separator = _find_header(path, top, {name.lower() for name in expected})
+    header = _split(top[above], separator)
+    limits.check_count(path, len(header), limits.COLUMNS, "columns")
+    if not headed:
+        header, above = [f"column {n + 1}" for n in range(len(header))], -1
+    body = data[sum(len(line.encode()) + 1 for line in top[: above + 1]) :]
+    del data
+    limits.check_count(path, body.count(b"\n") * len(header), limits.CELLS, "cells")
+    if b'"' in body:
+        body = _with_sound_quotes(path, body, separator, len(header), above + 2)
+    columns, numbers = _parse(path, body, separator, len(header), above + 2)
+    return Cells([name.strip() for name in header], columns, numbers)
+
+
+def _split(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator), [])
+
+
+def _find_header(path: Path, lines: list[str], expected: set[str]) -> tuple[int, str]:
+    """The line with the most expected names; else the first of names as wide as those below."""
+    candidates = []
+    for separator in _SEPARATORS:
+        rows = [_split(line, separator) for line in lines]
+        widths = [len(row) for row in rows if any(row)]
+        for number, row in enumerate(rows[:_HEADER_WITHIN]):
+            if not (names := [cell.strip().lower() for cell in row if cell.strip()]):
+                continue
+            del widths[0]
+            full = len(names) > max(1, len(row) / 2)
+            numeric = sum(not re.search(r"[^\W\de]", name) for name in names)
+            worded = full and not numeric
+            fits = full and widths.count(len(row)) >= 0.8 * len(widths)
+            hits = len(expected.intersection(names))
+            score = (
+                hits if hits > max(1, numeric) else 0,
+                worded and (fits or len(row) >= max(widths)),
+                fits,
+                -number,
+            )
+            candidates.append((score, len(row), separator))
+    if not candidates:
+        raise InputError(f"{path}: the file is empty. It needs a header and at least one row.")
+    score, _, separator = max(candidates)
+    return -score[-1], separator
+
+
+def _with_sound_quotes(path: Path, body: bytes, separator: str, width: int, first: int) -> bytes:
+    """Trackers do not quote, so a word that opens with " would swallow the rows after it."""
+    mark = re.escape(separator)
+    cell = f'(?:"(?:[^"]|"")*"|[^"{mark}\\n][^{mark}\\n]*|)'
+    whole = pa.array([body], pa.large_binary())
+    lines = pc.split_pattern(whole, "\n").flatten()
+    unsound = pc.invert(pc.match_substring_regex(lines, f"^{cell}(?:{mark}{cell})*$"))
+    if not pc.any(unsound).as_py():
+        return body
+    plain = pc.equal(pc.count_substring(lines, separator), width - 1)
+    sound = pc.match_substring_regex(whole, f"^{cell}(?:[{mark}\\n]{cell})*$")[0].as_py()
+    short = pc.less(pc.count_substring(lines, separator), width - 1)
+    if pc.any(pc.and_(short, pc.match_substring(lines, '"'))).as_py() and sound:
+        return body  # cells of several lines, properly quoted
+    if pc.all(pc.filter(plain, unsound)).as_py():
+        quoted = pc.replace_substring(
+            pc.replace_substring(lines, '"', '""'), separator, f'"{separator}"'
+        )
+        pairs = zip(lines.to_pylist(), quoted.to_pylist(), plain.to_pylist(), strict=True)
+        return b"\n".join(b'"' + new + b'"' if use else old for old, new, use in pairs)
+    line = first + pc.index(unsound, True).as_py()
+    raise InputError(
+        f'{path}, line {line}: a quotation mark (") is never closed. Close or double it.'
+    )
+
+
+def _parse(
+    path: Path, body: bytes, separator: str, width: int, first: int
+) -> tuple[list[Any], Ints]:
+    names = [str(number) for number in range(width)]
+    uneven: dict[int, list[str]] = {}
+
+    def set_aside(row: Any) -> str:
+        uneven[row.number - 1] = _split(row.text, separator)
+        return "error" if any(cell.strip() for cell in uneven[row.number - 1][width:]) else "skip"
+
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(body or b"\n"),
+            pyarrow.csv.ReadOptions(
+                use_threads=False, block_size=2 * limits.LINE_BYTES, column_names=names
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+        )
+    except pa.ArrowInvalid:
+        row = max(uneven, default=None)
+        if row is None or len(uneven[row]) <= width:
+            raise InputError(f"{path}: a line is longer than 4 MB. Is this a table?") from None
+        raise InputError(
+            f"{path}, line {first + row}: {len(uneven[row])} cells under a header of {width}. "
+            f"Put quotation marks around any cell that holds “{separator}”."
+        ) from None
+    rows = np.arange(len(table) + len(uneven))
+    if uneven:
+        limits.check_count(path, len(uneven) * width, limits.CELLS // 10, "cells in uneven rows")
+        padded = zip(*((row + [""] * width)[:width] for row in uneven.values()), strict=True)
+        table = pa.concat_tables([table, pa.table(list(padded), schema=table.schema)])
+        table = table.take(np.argsort(np.append(np.delete(rows, list(uneven)), list(uneven))))
+    return list(table.columns), rows + first
+
+
+def _sheet_as_text(path: Path) -> str:
+    """The first sheet that holds anything."""
+    import python_calamine
+
+    try:
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                unpacked = sum(entry.file_size for entry in archive.infolist())
+            limits.check_size(path, limits.WORKBOOK_BYTES, unpacked)
+        with path.open("rb") as file:
+            book = python_calamine.CalamineWorkbook.from_filelike(file)
+            sheets = (
+                book.get_sheet_by_name(n, load_merged_cells=False).to_python(False)
+                for n in book.sheet_names
+            )
+            rows = next((sheet for sheet in sheets if sheet), [])
+    except (python_calamine.CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(
+            f"{path}: this workbook cannot be read ({error}). Save it as CSV."
+        ) from None
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t").writerows([_typed(cell) for cell in row] for row in rows)
+    return text.getvalue()
+
+
+def _typed(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.15g}"
+    return cell.isoformat() if isinstance(cell, datetime.date) else str(cell)

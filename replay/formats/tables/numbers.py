@@ -1,0 +1,88 @@
+"""Numbers as people write them: 1234.5, 1234,5, 1 234,5 or 1,234.5."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from replay.arrays import Floats
+
+MISSING = [".", "NA", "N/A", "n/a", "na", "NaN", "nan", "NULL", "null", "None", "#N/A", "-", "?"]
+# A mark before exactly three digits may be a decimal mark or a thousands mark.
+_EITHER = r"^[-+]?[1-9]\d{0,2}[%s]\d{3}$"
+_GROUPED = r"^[-+]?[1-9]\d{0,2}(?:[%s]\d{3})+(?:[%s]\d*)?$"
+_NUMBER = r"^[-+]?(?:\d+[%s]?\d*|[%s]\d+)(?:[eE][-+]?\d+)?$"
+
+
+class BadNumber(Exception):
+    def __init__(self, row: int, ambiguous: bool) -> None:
+        self.row, self.ambiguous = row, ambiguous
+
+
+def without_missing(column: Any) -> Any:
+    return pc.if_else(pc.is_in(column, pa.array(MISSING, column.type)), None, column)
+
+
+def decimal_mark(columns: Iterable[Any]) -> str | None:
+    """The mark that the columns' unmistakable numbers use, if they agree on one."""
+    marks = set()
+    for column in columns:
+        for mark, other in (".,", ",."):
+            marked = _tidy(pc.filter(column, pc.match_substring(column, mark)))
+            decimal = pc.or_(
+                _like(marked, _NUMBER, mark, mark), _like(marked, _GROUPED, other, mark)
+            )
+            if pc.any(pc.and_not(decimal, _like(marked, _EITHER, mark))).as_py():
+                marks.add(mark)
+    return marks.pop() if len(marks) == 1 else None
+
+
+def parse(column: Any, mark: str | None) -> Floats:
+    """`mark` is the table's decimal mark, where that is known."""
+    column = without_missing(column)
+    _refuse_lone_thousands(column, mark or ".")
+    if mark == "," or not _castable(column):
+        column = _tidy(column)
+        mark = mark or decimal_mark([column])
+        if mark is None:
+            _refuse(_like(column, _EITHER, ","), ambiguous=True)
+        else:
+            other = ",."[mark == ","]
+            ungrouped = pc.replace_substring(column, other, "")
+            column = pc.if_else(_like(column, _GROUPED, other, mark), ungrouped, column)
+        column = pc.replace_substring(column, ",", ".")
+        _refuse(pc.invert(_like(column, _NUMBER, ".", ".")), ambiguous=False)
+    values = np.array(pc.cast(column, pa.float64()))
+    _refuse(pa.array(np.isinf(values)), ambiguous=False)
+    return values
+
+
+def _refuse_lone_thousands(column: Any, mark: str) -> None:
+    """Among whole numbers such as 861, 1.301 may be 1301, whatever the other columns do."""
+    marked = pc.filter(column, pc.match_substring(column, mark))
+    if pc.all(_like(marked, _EITHER, mark)).as_py() and pc.any(_like(column, r"^\d\d+$")).as_py():
+        _refuse(_like(column, _EITHER, mark), ambiguous=True)
+
+
+def _castable(column: Any) -> bool:
+    try:
+        pc.cast(column, pa.float64())
+    except pa.ArrowInvalid:
+        return False
+    return True
+
+
+def _tidy(column: Any) -> Any:
+    column = pc.replace_substring(column, "−", "-")
+    return pc.replace_substring_regex(column, "[ \u00a0\u202f\u2009'’](\\d{3})", r"\1")
+
+
+def _like(column: Any, pattern: str, *marks: str) -> Any:
+    return pc.match_substring_regex(column, pattern % marks)
+
+
+def _refuse(flags: Any, ambiguous: bool) -> None:
+    if (row := pc.index(flags, True).as_py()) >= 0:
+        raise BadNumber(row, ambiguous)

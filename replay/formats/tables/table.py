@@ -1,0 +1,152 @@
+"""Any table, with columns found by name and errors that name the line."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from replay.arrays import Bools, Floats, Ints
+from replay.errors import InputError
+from replay.formats import limits
+from replay.formats.output import FORMULA
+from replay.formats.tables import numbers
+from replay.formats.tables.cells import read_cells
+
+_SAMPLE = 20_000  # rows of a column that are searched for its decimal mark
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    path: Path
+    columns: dict[str, Any]  # Arrow text, trimmed; an empty cell is null
+    lines: Ints
+    doubled: frozenset[str]  # names that head two different columns
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def find(self, name: str) -> str | None:
+        """The column of this name. The exact case wins."""
+        found = (
+            [name]
+            if name in self.columns
+            else [n for n in self.columns if n.lower() == name.lower()]
+        )
+        if len(found) > 1 or self.doubled.intersection(found):
+            raise InputError(f"{self.path}: two columns are called “{name}”. Rename one.")
+        return found[0] if found else None
+
+    def require(self, names: Iterable[str]) -> list[str]:
+        found = {name: self.find(name) for name in names}
+        if missing := [name for name, column in found.items() if column is None]:
+            raise InputError(
+                f"{self.path}: no column {', '.join(f'“{name}”' for name in missing)}. Add it, or "
+                f"rename the column that holds it. The header has: {self.listed()}"
+            )
+        return [column for column in found.values() if column]
+
+    def listed(self) -> str:
+        names = [name[:40] for name in self.columns]
+        return ", ".join(names[:30]) + (", …" if len(names) > 30 else "")
+
+    def error(self, row: int, column: str, problem: str) -> InputError:
+        return InputError(f"{self.path}, line {self.lines[row]}, column “{column}”: {problem}")
+
+    def refuse(self, wrong: Bools, column: str, problem: str) -> None:
+        """Raises for the first wrong row; `{}` in the problem stands for its cell."""
+        if wrong.any():
+            row = int(wrong.argmax())
+            cell = " ".join((self.columns[column][row].as_py() or "").split())[:60]
+            raise self.error(row, column, problem.replace("{}", f"“{cell}”"))
+
+    def text(self, column: str, optional: bool = False) -> "pd.Series[str]":
+        """In an optional column, NA and its like mean nothing; elsewhere they are words."""
+        cells = self.columns[column]
+        if pc.any(pc.starts_with(cells, "'")).as_py():
+            cells = pc.replace_substring_regex(cells, f"^'({FORMULA})", r"\1")
+        return pd.Series(numbers.without_missing(cells) if optional else cells, dtype="str")
+
+    def names(self, column: str) -> "pd.Series[str]":
+        """For matching with another file's: a program that saved 44 as 44.0 meant 44."""
+        values = self.text(column)
+        whole = pc.match_substring_regex(pc.unique(self.columns[column]), r"^\d+\.0$")
+        return values.str.removesuffix(".0") if pc.all(whole).as_py() else values
+
+    def filled(self, column: str) -> "pd.Series[str]":
+        values = self.text(column)
+        self.refuse(
+            values.isna().to_numpy(), column, "there is no value. Add one, or delete the row."
+        )
+        return values
+
+    def numbers(self, column: str) -> Floats:
+        try:
+            return numbers.parse(self.columns[column], self._decimal_mark)
+        except numbers.BadNumber as bad:
+            cell = self.columns[column][bad.row].as_py()[:60]
+            problem = (
+                f"“{cell}” could have a decimal or a thousands mark. Save it with a decimal "
+                "point and no thousands marks."
+                if bad.ambiguous
+                else f"“{cell}” is not a number. Correct it, or leave the cell empty if unknown."
+            )
+            raise self.error(bad.row, column, problem) from None
+
+    def measured(self, column: str, limit: float = limits.COORDINATE) -> Floats:
+        values = self.numbers(column)
+        self.refuse(abs(values) > limit, column, "{} is too large. Check the column's unit.")
+        return values
+
+    def variable(self, column: str) -> Any:
+        """Numbers if every cell is one; but 007, or a long code, is a name."""
+        name_like = pc.match_substring_regex(self.columns[column], r"^(0\d|\+|\d{16}|\d+[eE]\d)")
+        if not pc.any(name_like).as_py():
+            try:
+                return numbers.parse(self.columns[column], self._decimal_mark)
+            except numbers.BadNumber:
+                pass
+        return self.text(column)
+
+    def where(self, kept: Bools) -> "Table":
+        columns = {name: cells.filter(pa.array(kept)) for name, cells in self.columns.items()}
+        return Table(self.path, columns, self.lines[kept], self.doubled)
+
+    @cached_property
+    def _decimal_mark(self) -> str | None:
+        return numbers.decimal_mark(cells[:_SAMPLE] for cells in self.columns.values())
+
+
+def read_table(
+    path: Path, expected: Collection[str] = (), headed: bool = True, most_rows: int = limits.ROWS
+) -> Table:
+    cells = read_cells(path, expected, headed, most_rows)
+    columns: dict[str, Any] = {}
+    seen: Counter[str] = Counter()
+    doubled = set()
+    for number, name in enumerate(cells.header):
+        column = pc.utf8_trim_whitespace(cells.columns[number])
+        cells.columns[number] = None  # frees the untrimmed copy
+        column = pc.if_else(pc.equal(column, ""), None, column)
+        is_copy = name in columns and column.equals(columns[name])
+        if is_copy or (not name and column.null_count == len(column)):
+            continue
+        name = name or f"column {number + 1}"
+        seen[name] += 1
+        if seen[name] > 1:
+            doubled.add(name)
+            name = f"{name} ({seen[name]})"
+        columns[name] = column
+    table = Table(path, columns, cells.lines, frozenset(doubled))
+    empty = reduce(pc.and_, (pc.is_null(column) for column in columns.values()))
+    # Files joined end to end repeat their header.
+    named = (pc.equal(column, name) for name, column in columns.items() if name in cells.header)
+    header = pc.fill_null(reduce(pc.and_, named), False)
+    skipped = np.array(pc.or_(empty, header), bool)
+    return table.where(~skipped) if skipped.any() else table

@@ -1,0 +1,116 @@
+"""The choices that an import takes."""
+
+import re
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from replay.errors import InputError
+from replay.options import Options, about, exact
+
+ROLES = (
+    *("participant", "trial", "screen", "goal", "x", "y", "duration", "start", "end", "eye"),
+    *("choice", "confidence", "paragraph", "relevance", "text"),
+    *("word", "left", "top", "right", "bottom"),
+)
+Length = Annotated[float, Meta(ge=0, le=10_000)]
+
+
+class ImportOptions(Options, frozen=True):
+    column: Annotated[
+        tuple[str, ...],
+        about(
+            "Columns",
+            "OURS=THEIRS: their column or trial variable for one of ours",
+            python="Sequence[str] | Mapping[str, str]",
+        ),
+    ] = ()
+    eye: Annotated[
+        Literal["auto", "left", "right"], about("Eye", "auto is the eye with more fixations")
+    ] = "auto"
+    screen_size: Annotated[str, about("Screen size", "WxH in pixels, as in 1920x1080")] = ""
+    units: Annotated[
+        Literal["auto", "pixels", "fractions", "centred", "height", "norm"],
+        about(
+            "Positions in",
+            "fractions of the screen; the last three are PsychoPy's, from the centre with y up",
+        ),
+    ] = "auto"
+    time_unit: Annotated[
+        Literal["auto", "ms", "s", "us"], about("Durations in", "the unit of a table's durations")
+    ] = "auto"
+    trial_message: Annotated[
+        str, about("Trial message", "the EyeLink message that starts a trial")
+    ] = "TRIALID"
+    onset_message: Annotated[
+        str, about("Onset message", "the EyeLink message sent when the text appears")
+    ] = ""
+    offset_message: Annotated[
+        str, about("Offset message", "the EyeLink message sent when the text goes")
+    ] = ""
+    group_by: Annotated[
+        str,
+        about(
+            "Group screens by",
+            "the variable that consecutive screens of one trial share: goal, none or a name",
+        ),
+    ] = "auto"
+    paragraphs: Annotated[
+        Literal["auto", "one", "lines"],
+        about("Paragraphs", "inferred from the layout, one a screen, or one a line"),
+    ] = "auto"
+    split_x: Annotated[
+        tuple[str, ...],
+        about(
+            "Split at x",
+            "pixels at which paragraphs side by side part",
+            python="str | Sequence[float]",
+        ),
+    ] = ()
+    split_y: Annotated[
+        tuple[str, ...],
+        about(
+            "Split at y", "pixels at which stacked paragraphs part", python="str | Sequence[float]"
+        ),
+    ] = ()
+    font: Annotated[
+        str,
+        about(
+            "Font file",
+            "for texts with no boxes or picture; the default has Courier New's widths",
+            python="FilePath",
+        ),
+    ] = ""
+    font_size: Annotated[Length, about("Font size (px)", "the font's em size in pixels")] = 0.0
+    line_spacing: Annotated[
+        Length, about("Line spacing (px)", "pixels from one line to the next")
+    ] = 0.0
+    text_left: Annotated[Length, about("Text left (px)", "where the text's lines begin")] = 0.0
+    text_top: Annotated[Length, about("Text top (px)", "the top of its first line")] = 0.0
+    text_width: Annotated[
+        Length, about("Text width (px)", "wrap lines at this width; 0 keeps the text's own")
+    ] = 0.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.mapping()
+        self.size()
+        self.splits()
+
+    def mapping(self) -> dict[str, str]:
+        pairs = [pair.partition("=") for pair in self.column]
+        for ours, sign, _ in pairs:
+            if not sign or ours.strip().lower() not in ROLES:
+                raise InputError(
+                    f"column: write OURS=THEIRS, not “{ours}”. Ours are: {', '.join(ROLES)}"
+                )
+        return {ours.strip().lower(): theirs.strip() for ours, _, theirs in pairs}
+
+    def size(self) -> tuple[int, int] | None:
+        found = re.fullmatch(r"\s*([1-9]\d{1,4})\s*[xX×*, ]\s*([1-9]\d{1,4})\s*", self.screen_size)
+        if self.screen_size and not found:
+            raise InputError(f"screen size: write it like 1920x1080, not “{self.screen_size}”")
+        return (int(found[1]), int(found[2])) if found else None
+
+    def splits(self) -> list[list[float]]:
+        return [sorted(float(exact(at)) for at in cuts) for cuts in (self.split_x, self.split_y)]

@@ -1,0 +1,1 @@
+"""Word boxes from interest areas, pictures and fonts."""

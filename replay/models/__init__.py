@@ -1,1 +1,0 @@
-"""The models: arrays in, arrays out. No files and no Qt."""

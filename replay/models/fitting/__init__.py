@@ -1,1 +1,0 @@
-"""Fitting stopping rules to the stops that readers made."""

@@ -1,0 +1,183 @@
+"""Records of choices that describe themselves.
+
+One declaration gives the window's form, the command's options and the API's keywords, so the
+three cannot disagree.
+"""
+
+import contextlib
+import difflib
+import os
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from typing import Any, Self, get_type_hints
+
+import msgspec
+from msgspec import Meta, inspect
+
+from replay.errors import InputError
+
+
+def about(title: str, description: str, choices: Iterable[str] = (), python: str = "") -> Meta:
+    """`choices` are for names that come from a registry. `python` is the keyword's type in the
+    API, where it takes more than the record holds."""
+    extra = {"choices": tuple(choices), "python": python}
+    return Meta(title=title, description=description, extra=extra)
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    title: str
+    description: str
+    kind: Any  # msgspec's description of the type
+    default: Any
+    annotation: Any
+    choices: tuple[str, ...]
+    python: str
+
+    @property
+    def flag(self) -> str:
+        return "--" + ("no-" if self.default is True else "") + self.name.replace("_", "-")
+
+    @property
+    def explanation(self) -> str:
+        """For Python. A switch that is on is described by what its flag does: turning it off."""
+        return f"{self.title}: {'false to ' if self.default is True else ''}{self.description}."
+
+    @property
+    def repeated(self) -> bool:
+        """Its items may hold commas, so each gets the flag anew."""
+        return self.name == "column"
+
+    def arguments(self, value: Any) -> list[str]:
+        if isinstance(value, bool):
+            return [self.flag]
+        if self.repeated:
+            return [word for item in value for word in (self.flag, item)]
+        text = ",".join(value) if isinstance(value, tuple) else str(value)
+        text = text.removesuffix(".0") if isinstance(value, float) else text
+        return [f"{self.flag}={text}"] if text.startswith("-") else [self.flag, text]
+
+    def checked(self, value: Any) -> Any:
+        try:
+            value = msgspec.convert(self._coerce(value), self.annotation, dec_hook=decode_fraction)
+            items = value if isinstance(value, tuple) else (value,)
+            if self.choices and (wrong := [item for item in items if item not in self.choices]):
+                raise InputError(f"there is no “{wrong[0]}”")
+        except (InputError, msgspec.ValidationError, TypeError) as error:
+            problem = str(error).partition(" - at `$")[0].rstrip(".")
+            if self.choices:
+                given = problem if isinstance(error, InputError) else f"there is no “{value}”"
+                problem = f"{given}. Choose from: {', '.join(self.choices)}"
+            raise InputError(f"{self.name}: {problem}.") from None
+        return value
+
+    def _coerce(self, value: Any) -> Any:
+        """Accepts what people type: "4/11" or "0,5" for a number, "a,b" for a list."""
+        if isinstance(self.kind, inspect.FloatType):
+            return float(exact(value))
+        if isinstance(self.kind, inspect.VarTupleType):
+            items = [i.strip() for i in value.split(",")] if isinstance(value, str) else value
+            return [str(item) for item in items if item != ""]
+        if isinstance(self.kind, inspect.StrType | inspect.CustomType):
+            return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
+        if isinstance(self.kind, inspect.IntType):
+            with contextlib.suppress(ValueError):
+                return int(str(value))
+        return value
+
+
+class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    def __post_init__(self) -> None:
+        """However a record is made, its values are checked."""
+        for name, field in self.fields().items():
+            if (value := getattr(self, name)) is not field.default:
+                msgspec.structs.force_setattr(self, name, field.checked(value))
+
+    @classmethod
+    def fields(cls, *only: str) -> dict[str, Field]:
+        return {name: _fields(cls)[name] for name in only} if only else _fields(cls)
+
+    @classmethod
+    def taken_from(cls, keywords: dict[str, Any]) -> Self:
+        """Removes this record's options from the keywords."""
+        own = {name: keywords.pop(name) for name in cls.fields() if name in keywords}
+        return cls().changed(**own)
+
+    def changed(self, **changes: Any) -> Self:
+        """A checked copy."""
+        refuse_unknown(changes, self.fields())
+        return type(self)(**self.as_keywords() | changes)
+
+    def as_keywords(self) -> dict[str, Any]:
+        return msgspec.structs.asdict(self)
+
+    def differences(self, other: Self) -> list[str]:
+        return [n for n in self.__struct_fields__ if getattr(self, n) != getattr(other, n)]
+
+    def arguments(self, *unless: Self) -> list[str]:
+        """The command-line options that give these choices, unless they are the defaults (and
+        those of every record in `unless`)."""
+        names = dict.fromkeys(
+            n for other in (type(self)(), *unless) for n in self.differences(other)
+        )
+        return [word for n in names for word in self.fields()[n].arguments(getattr(self, n))]
+
+
+@cache
+def _fields(record: type[Options]) -> dict[str, Field]:
+    info: Any = inspect.type_info(record)
+    annotations, found = get_type_hints(record, include_extras=True), {}
+    for field in info.fields:
+        labels, extra, kind = field.type.extra_json_schema, field.type.extra, field.type.type
+        found[field.name] = Field(
+            field.name,
+            labels["title"],
+            labels["description"],
+            kind,
+            field.default,
+            annotations[field.name],
+            extra["choices"] or getattr(getattr(kind, "item_type", kind), "values", ()),
+            extra["python"],
+        )
+    return found
+
+
+def refuse_unknown(given: Iterable[str], known: Collection[str], where: str = "") -> None:
+    """`where` names what takes the options, as in "of simulate"."""
+    for name in given:
+        if name not in known:
+            advice = nearest(name, known).strip() or f"There are: {', '.join(known)}."
+            raise InputError(f"There is no option “{name}”{where and ' ' + where}. {advice}")
+
+
+def nearest(name: str, known: Collection[str]) -> str:
+    """A question that suggests what was meant, if any name is close."""
+    near = [other for other in known if other.startswith(name)]
+    near = near or difflib.get_close_matches(name, known, cutoff=0.75)
+    return f"Did you mean {' or '.join(f'“{other}”' for other in near)}? " if near else ""
+
+
+def refuse_unused(given: Collection[str], unused: Iterable[str], reason: str) -> None:
+    """An option that could have no effect is a mistake. `reason` ends the sentence."""
+    for name in unused:
+        if name in given:
+            raise InputError(f"The option “{name}” does not apply {reason}. Leave it out.")
+
+
+def exact(number: object) -> Fraction:
+    """The number as it was typed: 0.1 is one tenth, and 4/11 is allowed."""
+    text = str(number).strip().replace("−", "-").replace(",", ".")
+    try:
+        # Fraction would work out a power such as 1e999999999 in full.
+        if len(text) > 200 or len(text.lower().partition("e")[2].lstrip("+-0")) > 2:
+            raise ValueError
+        return Fraction(text)
+    except (ValueError, ZeroDivisionError):
+        raise InputError(f"“{number}” is not a number. Write it like 0.5 or 4/11.") from None
+
+
+def decode_fraction(kind: type, value: object) -> Fraction:
+    return exact(value)

@@ -1,0 +1,1 @@
+"""Pictures of an analysis, for the window, for figures and for video."""

@@ -1,0 +1,199 @@
+"""Marks, placed in a chart's units and sized in pixels of 1/96 inch."""
+
+import re
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product, starmap
+from typing import Any, Literal
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen, QPolygonF
+
+from replay.arrays import Floats
+from replay.plotting.canvas import fonts
+from replay.plotting.canvas.frame import PIXELS, Frame
+from replay.plotting.canvas.theme import Theme, colour
+
+Shape = Literal["circle", "diamond", "triangle", "square"]
+Layers = dict[str, tuple[Hashable, QImage]]
+_CORNERS = {
+    "diamond": ((0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)),
+    "triangle": ((0, -1.3), (1.2, 0.9), (-1.2, 0.9)),
+    "square": ((-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)),
+}
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+_FAR = 1e5  # pixels: Qt's rasteriser overflows well beyond this
+
+
+@dataclass(frozen=True)
+class Style:
+    line: str | None = None
+    width: float = 1.0
+    dash: tuple[float, ...] = ()
+    fill: str | None = None
+    # Of the fill only: in a PDF, Qt would turn a translucent line into a filled outline.
+    opacity: float = 1.0
+
+
+class Canvas:
+    def __init__(
+        self, painter: QPainter, frame: Frame, theme: Theme, layers: Layers | None = None
+    ) -> None:
+        self.painter, self.frame, self.theme, self.layers = painter, frame, theme, layers
+        self._taken: Floats = np.zeros((0, 4))
+
+    def in_pixels(self) -> "Canvas":
+        return Canvas(self.painter, PIXELS, self.theme)
+
+    def _use(self, style: Style) -> None:
+        pen, brush = _tools(style)
+        self.painter.setPen(pen)
+        self.painter.setBrush(brush)
+
+    @staticmethod
+    def _rows(*columns: Any) -> list[list[float]]:
+        """Rows with a missing value are left out."""
+        sizes = [len(column) for column in columns if isinstance(column, np.ndarray)]
+        if not sizes:
+            return [list(map(float, columns))] if sum(map(abs, columns)) < _FAR else []
+        table = np.empty((min(sizes) and max(sizes), len(columns)))
+        for n, column in enumerate(columns):
+            table[:, n] = column
+        rows: list[list[float]] = table[(abs(table) < _FAR).all(axis=1)].tolist()
+        return rows
+
+    def segments(self, x0: Any, y0: Any, x1: Any, y1: Any, style: Style) -> None:
+        if rows := self._rows(*self.frame.map(x0, y0), *self.frame.map(x1, y1)):
+            self._use(style)
+            self.painter.drawLines(list(starmap(QLineF, rows)))
+
+    def arcs(self, x0: Any, y0: Any, x1: Any, y1: Any, sag: Any, style: Style) -> None:
+        """Each hangs below its chord by `sag`."""
+        middle = self.frame.map((x0 + x1) / 2, (y0 + y1) / 2 + 2 * sag)
+        self._use(style)
+        # One path for them all would take longer to rasterise.
+        for a, b, *curve in self._rows(*self.frame.map(x0, y0), *middle, *self.frame.map(x1, y1)):
+            path = QPainterPath(QPointF(a, b))
+            path.quadTo(*curve)
+            self.painter.drawPath(path)
+
+    def line(self, x: Any, y: Any, style: Style) -> None:
+        if len(rows := self._rows(*self.frame.map(x, y))) > 1:
+            self._use(style)
+            self.painter.drawPolyline(QPolygonF(list(starmap(QPointF, rows))))
+
+    def upright(self, x: Any, style: Style) -> None:
+        self.segments(x, self.frame.y[0], x, self.frame.y[1], style)
+
+    def level(self, y: Any, style: Style) -> None:
+        self.segments(self.frame.x[0], y, self.frame.x[1], y, style)
+
+    def straight(self, slope: float, intercept: float, style: Style, shade: int = 0) -> None:
+        """A line across the frame, shading the side above it (1) or below it (-1)."""
+        (left, right), (low, high) = self.frame.x, self.frame.y
+        crossings = [(edge - intercept) / slope for edge in (low, high)] if slope else []
+        x = np.sort(np.clip([left, right, *crossings], left, right))
+        y = slope * x + intercept
+        if shade:
+            edge = high if shade > 0 else low
+            wash = Style(fill=style.line, opacity=0.09)
+            self.area([*x, right, left], [*np.clip(y, low, high), edge, edge], wash)
+        inside = abs(y - np.clip(y, low, high)) < 1e-9 * (1 + abs(intercept))
+        self.line(x[inside], y[inside], style)
+
+    def area(self, x: Any, y: Any, style: Style) -> None:
+        if rows := self._rows(*self.frame.map(x, y)):
+            self._use(style)
+            self.painter.drawPolygon(QPolygonF(list(starmap(QPointF, rows))))
+
+    def boxes(self, x0: Any, y0: Any, x1: Any, y1: Any, style: Style) -> None:
+        (a, b), (c, d) = self.frame.map(x0, y0), self.frame.map(x1, y1)
+        wide, high = abs(c - a), abs(d - b)
+        if rows := self._rows((a + c - wide) / 2, (b + d - high) / 2, wide, high):
+            self._use(style)
+            self.painter.drawRects(list(starmap(QRectF, rows)))
+
+    def dots(self, x: Any, y: Any, radius: Any, style: Style, shape: Shape = "circle") -> None:
+        if not (rows := self._rows(*self.frame.map(x, y), radius)):
+            return
+        self._use(style)
+        for across, down, r in rows:
+            if shape == "circle":
+                self.painter.drawEllipse(QRectF(across - r, down - r, 2 * r, 2 * r))
+            else:
+                corners = [QPointF(across + a * r, down + b * r) for a, b in _CORNERS[shape]]
+                self.painter.drawPolygon(QPolygonF(corners))
+
+    def width(self, text: str, bold: bool = False) -> float:
+        return fonts.width(text, self.theme.font, self.theme.size, bold)
+
+    def text(
+        self, x: float, y: float, text: str, tone: str, align: float = 0, bold: bool = False
+    ) -> None:
+        """At a position in pixels: `y` is the middle, and `align` is 0 for left to 1 for right."""
+        self.painter.setFont(fonts.font(self.theme.font, self.theme.size, bold))
+        self.painter.setPen(colour(tone))
+        start = QPointF(x - align * self.width(text, bold), y + 0.35 * self.theme.size)
+        self.painter.drawText(start, printable(text))
+
+    def label(
+        self, x: float, y: float, text: str, tone: str, away: float = 4, bold: bool = False
+    ) -> None:
+        """Above or below a point, in the frame and clear of what is reserved; or else left out."""
+        across, down = self.frame.map(x, y)
+        wide, high = self.width(text, bold) + 3, 0.85 * self.theme.size
+        for dx, dy in product((0, 0.6, -0.6, 1.1, -1.1), (-1, 1)):
+            rect = QRectF(0, 0, wide, high)
+            rect.moveCenter(QPointF(across + dx * wide, down + dy * (high / 2 + away)))
+            left, top, right, bottom = self._taken.T
+            apart = (
+                (left >= rect.right())
+                | (right <= rect.left())
+                | (top >= rect.bottom())
+                | (bottom <= rect.top())
+            )
+            if self.frame.rect.contains(rect) and apart.all():
+                self.reserve(rect.left(), rect.top(), rect.right(), rect.bottom())
+                self.text(rect.center().x(), rect.center().y(), text, tone, 0.5, bold)
+                return
+
+    def reserve(self, left: Any, top: Any, right: Any, bottom: Any) -> None:
+        """Boxes, in pixels, that labels must keep off."""
+        self._taken = np.vstack([self._taken, np.column_stack([left, top, right, bottom])])
+
+    def layer(self, name: str, key: Hashable, draw: Callable[["Canvas"], None]) -> None:
+        """On the screen and in video, the painting is kept until `key` or the view changes."""
+        if self.layers is None:
+            draw(self)
+            return
+        ratio = self.painter.deviceTransform().m11()
+        area = self.painter.deviceTransform().mapRect(self.frame.rect).toAlignedRect()
+        key = (key, self.frame.rect.getRect(), self.frame.x, self.frame.y, self.theme, ratio)
+        if name not in self.layers or self.layers[name][0] != key:
+            image = QImage(area.size(), QImage.Format.Format_ARGB32_Premultiplied)
+            image.fill(0)
+            with QPainter(image) as painter:
+                painter.setRenderHints(self.painter.renderHints())
+                painter.translate(-area.topLeft())
+                painter.setTransform(self.painter.deviceTransform(), combine=True)
+                draw(Canvas(painter, self.frame, self.theme))
+            self.layers[name] = key, image
+        target = self.painter.deviceTransform().inverted()[0].mapRect(QRectF(area))
+        self.painter.drawImage(target, self.layers[name][1])
+
+
+@lru_cache(maxsize=1024)
+def _tools(style: Style) -> tuple[QPen, QBrush]:
+    pen = QPen(Qt.PenStyle.NoPen)
+    if style.line:
+        pen = QPen(colour(style.line), style.width)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        if style.dash:
+            pen.setDashPattern([length / style.width for length in style.dash])
+    return pen, QBrush(colour(style.fill, style.opacity)) if style.fill else QBrush()
+
+
+def printable(text: str) -> str:
+    return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)

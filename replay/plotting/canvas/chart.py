@@ -1,0 +1,145 @@
+"""A chart: what it says, its axes and legend, and how it draws its marks.
+
+Charts paint straight onto a QPainter. The window, figures and video so share every line of
+drawing code, and figures can be drawn off the window's thread.
+"""
+
+import math
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal
+
+import pandas as pd
+from PySide6.QtCore import QPointF, QRectF
+
+from replay.phrases import number
+from replay.plotting.canvas import fonts
+from replay.plotting.canvas.canvas import Canvas, Shape, Style
+from replay.plotting.canvas.frame import Frame
+from replay.plotting.canvas.theme import Theme
+
+Range = tuple[float, float]
+_LONGEST_IN_FULL = 100_000  # steps from which ticks would run into each other
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    low: float
+    high: float
+    whole: bool = False  # ticks at whole numbers only
+    names: tuple[str, ...] = ()  # for 0, 1, 2, …
+
+    def __post_init__(self) -> None:
+        if not 1e-12 < self.high - self.low < math.inf:  # nothing to span, as with flat data
+            low = self.low if math.isfinite(self.low) else 0.0
+            object.__setattr__(self, "low", low)
+            object.__setattr__(self, "high", low + max(1, abs(low)))
+
+    def ticks(self, shown: Range, room: float) -> list[tuple[float, str]]:
+        """About `room` ticks, at round numbers."""
+        if self.names:
+            return list(enumerate(self.names))
+        low, high = sorted(shown)
+        rough = (high - low) / max(room, 2)
+        power = 10 ** math.floor(math.log10(rough))
+        step = next(n * power for n in (1, 2, 5, 10) if n * power >= rough)
+        step = max(step, 1) if self.whole else step
+        decimals = max(0, -math.floor(math.log10(step)))
+        counts = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+        if step >= _LONGEST_IN_FULL:
+            return [
+                (n * step, f"{n * step:.3g}".replace("e+0", "e").replace("e+", "e")) for n in counts
+            ]
+        return [(n * step, number(n * step, decimals)) for n in counts]
+
+
+@dataclass(frozen=True)
+class LegendEntry:
+    """An entry of the legend."""
+
+    text: str
+    style: Style
+    mark: Shape | Literal["line", "box", "arc"] = "line"
+
+
+class Chart:
+    title = ""
+    notes: tuple[str, ...] = ()
+    x: Axis | None = None
+    y: Axis | None = None
+    weight = 1.0  # its share of a figure's row
+    slim = False  # two of its kind fit side by side in one column
+
+    def legend(self, theme: Theme) -> list[LegendEntry]:
+        return []
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def data(self) -> pd.DataFrame:
+        """What is plotted."""
+        raise NotImplementedError
+
+    def ranges(self, rect: QRectF, theme: Theme) -> tuple[Range, Range]:
+        assert self.x and self.y
+        return (self.x.low, self.x.high), (self.y.low, self.y.high)
+
+    def height(self, width: float, theme: Theme) -> float:
+        """Of the plotting area in a figure."""
+        return min(max(width * 0.42, 110), 170) * theme.size / fonts.SMALLEST
+
+    def pick(self, frame: Frame, point: QPointF) -> Any:
+        """What a click there chooses, if anything."""
+        return None
+
+    def explain(self, frame: Frame, point: QPointF) -> str:
+        return ""
+
+
+def wrap(text: str, width: float, theme: Theme, bold: bool = False) -> list[str]:
+    """On the screen a note is cut short instead, so that plots do not jump during a replay."""
+
+    def fits(line: str) -> bool:
+        return fonts.width(line, theme.font, theme.size, bold) <= width
+
+    def overflows(line: str, last: int) -> bool:
+        return not fits(line[: last + 1] + "…")
+
+    lines, rest = [], text[:600]
+    while not fits(rest) and len(rest) > 1:
+        end = max(1, bisect_left(range(len(rest)), True, key=partial(overflows, rest)))
+        if theme.live and not bold:
+            return [rest[:end].rstrip() + "…"]
+        # Between two items of a list, rather than between a name and its value.
+        space = max(rest.rfind(" · ", end * 2 // 3, end + 3), 0) or rest.rfind(" ", 0, end + 1)
+        end = space if space > 0 else end
+        lines.append(rest[:end].removesuffix(" ·"))
+        rest = rest[end:].lstrip(" ·")
+    return [*lines, rest] if text else []
+
+
+def say(canvas: Canvas, text: str) -> None:
+    """In the middle of a chart that has nothing to show."""
+    area = canvas.frame.rect
+    lines = wrap(text, area.width() - 16, canvas.theme, bold=True)
+    for row, line in enumerate(lines):
+        down = area.center().y() + (row - (len(lines) - 1) / 2) * canvas.theme.size * 1.35
+        canvas.text(area.center().x(), down, line, canvas.theme.muted, 0.5)
+
+
+class Notice(Chart):
+    """Stands where a chart cannot be drawn, and says why."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def ranges(self, rect: QRectF, theme: Theme) -> tuple[Range, Range]:
+        return (0, 1), (0, 1)
+
+    def draw(self, canvas: Canvas) -> None:
+        say(canvas, self.text)
+
+    def data(self) -> pd.DataFrame:
+        return pd.DataFrame()

@@ -1,0 +1,188 @@
+"""A fit's pictures, among them López-Orozco's Figs. 4, 5 and 6 for the loaded data."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from replay.arrays import Floats, Ints
+from replay.fitting import behaviour
+from replay.fitting.comparison import FEWEST_VISITS, Score
+from replay.fitting.fit import WINDOWS, Fit
+from replay.phrases import number
+from replay.plotting.canvas.chart import Axis, Chart, Notice
+from replay.plotting.canvas.plot import Grid, Plot, Series, categories, spanning
+from replay.plotting.charts import labels
+from replay.plotting.charts.gap_plot import rank_axis
+from replay.stopping.frontier import counts
+from replay.stopping.gap import GapLine
+from replay.stopping.registry import MODELS
+from replay.study.settings import Settings
+
+_GAP = Axis("Gap", 0, 1)
+_MOST_POINTS = 6000
+
+
+def _ranks(fit: Fit, highest: float | None = None) -> Axis:
+    return rank_axis(fit.analysis.study.settings, (highest or fit.sample.stop.max()) + 0.5)
+
+
+def _jitter(size: int, seed: int = 0) -> Floats:
+    """Whole numbers would hide one another."""
+    return np.random.default_rng(seed).uniform(-0.35, 0.35, size)
+
+
+def _cloud(name: str, x: Floats, y: Floats, ids: Ints, tone: str = "reader") -> Series:
+    every = len(x) // _MOST_POINTS + 1
+    name += f" (1 in {every})" if every > 1 else ""
+    return Series(name, "cloud", x[::every], y[::every], tone, ids=ids[::every])
+
+
+def count_plots(fit: Fit) -> list[Chart]:
+    def plot(title: str, grid: Floats, tone: str) -> Plot:
+        top = 4 * np.ceil(max(grid.max(), 1) / 4)
+        return Plot(title, _ranks(fit, len(grid)), _GAP, grid=Grid("count", grid, top, tone))
+
+    no_abandon, abandon = counts(fit.sample.take(fit.comparison.train))
+    return [
+        plot("No-abandon counts", no_abandon, "reader"),
+        plot("Abandon counts, with virtual fixations", abandon, "model"),
+    ]
+
+
+def parameter_plots(fit: Fit) -> list[Chart]:
+    if not (learnt := fit.frontier):
+        return [Notice(fit.models["frontier"]["explanation"])]
+    plots: list[Chart] = []
+    sides = ("No-abandon", learnt.no_abandon, "reader"), ("Abandon", learnt.abandon, "model")
+    for name, label in (("marginal", "Share of counts"), ("mean", "Mean Gap"), ("sd", "SD of Gap")):
+        for title, side, tone in sides:
+            rank, seen = np.arange(len(side.counts)) + 1, side.observed[name]
+            fitted = np.where(np.isnan(seen), np.nan, side.fitted[name])
+            dots = Series("Data", "dots", rank, seen, "muted")
+            curve = Series("Fit", "line", rank, fitted, tone)
+            y = spanning(label, seen, fitted, zero=True)
+            plots.append(Plot(title, _ranks(fit, len(rank)), y, [dots, curve]))
+    return plots
+
+
+@lru_cache(maxsize=1)
+def _posterior_ground(fit: Fit) -> tuple[Series, Grid | None]:
+    sample = fit.sample
+    rank, gap = sample.stop + _jitter(len(sample)), sample.gap[sample.last]
+    grid = Grid("posterior", fit.frontier.posterior, 1, "model", 0.28) if fit.frontier else None
+    return _cloud("Readers' stops", rank, gap, sample.visit, "muted"), grid
+
+
+def posterior_plot(fit: Fit, own: Settings | None = None) -> Plot:
+    """`own` adds the replay's present line, with its error on all the visits."""
+    stops, grid = _posterior_ground(fit)
+    series, notes = [stops], ["Shading: the posterior probability of abandoning"] if grid else []
+    for name, score in fit.comparison.scores.items():
+        if isinstance(fitted := score.held_out.threshold, GapLine):
+            pen = MODELS[name].colour, MODELS[name].dash
+            series.append(Series(name, "straight", fitted.slope, fitted.intercept, *pen))
+    if own:
+        line = own.slope, own.intercept
+        error = GapLine(*line).errors(fit.sample).mean()
+        series.append(Series("the replay's line (drag it)", "straight", *line, "model", width=2.6))
+        notes = [f"{labels.line(own)}: error {error:.2f} on all {len(fit.sample):,} visits"]
+    y = Axis("Gap", 0, max(1, stops.y.max()))
+    return Plot("The frontier between reading on and stopping", _ranks(fit), y, series, grid, notes)
+
+
+def error_plot(scores: dict[str, Score]) -> Plot:
+    names = [name for name, score in scores.items() if score.held_out.threshold][::-1]
+    held, se = np.array([(scores[n].held_out.error, scores[n].held_out.se) for n in names]).T
+    crossed = [scores[name].cross_validated for name in names]
+    interval = np.array([one.interval if one else [np.nan] * 2 for one in crossed]).T
+    place = np.arange(len(names))
+    bars, means = (held - se, held + se), [one.error if one else np.nan for one in crossed]
+    third = Series("Held-out third, ± SE", "dots", held, place + 0.17, "muted", (), "square", bars)
+    folds = Series("Cross-validated, 95%", "dots", means, place - 0.17, x_interval=interval)
+    x = spanning("Mean absolute error of the stop", held + se, interval, zero=True)
+    return Plot("Error of each model", x, categories("", names), [third, folds])
+
+
+def stop_plots(fit: Fit) -> list[Chart]:
+    sample = fit.sample
+    predicted = fit.direct_line.stops(sample)
+    across, up = sample.stop + _jitter(len(sample)), predicted + _jitter(len(sample), 1)
+    cloud = _cloud("Visits (jittered)", across, up, sample.visit)
+    series = [cloud, Series("Equal", "straight", 1, 0, "muted", (4, 2), width=1)]
+    x = spanning("Reader's stop", cloud.x, cloud.y, zero=True, whole=True)
+    y = replace(x, label="Direct line's stop")
+    return [Plot("Predicted against observed stops", x, y, series)]
+
+
+def line_plots(fit: Fit) -> list[Chart]:
+    lines, whole = fit.participants, fit.direct_line
+    rows = zip(lines["participant"], lines["slope"], lines["intercept"], strict=True)
+    series = [
+        Series(name, "straight", a, b, "faint", width=0.9, listed=False) for name, a, b in rows
+    ]
+    series.append(Series("All participants", "straight", whole.slope, whole.intercept, width=2))
+    note = f"{len(lines)} of {fit.counts['participants']} have the {FEWEST_VISITS} visits needed"
+    return [Plot("Direct lines by participant", _ranks(fit), _GAP, series, notes=[note])]
+
+
+def condition_plots(fit: Fit) -> list[Chart]:
+    table, plots = fit.conditions, list[Chart]()
+    x = categories("Condition (mean ± SE of participants)", table["condition"].tolist())
+    for name, label in behaviour.BEHAVIOURS.items():
+        mean, se = table[name].to_numpy(), table[f"{name}_se"].to_numpy()
+        bars = mean - se, mean + se
+        series = Series(name, "dots", np.arange(len(table)), mean, y_interval=bars, listed=False)
+        plots.append(Plot(label, x, spanning("", mean, mean - 2 * se, mean + 2 * se), [series]))
+    return plots
+
+
+def choice_plots(fit: Fit) -> list[Chart]:
+    if not (summary := behaviour.choice_summary(table := fit.choices)):
+        return []
+    share = table.groupby((table["difference"] * 10).round() / 10)["chose_current"].mean()
+    dots = Series("Share", "dots", share.index.to_numpy(), share.to_numpy(), listed=False)
+    x, y = spanning("Current sim − prior sim", share.index), Axis("Chose the current", -0.04, 1.04)
+    note = f"The sign predicts {summary['predicted']:.1%} of {summary['screens']:,} choices"
+    choices, rated = Plot("Choices", x, y, [dots], notes=[note]), table.dropna()
+    if rated.empty:
+        return [choices]
+    return [choices, _confidence_plot(rated, summary["gap_confidence_spearman"])]
+
+
+def _confidence_plot(rated: pd.DataFrame, spearman: float) -> Plot:
+    gap, confidence = rated["difference"].abs(), rated["confidence"].to_numpy()
+    means = gap.groupby(confidence).mean()
+    spread = confidence + _jitter(len(rated)) * np.diff(means.index).min(initial=1) * 0.7
+    series = [
+        _cloud("Screens", spread, gap.to_numpy(), rated["visit"].to_numpy()),
+        Series("Mean", "dots", means.index.to_numpy(), means.to_numpy(), "model", shape="diamond"),
+    ]
+    x, y = spanning("Confidence", spread), spanning("Last Gap", gap, zero=True)
+    note = f"Spearman's ρ = {number(spearman)}"
+    return Plot("Gap against confidence", x, y, series, notes=[note])
+
+
+def sensitivity_plots(fit: Fit) -> list[Chart]:
+    if fit.sensitivity is None:
+        return []
+    plots: list[Chart] = []
+    x = categories("Window (characters behind + ahead)", [f"{a}+{b}" for a, b in WINDOWS])
+    for rank, table in fit.sensitivity.groupby("rank"):
+        errors = table.reindex(columns=[f"{model}_error" for model in MODELS]).to_numpy().T
+        series = [
+            Series(model.name, "line", np.arange(len(table)), error, model.colour, model.dash)
+            for model, error in zip(MODELS.values(), errors, strict=True)
+        ]
+        y = spanning("Held-out error", errors, zero=True)
+        plots.append(Plot(f"Rank in {rank}", x, y, series))
+    return plots
+
+
+def posterior_plots(fit: Fit) -> list[Chart]:
+    return [posterior_plot(fit)]
+
+
+def error_plots(fit: Fit) -> list[Chart]:
+    return [error_plot(fit.comparison.scores)]

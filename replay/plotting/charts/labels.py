@@ -1,0 +1,118 @@
+"""A moment in words: for headings, tooltips, the status bar and screen readers."""
+
+import numpy as np
+
+from replay.analysis.moment import Moment, Scanpath
+from replay.phrases import number
+from replay.study.settings import Settings
+
+
+def goal(scanpath: Scanpath) -> str:
+    return f"Goal: “{scanpath.goal}”" if scanpath.goal else "No goal"
+
+
+def place(moment: Moment) -> str:
+    scanpath = moment.scanpath
+    parts = [f"Participant {scanpath.key.participant}", f"trial {scanpath.key.trial}"]
+    if len(scanpath.in_trial) > 1:
+        nth = scanpath.presentation - scanpath.in_trial.start + 1
+        parts.append(f"screen {nth} of {len(scanpath.in_trial)}")
+    if moment.first:
+        parts.append(f"fixations {moment.first + 1} to {moment.fixation + 1}")
+    elif not moment.whole:
+        parts.append(f"fixation {moment.fixation + 1} of {len(scanpath)}")
+    return " · ".join(
+        parts + (["excluded"] if scanpath.trace.gaze.left_out[scanpath.presentation] else [])
+    )
+
+
+def captions(moment: Moment) -> dict[int, str]:
+    """Over the current paragraph, and over the prior one if it is on the screen."""
+    if moment.visit is None or (current := moment.block) is None:
+        return {}
+    visits, text = moment.scanpath.trace.visits, moment.scanpath.layout.blocks.text
+    prior = visits.prior[moment.visit]
+    found = {current: f"Current · sim {number(moment.sim_of(current))}"}
+    for block in moment.scanpath.blocks:
+        if prior >= 0 and text[block] == text[visits.block[prior]]:
+            found[block] = f"Prior · sim {number(moment.sim_of(block))}"
+    return found
+
+
+def line(settings: Settings) -> str:
+    sign = "+" if settings.intercept >= 0 else "−"
+    return f"Gap₀ = {number(settings.slope, 3)}·Rank {sign} {number(abs(settings.intercept), 3)}"
+
+
+def no_gap(moment: Moment) -> str:
+    """Why this moment's visit has no Gap, if it has none."""
+    scanpath = moment.scanpath
+    if moment.visit is None:
+        return "No fixation on this screen is on the text."
+    if not scanpath.goal:
+        return "This trial has no goal, so there is no Gap."
+    if not scanpath.analysis.space.index:
+        return "No bundled space covers these words. Choose or train one."
+    if np.isnan(scanpath.decisions.prior_sim[moment.visit]):
+        return "The space knows no word of this goal."
+    return ""
+
+
+def scope(moment: Moment) -> str:
+    assert moment.visit is not None
+    scanpath, visit = moment.scanpath, moment.visit
+    visits, condition = scanpath.trace.visits, moment.condition
+    prior = f"prior sim {number(scanpath.decisions.prior_sim[visit])}, {condition}"
+    parts = [
+        f"Visit {visits.number[visit]}",
+        "no prior paragraph" if condition == "none" else prior,
+    ]
+    if visits.prior[visit] >= 0 and len(captions(moment)) < 2:
+        parts[-1] += " (on an earlier screen)"
+    if condition != "strong" or visits.number[visit] > 1:
+        parts.append("outside the paper's scope")
+    return " · ".join(parts)
+
+
+def verdict(moment: Moment) -> str:
+    if (at := moment.at) is None:
+        return "Not yet on the text"
+    decisions = moment.scanpath.decisions
+    if np.isnan(decisions.gap[at]):
+        return f"Rank {decisions.rank[at]}: no Gap"
+    stops = decisions.gap[at] > decisions.gap0[at]
+    compared = (
+        f"Gap {number(decisions.gap[at])} {'>' if stops else '≤'} Gap₀ {number(decisions.gap0[at])}"
+    )
+    return f"Rank {decisions.rank[at]}: {compared}, {'stop' if stops else 'continue'}"
+
+
+def word(moment: Moment, n: int) -> str:
+    """A word's cosine, and why it did or did not count."""
+    scanpath, settings = moment.scanpath, moment.scanpath.settings
+    spelling, cosine, at = scanpath.spellings[n], scanpath.cosines[n], scanpath.processed_at[n]
+    known = scanpath.analysis.space.vectors([spelling]).any()
+    lines = [
+        f"“{spelling}”"
+        + (f": cosine {number(cosine)} with the goal" if not np.isnan(cosine) else "")
+    ]
+    if at > moment.fixation:
+        later = f"until fixation {at + 1:.0f}" if np.isfinite(at) else "on this screen"
+        lines.append(
+            f"Not processed {later}: neither its first third nor its last two thirds lay in "
+            "the window."
+        )
+    else:
+        lines.append(
+            f"Processed at fixation {at + 1:.0f}." if at >= 0 else "Processed on an earlier screen."
+        )
+    if not known and scanpath.goal:
+        lines.append(
+            "Unknown to the space: it adds nothing to sim, and is neutral for the searcher."
+        )
+    elif scanpath.analysis.space.is_function_word(spelling) and scanpath.goal:
+        lines.append("A function word: it adds to sim, but is neutral for the searcher.")
+    elif not np.isnan(cosine):
+        event = "a success (≥" if cosine >= settings.success else "a failure (<"
+        lines.append(f"For the searcher, {event} {settings.success:g}).")
+    return "\n".join(lines)

@@ -1,0 +1,130 @@
+"""Several readers of one paragraph, on one clock."""
+
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+from replay.analysis.readers import Reader, Readers
+from replay.arrays import Floats
+from replay.plotting.canvas.canvas import Canvas, Shape, Style
+from replay.plotting.canvas.chart import Axis, Chart, LegendEntry
+from replay.plotting.canvas.theme import Theme
+from replay.plotting.charts import labels, page_text
+from replay.plotting.charts.gap_plot import rank_axis, threshold
+from replay.plotting.charts.page import PageChart
+from replay.plotting.charts.scene import Scene
+from replay.plotting.charts.stimulus import stimulus_of
+
+MOST_READERS = 8  # more than this cannot be told apart
+_DASHES = ((), (5, 2), (1.5, 1.5), (5, 2, 1.5, 2))
+_TRAIL = 40  # fixations
+
+
+def chosen(readers: Readers, names: Collection[str]) -> list[Reader]:
+    """Those named; or else the first few."""
+    return [r for r in readers.each if r.participant in names or not names][:MOST_READERS]
+
+
+def clock(readers: list[Reader]) -> Floats:
+    """The moments at which any of the readers moves or stops."""
+    return np.unique(np.concatenate([[0, 1], *(reader.times for reader in readers)]))
+
+
+def _style(theme: Theme, n: int, width: float) -> Style:
+    return Style(theme.series[n % len(theme.series)], width, _DASHES[n % 4] if theme.grey else ())
+
+
+class ReadersPage(PageChart):
+    weight = 1.5
+
+    def __init__(self, readers: Readers, names: Collection[str], time: float = np.inf) -> None:
+        self.stimulus = stimulus_of(readers.scanpath)
+        self.readers = chosen(readers, names)
+        self.time = time
+        self.block = readers.block
+        self.bounds = self.stimulus.bounds("paragraph", readers.block)
+        self.title = labels.goal(readers.scanpath)
+        name = readers.layout.blocks.name[readers.block]
+        when = f" · {time / 1000:.1f} s" if time < np.inf else ""
+        self.notes = (
+            f"Paragraph {name} · first visits, {len(self.readers)} of {len(readers.visits)}{when}",
+        )
+
+    def legend(self, theme: Theme) -> list[LegendEntry]:
+        keys = [
+            LegendEntry(r.participant, _style(theme, n, 1.5)) for n, r in enumerate(self.readers)
+        ]
+        return [*keys, LegendEntry("Stopped here", Style(theme.muted, 1.6), "square")]
+
+    def draw(self, canvas: Canvas) -> None:
+        size = max(self.stimulus.unit * canvas.frame.scale, 4)
+        for n, reader in enumerate(self.readers):
+            style, end = _style(canvas.theme, n, 1), reader.passed(self.time)
+            start = max(0, end - _TRAIL) if self.time < np.inf else 0
+            x, y = reader.x[start:end], reader.y[start:end]
+            canvas.line(x, y, Style(canvas.theme.pale(style.line or "", 0.4), 1, style.dash))
+            canvas.dots(x, y, 0.25 * size, Style(fill=style.line, opacity=0.55))
+            shape: Shape = "square" if self.time >= reader.times[-1] else "circle"
+            canvas.dots(
+                x[-1:], y[-1:], size, Style(style.line, 1.8, fill=style.line, opacity=0.2), shape
+            )
+        canvas.layer(
+            "words",
+            (self.stimulus, self.block),
+            lambda on: page_text.draw(self.stimulus, on, self.block),
+        )
+
+    def data(self) -> pd.DataFrame:
+        return _table(self.readers, self.time)
+
+
+class ReadersGap(Chart):
+    weight = 1.45
+
+    def __init__(self, readers: Readers, names: Collection[str], time: float = np.inf) -> None:
+        self.readers = chosen(readers, names)
+        self.time = time
+        self.settings = readers.scanpath.settings
+        self.title = "Gap, and where each reader stopped"
+        self.x = rank_axis(self.settings, 1.05 * max([20, *(r.rank[-1] for r in self.readers)]) + 1)
+        self.y = Axis(
+            "Gap", 0, np.nanmax(np.concatenate([[1], *(r.gap for r in self.readers)])) + 0.04
+        )
+
+    def legend(self, theme: Theme) -> list[LegendEntry]:
+        keys = [
+            LegendEntry(f"{r.participant}: {r.rank[-1]}", _style(theme, n, 1.5))
+            for n, r in enumerate(self.readers)
+        ]
+        return [*keys, LegendEntry(labels.line(self.settings), threshold(theme))]
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.straight(
+            self.settings.slope, self.settings.intercept, threshold(canvas.theme), shade=1
+        )
+        for n, reader in enumerate(self.readers):
+            style, end = _style(canvas.theme, n, 1.4), reader.passed(self.time)
+            canvas.line(reader.rank[:end], reader.gap[:end], style)
+            last = reader.rank[end - 1], reader.gap[end - 1]
+            if self.time >= reader.times[-1]:
+                canvas.dots(*last, 0.45 * canvas.theme.size, Style(style.line, 1.6), "square")
+            else:
+                canvas.dots(*last, 0.3 * canvas.theme.size, Style(fill=style.line))
+
+    def data(self) -> pd.DataFrame:
+        return _table(self.readers, self.time)
+
+
+def _table(readers: list[Reader], time: float) -> pd.DataFrame:
+    rows = [
+        (r.participant, r.times[n], r.x[n], r.y[n], r.rank[n], r.gap[n])
+        for r in readers
+        for n in range(r.passed(time))
+    ]
+    return pd.DataFrame(rows, columns=["participant", "time", "x", "y", "rank", "gap"])
+
+
+def readers_panel(scene: Scene) -> list[Chart]:
+    given = scene.readers, scene.options.readers, scene.clock
+    return [ReadersPage(*given), ReadersGap(*given)]

@@ -1,0 +1,37 @@
+"""What the panels of a figure are drawn from."""
+
+import math
+import pkgutil
+from dataclasses import dataclass
+
+from replay.analysis.moment import Moment
+from replay.analysis.readers import Readers, readers_of
+from replay.errors import InputError
+from replay.fitting.fit import Fit
+from replay.plotting.canvas.chart import Chart
+from replay.plotting.figure_options import FigureOptions
+from replay.plotting.panels import PANELS
+
+
+@dataclass(frozen=True)
+class Scene:
+    moment: Moment
+    options: FigureOptions
+    overlay: Moment | None = None  # the same moment in a second space
+    clock: float = math.inf  # ms from the start of each reader's visit
+
+    @property
+    def readers(self) -> Readers:
+        """Everyone who read the current paragraph."""
+        scanpath, block = self.moment.scanpath, self.moment.block
+        if not scanpath.blocks:
+            raise InputError(
+                f"Screen “{scanpath.key.screen}” has no words, so it has no readers to compare."
+            )
+        return readers_of(scanpath, scanpath.blocks[0] if block is None else block)
+
+
+def charts_of(panel: str, source: Scene | Fit) -> list[Chart]:
+    """Empty where the data cannot fill the panel."""
+    charts: list[Chart] = pkgutil.resolve_name(f"{__package__}.{PANELS[panel].draw}")(source)
+    return charts

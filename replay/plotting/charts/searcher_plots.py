@@ -1,0 +1,225 @@
+"""Kantor's searcher: its belief, its path against the quitting line, and how long it searches."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from replay.analysis.moment import Moment
+from replay.arrays import Floats, Ints
+from replay.phrases import counted
+from replay.plotting.canvas.canvas import Canvas, Style
+from replay.plotting.canvas.chart import Axis, Chart, LegendEntry
+from replay.plotting.canvas.theme import Theme
+from replay.plotting.charts import labels
+from replay.plotting.charts.scene import Scene
+from replay.stopping.searcher import Searcher, search_length
+
+PAPER_LINES = {
+    "A": Searcher.of(20, 10, "1/2"),
+    "B": Searcher.of(20, 10, "4/11"),
+    "C": Searcher.of(40, 20, "1/2"),
+    "D": Searcher.of(40, 20, "4/11"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    prior: Searcher
+    events: Ints  # 1 for a success, -1 for a failure
+    passed: int
+    level: str = ""
+    idle: bool = False  # there is nothing to judge by
+
+    @staticmethod
+    def at(moment: Moment, level: str) -> "Search":
+        events, passed = moment.events(level)
+        idle = not len(events) and bool(labels.no_gap(moment))
+        return Search(Searcher.of_settings(moment.scanpath.settings), events, passed, level, idle)
+
+    @cached_property
+    def path(self) -> tuple[Ints, Ints]:
+        return np.append(0, np.cumsum(self.events > 0)), np.append(0, np.cumsum(self.events < 0))
+
+    def counts(self, passed: int | None = None) -> tuple[int, int]:
+        at = self.passed if passed is None else passed
+        return int(self.path[0][at]), int(self.path[1][at])
+
+    @property
+    def belief(self) -> str:
+        successes, failures = self.counts()
+        now = self.prior.after(successes, failures)
+        mean, sd = float(now.mean), float(now.variance) ** 0.5
+        return f"S {successes} · F {failures} · mean {mean:.3f} · SD {sd:.3f}"
+
+    @property
+    def verdict(self) -> str:
+        if self.idle:
+            return "No events to judge"
+        if left := self.prior.after(*self.counts()).quits_on_failure:
+            return f"Continues: {counted(left, 'failure')} left"
+        return "Quits: the mean is not above π"
+
+
+def _name(value: Fraction) -> str:
+    return str(value) if len(str(value)) < 7 else f"{float(value):.4g}"
+
+
+def _inside(searcher: Searcher, p: Floats) -> Floats:
+    """Short of 0 and 1, where a density can be infinite, but not of a mean that lies near them."""
+    mean = float(searcher.mean)
+    margin = min(0.002, max(min(mean, 1 - mean) / 2, 1e-12))
+    return p.clip(margin, 1 - margin)
+
+
+class BeliefPlot(Chart):
+    slim = True
+
+    def __init__(self, search: Search) -> None:
+        self.search, prior = search, search.prior
+        self.now = prior.after(*search.counts())
+        self.title = "Searcher's belief" + (search.level and f", by {search.level}")
+        self.notes = (search.belief,)
+        # The scale is that of the search's end, so that it holds still during a replay.
+        peaks = (self._curve(s)[1] for s in (prior, self.now, prior.after(*search.counts(-1))))
+        self.x = Axis("Chance of success, p", 0, 1)
+        self.y = Axis("Density", 0, 1.12 * max(float(np.percentile(peak, 98)) for peak in peaks))
+
+    @staticmethod
+    def _curve(searcher: Searcher) -> tuple[Floats, Floats]:
+        around = float(searcher.mean) + float(searcher.variance) ** 0.5 * np.linspace(-4.5, 4.5, 61)
+        p = np.unique(_inside(searcher, np.r_[np.linspace(0, 1, 21), around]))
+        return p, searcher.density(p)
+
+    def legend(self, theme: Theme) -> list[LegendEntry]:
+        prior = self.search.prior
+        return [
+            LegendEntry("Prior", Style(theme.muted, 1.1, (4, 2.5))),
+            LegendEntry("Now", Style(theme.kantor, 1.6)),
+            LegendEntry(f"π = {_name(prior.pi)}", Style(theme.model, 1.4)),
+        ]
+
+    def draw(self, canvas: Canvas) -> None:
+        theme = canvas.theme
+        pi = float(self.search.prior.pi)
+        top = canvas.frame.y[1]
+        canvas.boxes(0, 0, pi, top, Style(fill=theme.model, opacity=0.09))
+        canvas.upright(pi, Style(theme.model, 1.4))
+        canvas.line(*self._curve(self.search.prior), Style(theme.muted, 1.1, (4, 2.5)))
+        p, density = self._curve(self.now)
+        canvas.area(
+            [0, *p, 1], [0, *np.minimum(density, top), 0], Style(fill=theme.kantor, opacity=0.15)
+        )
+        canvas.line(p, density, Style(theme.kantor, 1.6))
+        mean = _inside(self.now, np.array([float(self.now.mean)]))
+        canvas.segments(mean, 0, mean, self.now.density(mean), Style(theme.kantor, 1))
+        canvas.dots(
+            mean, 0, 0.33 * theme.size, Style(theme.paper, 0.8, fill=theme.kantor), "triangle"
+        )
+
+    def data(self) -> pd.DataFrame:
+        p = self._curve(self.now)[0]
+        return pd.DataFrame(
+            {"p": p, "prior": self.search.prior.density(p), "now": self.now.density(p)}
+        )
+
+
+class PathPlot(Chart):
+    def __init__(self, search: Search, paper_lines: bool = False) -> None:
+        """With `paper_lines`, it is Kantor's Fig. 1."""
+        self.search = search
+        self.slim = not paper_lines
+        self.lines = PAPER_LINES if paper_lines else {}
+        prior = search.prior
+        self.title = "Kantor's quitting boundaries" if paper_lines else search.verdict
+        self.notes = () if paper_lines else (f"Prior a = {_name(prior.a)}, b = {_name(prior.b)}",)
+        successes, failures = search.counts(-1)
+        wide = max(failures + 2, 70 if paper_lines else 1.5 * prior.quits_on_failure, 6)
+        self.x = Axis("Failures, F", 0, wide, whole=True)
+        self.y = Axis("Successes, S", 0, max(successes + 1.5, 0.5 * wide), whole=True)
+
+    def _style(self, theme: Theme, n: int) -> Style:
+        return Style(
+            theme.series[(n + 1) % len(theme.series)], 1.3, ((), (6, 2), (2, 2), (6, 2, 2, 2))[n]
+        )
+
+    def legend(self, theme: Theme) -> list[LegendEntry]:
+        keys = [
+            LegendEntry(f"{name}: a = {s.a}, b = {s.b}, π = {s.pi}", self._style(theme, n))
+            for n, (name, s) in enumerate(self.lines.items())
+        ]
+        path = LegendEntry("Path", Style(theme.ink if self.lines else theme.kantor, 1.6))
+        return [*(keys or [LegendEntry("Quitting line", Style(theme.model, 1.4))]), path]
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, passed = canvas.theme, self.search.passed
+        tone = theme.ink if self.lines else theme.kantor
+        for n, (name, searcher) in enumerate(self.lines.items()):
+            canvas.straight(*searcher.line, self._style(theme, n))
+            slope, intercept = searcher.line
+            at = min(0.93 * canvas.frame.x[1], (0.88 * canvas.frame.y[1] - intercept) / slope)
+            canvas.label(at, slope * at + intercept, name, theme.ink, 5, bold=True)
+        if not self.lines:
+            canvas.straight(*self.search.prior.line, Style(theme.model, 1.4), shade=-1)
+        slope, intercept = self.search.prior.line
+        (wide, high), area = (canvas.frame.x[1], canvas.frame.y[1]), canvas.frame.rect
+        if (depth := min(slope * wide + intercept, high)) > 0.2 * high and not self.lines:
+            canvas.text(
+                area.right() - 4, canvas.frame.map(0, 0.3 * depth)[1], "quit", theme.model, 1
+            )
+        successes, failures = self.search.path
+        canvas.line(failures[passed:], successes[passed:], Style(theme.faint, 1))
+        canvas.line(failures[: passed + 1], successes[: passed + 1], Style(tone, 1.8))
+        canvas.dots(
+            failures[passed], successes[passed], 0.36 * theme.size, Style(theme.paper, 1, fill=tone)
+        )
+
+    def data(self) -> pd.DataFrame:
+        successes, failures = (counts[: self.search.passed + 1] for counts in self.search.path)
+        quits = self.search.prior.quitting_failures(successes)
+        return pd.DataFrame(
+            {"successes": successes, "failures": failures, "quits_at_failures": quits}
+        )
+
+
+class LengthPlot(Chart):
+    """The exact distribution of search length."""
+
+    def __init__(self, searcher: Searcher, density: float) -> None:
+        found = search_length(searcher, density)
+        self.probability, ended = found.probability, found.probability.sum()
+        self.title = f"Search length at a true density of {density:g}"
+        expected = f"{found.expected:.2f}" if np.isfinite(found.expected) else "infinite"
+        self.notes = (f"Expected {expected} · quits before any success {found.before_success:.4f}",)
+        if ended < 0.9995:
+            walked = len(self.probability) - 1
+            self.notes += (f"Still searching after {walked:,} events: {1 - ended:.3f}",)
+        last = min(int(np.searchsorted(np.cumsum(self.probability), 0.995 * ended)), 600)
+        self.x = Axis("Events before quitting", -0.5, max(last + 3, 12), whole=True)
+        self.y = Axis("Probability", 0, 1.08 * max(self.probability.max(), 1e-3))
+
+    def draw(self, canvas: Canvas) -> None:
+        length = np.flatnonzero(self.probability[: int(canvas.frame.x[1])])
+        canvas.boxes(
+            length - 0.42,
+            0,
+            length + 0.42,
+            self.probability[length],
+            Style(fill=canvas.theme.kantor),
+        )
+
+    def data(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {"length": np.arange(len(self.probability)), "probability": self.probability}
+        )
+
+
+def kantor_panel(scene: Scene) -> list[Chart]:
+    search = Search.at(scene.moment, scene.options.level)
+    return [BeliefPlot(search), PathPlot(search)]
+
+
+def boundaries_panel(scene: Scene) -> list[Chart]:
+    return [PathPlot(Search.at(scene.moment, scene.options.level), paper_lines=True)]

@@ -1,0 +1,144 @@
+"""A screen's text at true proportions: what every picture of a page is drawn on."""
+
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QImage, QImageReader
+
+from replay import ragged
+from replay.analysis.moment import UNKNOWN_DURATION, Scanpath
+from replay.arrays import Floats
+from replay.formats.studies import study_folder
+from replay.plotting.canvas import fonts
+from replay.plotting.canvas.canvas import Canvas, Style
+from replay.plotting.canvas.frame import Frame
+from replay.plotting.canvas.theme import Theme
+
+_TINTS = 8
+Bounds = tuple[float, float, float, float]
+
+
+class Stimulus:
+    def __init__(self, scanpath: Scanpath) -> None:
+        self.scanpath = scanpath
+        words, blocks, span = scanpath.layout.words, scanpath.layout.blocks, scanpath.words
+        self.block = words.block[span]
+        self.left, self.right = words.left[span], words.right[span]
+        self.y = scanpath.layout.lines.y[words.line[span]]
+        self.character, self.pitch = blocks.character[self.block], blocks.pitch[self.block]
+        self.half_height = np.minimum(self.character * 1.05, self.pitch * 0.46)
+        # A page with no words still needs a size for its fixations.
+        some = len(self.block) > 0
+        self.unit = float(np.minimum(self.character, self.pitch / 3.2).mean()) if some else 14.0
+
+    @cached_property
+    def radius(self) -> Floats:
+        """Of each fixation's circle, whose area shows its duration."""
+        duration = np.nan_to_num(self.scanpath.duration, nan=UNKNOWN_DURATION)
+        return np.asarray(0.85 * self.unit * np.sqrt(np.minimum(duration, 3000) / 200))
+
+    @cached_property
+    def dark_picture(self) -> bool:
+        return self.picture is not None and self.picture.pixelColor(0, 0).lightness() < 150
+
+    @cached_property
+    def picture(self) -> QImage | None:
+        name = self.scanpath.tables.screens.image[self.scanpath.screen]
+        path = study_folder.picture(self.scanpath.analysis.study, name)
+        return _picture(path, path.stat().st_mtime) if path else None
+
+    @cached_property
+    def monospaced(self) -> bool:
+        """In a fixed-width font, one character's width lies between neighbouring words."""
+        after, width = ~ragged.run_starts(self.y, self.block), self.right - self.left
+        gaps = (abs(np.diff(self.left + self.right, prepend=0)) - width - np.roll(width, 1)) / 2
+        return bool((abs(gaps / self.character - 1)[after] < 0.35).sum() >= 0.9 * after.sum())
+
+    def span(self, block: int) -> slice:
+        """A paragraph's words among the screen's."""
+        return slice(
+            *self.scanpath.layout.blocks.words[block : block + 2] - self.scanpath.words.start
+        )
+
+    def bounds(self, crop: str, block: int | None = None) -> Bounds:
+        """Left, top, right and bottom of the screen, of its text or of one paragraph."""
+        scanpath, margin = self.scanpath, 1.6 * self.unit
+        # As recorded, so that the page holds still while a fixation is dragged.
+        placed = np.isfinite(sum(scanpath.recorded))
+        x, y = (values[placed] for values in scanpath.recorded)
+        words = (
+            self.block == block if crop == "paragraph" and block is not None else self.block >= 0
+        )
+        if not words.any() or crop == "screen":
+            if self.picture:
+                return 0, 0, self.picture.width(), self.picture.height()
+            x = np.r_[0, 100, x.clip(-500, 8000), self.right]
+            y = np.r_[0, 100, y.clip(-500, 8000), self.y]
+            return x.min() - margin, y.min() - margin, x.max() + 3 * margin, y.max() + 3 * margin
+        left, right = self.left[words].min(), self.right[words].max()
+        top, bottom = self.y[words].min(), self.y[words].max()
+        reach = self.pitch.max() * (0.6 if crop == "paragraph" else 2)
+        near = (abs(x - x.clip(left, right)) <= reach) & (abs(y - y.clip(top, bottom)) <= reach)
+        x, y, spare = x[near], y[near], self.radius[placed][near] + 0.1 * margin
+        return (
+            (x - spare).min(initial=left - margin),
+            (y - spare).min(initial=top - 1.25 * margin),
+            (x + spare).max(initial=right + margin),
+            (y + spare).max(initial=bottom + (1.4 if self.picture else 1) * margin),
+        )
+
+    def word_at(self, frame: Frame, point: QPointF) -> int | None:
+        x, y = frame.values(point)
+        spare = self.character / 2
+        found = (
+            (self.left - spare <= x)
+            & (x <= self.right + spare)
+            & (abs(y - self.y) <= 1.3 * self.half_height)
+        )
+        return int(found.argmax()) if found.any() else None
+
+    def draw_picture(self, canvas: Canvas) -> None:
+        if picture := self.picture:
+            left, top = canvas.frame.map(0, 0)
+            right, bottom = canvas.frame.map(picture.width(), picture.height())
+            if canvas.theme.grey:
+                picture = picture.convertToFormat(QImage.Format.Format_Grayscale8)
+            canvas.painter.drawImage(QRectF(left, top, right - left, bottom - top), picture)
+
+    def tint(self, canvas: Canvas, strength: Floats, under: bool = False) -> None:
+        """Behind each word, by a strength from 0 to 1; NaN leaves it bare.
+
+        A picture's words cannot be drawn over the tint, so there it goes `under` them as a bar.
+        """
+        level = np.round(np.clip(strength, 0, 1) * _TINTS)
+        half = np.maximum(self.half_height, 0.62 * smallest_type(canvas.theme) / canvas.frame.scale)
+        half = np.minimum(half, self.pitch * 0.48)
+        spare = self.character * 0.3
+        top, bottom = (
+            (self.y + half, self.y + 1.45 * half) if under else (self.y - half, self.y + half)
+        )
+        box = np.array([self.left - spare, top, self.right + spare, bottom])
+        for step in np.unique(level[level >= 0]).tolist():
+            left, top, right, bottom = box[:, level == step]
+            canvas.boxes(left, top, right, bottom, Style(fill=canvas.theme.tint(step / _TINTS)))
+
+    def draw_boxes(self, canvas: Canvas) -> None:
+        left, top, right, bottom = self.scanpath.layout.words.box[:, self.scanpath.words]
+        canvas.boxes(left, top, right, bottom, Style(canvas.theme.faint, 0.6))
+
+
+def smallest_type(theme: Theme) -> int:
+    return 4 if theme.live else fonts.SMALLEST
+
+
+@lru_cache(maxsize=2)  # each one keeps its whole analysis alive
+def stimulus_of(scanpath: Scanpath) -> Stimulus:
+    return Stimulus(scanpath)
+
+
+@lru_cache(maxsize=4)
+def _picture(path: Path, changed: float) -> QImage | None:
+    image = QImageReader(str(path)).read()
+    return None if image.isNull() else image

@@ -1,0 +1,148 @@
+"""Many screens at once: as files, on all cores, or as one booklet."""
+
+import io
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import repeat
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from replay.analysis.analysis import Analysis
+from replay.arrays import Ints
+from replay.errors import InputError
+from replay.formats.output import file_names, replacing, staged
+from replay.formats.studies import study_folder
+from replay.options import Options
+from replay.plotting.canvas import fonts
+from replay.plotting.export import figure_files
+from replay.plotting.export.figures import Figures
+from replay.plotting.export.sheet import Sheet
+from replay.progress import Progress, silent
+
+# Drawing holds the interpreter, so a batch long enough to repay starting processes gets them.
+PROCESSES_FROM = 400
+_AT_ONCE = 24
+
+
+@dataclass(frozen=True)
+class Batch:
+    presentations: Sequence[int]
+    words: Sequence[str]  # the command's options that pick them
+
+    @staticmethod
+    def of(presentations: Ints, *choices: Options) -> "Batch":
+        words = [word for chosen in choices for word in chosen.arguments()]
+        if not len(presentations):
+            raise InputError(f"No screen passes {' '.join(words)}. Ask for less.")
+        return Batch(presentations.tolist(), words)
+
+
+def save_files(
+    figures: Figures,
+    presentations: Sequence[int],
+    folder: Path,
+    kind: str,
+    data: bool = False,
+    progress: Progress = silent,
+) -> list[Path]:
+    study, options, kind = figures.analysis.study, figures.options, figure_files.format_of(kind)
+    study_folder.protect_sources(study, folder)
+    stems = file_names("_".join(study.tables.presentations.keys[n][:3]) for n in presentations)
+    names = [f"{stem}.{kind}" for stem in stems]
+    apart = len(presentations) >= PROCESSES_FROM and not (
+        options.other_space or options.needs_everyone
+    )
+    # Threads gain only where compressing pixels, which frees the interpreter, takes the time.
+    workers = min(os.cpu_count() or 1, 16) if apart or kind not in ("svg", "pdf") else 1
+    if workers > 1:
+        # PySide sets each class up when it is first used, which fails if two threads do so at once.
+        figures.sheet(presentations[0]).image(16)
+    with staged(folder) as scratch, _pool(apart, workers) as pool:
+        pending: list[Future[None]] = []
+        for start in range(0, len(presentations), _AT_ONCE):
+            some, own_names = (
+                presentations[start : start + _AT_ONCE],
+                names[start : start + _AT_ONCE],
+            )
+            metadata = list(map(figures.recipe.metadata, some, own_names))
+            paths = [scratch / name for name in own_names]
+            source = _own_trials(figures, some) if apart else (figures, some)
+            pending.append(pool.submit(_draw, *source, paths, metadata, data))
+            if len(pending) > workers:
+                pending.pop(0).result()
+            progress(start / len(presentations), "Drawing figures")
+        for last in pending:
+            last.result()
+        progress(1, "Drawing figures")
+    return [folder / name for name in names]
+
+
+def _pool(processes: bool, workers: int) -> Executor:
+    if not processes:
+        return ThreadPoolExecutor(workers)
+    # Unlike the standard pool, loky's does not run the user's script again in each process.
+    import loky
+
+    pool: Executor = loky.ProcessPoolExecutor(workers)
+    return pool
+
+
+def _own_trials(figures: Figures, presentations: Sequence[int]) -> tuple[Figures, list[int]]:
+    """All that another process needs."""
+    whole = figures.analysis.study
+    study = whole.trials_of(np.array(presentations))
+    numbers = [
+        study.tables.presentations.by_key[whole.tables.presentations.keys[n]] for n in presentations
+    ]
+    return Figures(Analysis.of(study, figures.analysis.space), figures.options), numbers
+
+
+def _draw(
+    figures: Figures,
+    presentations: Sequence[int],
+    paths: list[Path],
+    metadata: list[dict[str, Any]],
+    data: bool,
+) -> None:
+    fonts.start()
+    sheets = [figures.sheet(presentation) for presentation in presentations]
+    kind = paths[0].suffix[1:]
+    singly = map(figure_files.encode, sheets, repeat(kind), metadata)
+    encoded = _pdfs(sheets, metadata) if kind == "pdf" else singly
+    for sheet, path, content in zip(sheets, paths, encoded, strict=True):
+        path.write_bytes(content)
+        if data:
+            figure_files.write_data(sheet, path)
+
+
+def _pdfs(sheets: list[Sheet], metadata: list[dict[str, Any]]) -> Iterator[bytes]:
+    """Embedding fonts takes Qt longer than a page does, so pages are drawn together, then cut."""
+    import pypdf
+
+    together = pypdf.PdfReader(io.BytesIO(figure_files.pdf(sheets, "")))
+    for page, about in zip(together.pages, metadata, strict=True):
+        writer, file = pypdf.PdfWriter(), io.BytesIO()
+        writer.add_page(page)
+        writer.metadata = {"/Creator": figure_files.SOFTWARE}
+        writer.xmp_metadata = figure_files.xmp(figure_files.describe(about))
+        writer.write(file)
+        yield file.getvalue()
+
+
+def save_booklet(figures: Figures, screens: Batch, path: Path, progress: Progress = silent) -> None:
+    recipe, presentations = figures.recipe, screens.presentations
+
+    def sheets() -> Iterator[Sheet]:
+        for done, presentation in enumerate(presentations):
+            progress(done / len(presentations), "Drawing pages")
+            yield figures.sheet(presentation)
+
+    study_folder.protect_sources(figures.analysis.study, path)
+    metadata = recipe.metadata(presentations[0], path.name, ["--all", *screens.words])
+    metadata["pages"] = list(map(recipe.selection, presentations))
+    with replacing(path) as scratch:
+        scratch.write_bytes(figure_files.pdf(sheets(), figure_files.describe(metadata)))

@@ -1,0 +1,131 @@
+"""Figures as files: vectors with real text, or pixels at a stated resolution."""
+
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+from xml.sax.saxutils import escape
+
+import msgspec
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from replay.errors import InputError
+from replay.formats.output import staged, write_csv
+from replay.plotting.canvas import fonts
+from replay.plotting.canvas.canvas import printable
+from replay.plotting.export import pixels
+from replay.plotting.export.sheet import UNITS_PER_MM, Sheet
+from replay.plotting.figure_options import FORMATS
+from replay.version import __version__
+
+SOFTWARE = f"Replay {__version__}"
+_PDF_RESOLUTION = 96
+
+
+def format_of(name: str) -> str:
+    if (kind := name.rpartition(".")[2].lower()) not in FORMATS:
+        raise InputError(
+            f"{name}: a figure is png, svg, pdf or tiff. End its name with one of them."
+        )
+    return kind
+
+
+def save(sheet: Sheet, path: Path, metadata: dict[str, Any], data: bool = False) -> None:
+    """With `data`, what each panel plots is saved beside the figure."""
+    content = encode(sheet, format_of(str(path)), metadata)
+    with staged(path.parent) as scratch:
+        (scratch / path.name).write_bytes(content)
+        if data:
+            write_data(sheet, scratch / path.name)
+
+
+def write_data(sheet: Sheet, path: Path) -> None:
+    for n, chart in enumerate(sheet.charts):
+        letter = chr(ord("a") + n) if n < 26 else n
+        write_csv(chart.data(), path.with_name(f"{path.stem}-{letter}.csv"))
+
+
+def describe(metadata: dict[str, Any]) -> str:
+    """JSON in ASCII, which every format's metadata can hold."""
+    return json.dumps(msgspec.to_builtins(metadata, enc_hook=str), separators=(",", ":"))
+
+
+def encode(sheet: Sheet, kind: str, metadata: dict[str, Any]) -> bytes:
+    description = describe(metadata)
+    if kind == "pdf":
+        return pdf([sheet], description)
+    if kind == "svg":
+        return _svg(sheet, description)
+    texts = {"Software": SOFTWARE, "Description": description}
+    save_as = pixels.png if kind == "png" else pixels.tiff
+    return save_as(sheet.at_dpi(), sheet.options.dpi, sheet.theme.grey, texts)
+
+
+def _svg(sheet: Sheet, description: str) -> bytes:
+    buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setResolution(96)
+    generator.setSize(QSize(round(sheet.width), sheet.height))
+    generator.setViewBox(QRectF(0, 0, sheet.width, sheet.height))
+    with QPainter(generator) as painter:
+        sheet.paint(painter)
+    text = bytes(buffer.data().data()).decode()
+    # Qt rounds the size to whole pixels, and names no font to stand in for ours.
+    size = f'width="{sheet.options.width_mm:g}mm" height="{sheet.height / UNITS_PER_MM:.3f}mm"'
+    text = re.sub(r'width="[^"]*" height="[^"]*"', size, text, count=1)
+    title = escape(printable(sheet.charts[0].title))
+    head = f"<title>{title}</title>\n<desc>{escape(description)}</desc>\n"
+    text = re.sub(
+        r"(?s)(<title>.*?</title>\s*)?(<desc>.*?</desc>\s*)?(?=<defs)",
+        lambda _: head,
+        text,
+        count=1,
+    )
+    for family, others in fonts.STAND_INS.items():
+        text = text.replace(f'font-family="{family}"', f"font-family=\"'{family}', {others}\"")
+    return text.encode()
+
+
+def pdf(sheets: Iterable[Sheet], description: str) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer, painter = QPdfWriter(buffer), QPainter()
+    writer.setResolution(_PDF_RESOLUTION)
+    writer.setCreator(SOFTWARE)
+    writer.setDocumentXmpMetadata(xmp(description))
+    try:
+        for sheet in sheets:
+            # A PDF page is a whole number of points, which the drawing is scaled to fill.
+            points = QSizeF(round(sheet.width * 0.75), round(sheet.height * 0.75 + 0.5))
+            writer.setPageSize(
+                QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+            )
+            writer.setPageMargins(QMarginsF())
+            if painter.isActive():
+                writer.newPage()
+            else:
+                writer.setTitle(sheet.charts[0].title)
+                painter.begin(writer)
+            painter.resetTransform()
+            painter.scale(*[points.width() / 0.75 / sheet.width] * 2)
+            sheet.paint(painter)
+    finally:
+        if painter.isActive():
+            painter.end()
+    return bytes(buffer.data().data())
+
+
+def xmp(description: str) -> bytes:
+    return _XMP.format(escape(description)).encode()
+
+
+_XMP = """<?xpacket begin="" id="W5M0MpCehiHzreSzNTczkc9d"?>
+<x:xmpmeta xmlns:x="adobe:ns:meta/">
+<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+<rdf:Description rdf:about="" xmlns:dc="http://purl.org/dc/elements/1.1/">
+<dc:description><rdf:Alt><rdf:li xml:lang="x-default">{}</rdf:li></rdf:Alt></dc:description>
+</rdf:Description></rdf:RDF></x:xmpmeta>
+<?xpacket end="w"?>"""

@@ -1,0 +1,50 @@
+"""A fit on disk: its numbers, its methods paragraph and its figures."""
+
+from pathlib import Path
+
+from replay.fitting import report
+from replay.fitting.fit import Fit
+from replay.formats import results
+from replay.formats.output import protect_user_files, staged, write_csv
+from replay.formats.studies import study_file, study_folder
+from replay.plotting.charts.scene import charts_of
+from replay.plotting.export import figure_files
+from replay.plotting.export.figures import Figures
+from replay.plotting.figure_options import ONE_COLUMN, TWO_COLUMNS, FigureOptions
+from replay.plotting.panels import FIT_PANELS
+from replay.progress import Progress
+
+# What tells each file from a user's own of the same name.
+_SIGNS = {
+    "fit.json": '"rank_only"',
+    "methods.txt": "with Replay",
+    "conditions.csv": "saccade_se",
+    "participants.csv": "intercept",
+    "sensitivity.csv": "window_left",
+}
+
+
+def write(fit: Fit, folder: Path, progress: Progress) -> None:
+    study_folder.protect_sources(fit.analysis.study, folder)
+    protect_user_files(folder, _SIGNS)
+    summary = report.summary(fit) | results.provenance(fit.analysis)
+    with staged(folder) as scratch:
+        (scratch / "fit.json").write_bytes(study_file.to_json(summary))
+        (scratch / "methods.txt").write_text(report.methods(fit) + "\n", "utf-8")
+        for name in ("conditions", "participants", "sensitivity"):
+            if (table := getattr(fit, name)) is not None:
+                write_csv(table, scratch / f"{name}.csv")
+        for n, panel in enumerate(FIT_PANELS):
+            progress(n / len(FIT_PANELS), "Drawing figures")
+            _draw(fit, panel, scratch)
+
+
+def _draw(fit: Fit, panel: str, folder: Path) -> None:
+    if not (charts := charts_of(panel, fit)):
+        return
+    width = TWO_COLUMNS if len(charts) > 1 else ONE_COLUMN
+    figures = Figures(fit.analysis, FigureOptions().changed(panels=panel, width_mm=width), fit)
+    sheet = figures.sheet(0)
+    for kind in ("pdf", "png"):
+        path = folder / f"{panel}.{kind}"
+        path.write_bytes(figure_files.encode(sheet, kind, figures.recipe.metadata(0, path.name)))

@@ -1,0 +1,81 @@
+"""What a figure says of how it was made, and the command that makes it again."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from replay.analysis.analysis import Analysis
+from replay.fitting.fit_options import FitOptions
+from replay.formats import results
+from replay.formats.studies import named_files, study_file, study_folder
+from replay.plotting.figure_options import STILL_ONLY, FigureOptions, Selection
+from replay.study.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    analysis: Analysis
+    options: FigureOptions
+    fitting: FitOptions
+
+    def selection(self, presentation: int) -> Selection:
+        key = self.analysis.study.tables.presentations.keys[presentation]
+        return Selection(*key[:3], key.showing if key.showing > 1 else 0)
+
+    def picking(self, presentation: int) -> list[str]:
+        """The options that pick this screen, if any panel shows one."""
+        return self.selection(presentation).arguments() if self.options.shows_screen else []
+
+    def command(
+        self, out: str, words: Sequence[str], verb: str = "figure", folders: bool = False
+    ) -> str:
+        """A figure's own copy has no `folders`, as it will be shared."""
+        folder = self.analysis.study.folder
+        place = [str(folder) if folders else folder.name] if folder else ["STUDY"]
+        place = [] if folder == study_folder.EXAMPLE else place
+        options, (settings, saved) = self.options, self._settings
+        if not folders:
+            options, settings, saved = self._shared
+        options = options.without([*options.unused, *(STILL_ONLY if verb == "video" else ())])
+        chosen = [*options.arguments(), *self.fitting.arguments(), *settings.arguments(saved)]
+        return join(["replay", verb, *place, "--out", out, *words, *chosen])
+
+    def metadata(
+        self, presentation: int, out: str, words: Sequence[str] | None = None, verb: str = "figure"
+    ) -> dict[str, Any]:
+        command = self.command(out, self.picking(presentation) if words is None else words, verb)
+        return self._provenance | {"selection": self.selection(presentation), "command": command}
+
+    @cached_property
+    def _settings(self) -> tuple[Settings, Settings]:
+        """Those used, and those that the command would load."""
+        study = self.analysis.study
+        saved = study_file.read(study.folder).settings if study.folder else Settings()
+        settings = named_files.located(study)
+        for name in named_files.FILE_SETTINGS:
+            is_file = Path(getattr(settings, name)).is_absolute()
+            if is_file and getattr(study.settings, name) == getattr(saved, name):
+                # The command finds a saved file by itself.
+                default = {name: getattr(Settings(), name)}
+                settings, saved = settings.changed(**default), saved.changed(**default)
+        return settings, saved
+
+    @cached_property
+    def _shared(self) -> tuple[FigureOptions, Settings, Settings]:
+        settings, saved = self._settings
+        options = self.options.changed(other_space=Path(self.options.other_space).name)
+        return options, named_files.without_folders(settings), saved
+
+    @cached_property
+    def _provenance(self) -> dict[str, Any]:
+        return results.provenance(self.analysis) | {"figure": self._shared[0]}
+
+
+def join(words: Sequence[str]) -> str:
+    """Quoted for the user's shell."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -1,0 +1,134 @@
+"""What a figure or a video shows, and how. Plain data, without Qt."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from replay.options import Options, about
+from replay.plotting.panels import PANELS
+from replay.reading.measures import MEASURES
+
+LAYERS = {
+    "picture": "The screen's picture",
+    "boxes": "Word boxes",
+    "tints": "Processed words",
+    "window": "Perceptual window",
+    "fixations": "Fixations",
+    "saccades": "Saccades",
+    "coming": "Coming fixations",
+    "recorded": "Recorded positions",
+    "captions": "Paragraph captions",
+}
+USUAL_PANELS = "page", "gap", "kantor"
+WITH_SIMILARITIES = "page", "similarities", "kantor"
+USUAL_LAYERS = tuple(layer for layer in LAYERS if layer != "boxes")
+LOOK = ("width_mm", "dpi", "font", "legends", "letters", "grey")  # options that any figure has
+STILL_ONLY = ("width_mm", "dpi", "letters")  # a video has its own size, and no letters
+ONE_COLUMN, TWO_COLUMNS = 84.0, 174.0
+FORMATS = ("png", "svg", "pdf", "tiff", "tif")
+Count = Annotated[int, Meta(ge=0)]
+
+
+class Selection(Options, frozen=True):
+    """Empty means the first that matches, or in a batch, all."""
+
+    participant: Annotated[str, about("Participant", "the participant", python="str | int")] = ""
+    trial: Annotated[str, about("Trial", "the trial", python="str | int")] = ""
+    screen: Annotated[str, about("Screen", "the screen", python="str | int")] = ""
+    showing: Annotated[Count, about("Showing", "2 for a screen's second showing in a trial")] = 0
+
+
+class FigureOptions(Options, frozen=True):
+    panels: Annotated[tuple[str, ...], about("Panels", "the panels, in order", PANELS)] = (
+        USUAL_PANELS
+    )
+    fixation: Annotated[
+        Count, about("At fixation", "the moment to show; 0 is the whole screen")
+    ] = 0
+    from_fixation: Annotated[
+        Count, about("From fixation", "leave out the fixations before this")
+    ] = 0
+    width_mm: Annotated[
+        float, Meta(ge=50, le=600), about("Width (mm)", "84 is one column, and 174 is two")
+    ] = TWO_COLUMNS
+    dpi: Annotated[int, Meta(ge=50, le=1200), about("Resolution (dpi)", "of PNG and TIFF")] = 300
+    crop: Annotated[
+        Literal["text", "paragraph", "screen"], about("Crop to", "how much of the screen to show")
+    ] = "text"
+    beside: Annotated[
+        bool, about("Page beside the plots", "put the page in a row with the plots")
+    ] = False
+    layers: Annotated[tuple[str, ...], about("Layers", "what the page shows", LAYERS)] = (
+        USUAL_LAYERS
+    )
+    numbers: Annotated[bool, about("Fixation numbers", "number the fixations")] = False
+    legends: Annotated[bool, about("Legends", "leave out the legends")] = True
+    letters: Annotated[bool, about("Panel letters", "leave out the letters a, b, c")] = True
+    grey: Annotated[bool, about("Grey", "shades of grey, for print")] = False
+    font: Annotated[str, about("Font", "an installed font family, instead of the bundled one")] = ""
+    level: Annotated[
+        Literal["words", "paragraphs"], about("Searcher's level", "what the searcher's events are")
+    ] = "words"
+    measure: Annotated[str, about("Heat map of", "the heat maps' measure", MEASURES)] = "total_time"
+    readers: Annotated[
+        tuple[str, ...], about("Readers", "the participants in the readers panel")
+    ] = ()
+    other_space: Annotated[
+        str, about("Other space", "a second space, whose Gap is overlaid", python="FilePath")
+    ] = ""
+
+    @property
+    def shows_screen(self) -> bool:
+        return any(PANELS[name].needs != "fit" for name in self.panels)
+
+    @property
+    def needs_fit(self) -> bool:
+        return any(PANELS[name].needs == "fit" for name in self.panels)
+
+    @property
+    def needs_everyone(self) -> bool:
+        """Whether a panel looks beyond one trial."""
+        return any(PANELS[name].needs != "trial" for name in self.panels)
+
+    @property
+    def unused(self) -> list[str]:
+        """The options that belong to panels which this figure lacks."""
+        used = {option for name in self.panels for option in PANELS[name].options}
+        of_panels = (option for panel in PANELS.values() for option in panel.options)
+        return [option for option in dict.fromkeys(of_panels) if option not in used]
+
+    def without(self, names: Iterable[str]) -> "FigureOptions":
+        return self.changed(**{name: self.fields()[name].default for name in names})
+
+
+class VideoOptions(Options, frozen=True):
+    speed: Annotated[float, Meta(ge=0.01, le=100), about("Speed", "1 is real time")] = 1.0
+    fps: Annotated[int, Meta(ge=1, le=120), about("Frames a second", "at most 50 for GIF")] = 25
+    width_px: Annotated[int, Meta(ge=320, le=3840), about("Width (px)", "the video's width")] = 1280
+
+
+PAPER_FIGURES: dict[str, dict[str, object]] = {
+    "lopez-2": {"panels": ("page",), "layers": ("picture", "fixations", "saccades"), "fixation": 0},
+    "lopez-3": {
+        "panels": ("page", "gap"),
+        "beside": True,
+        "crop": "paragraph",
+        "numbers": True,
+        "fixation": 0,
+    },
+    "lopez-4": {"panels": ("counts",)},
+    "lopez-5": {"panels": ("parameters",)},
+    "lopez-6": {"panels": ("posterior",)},
+    "kantor-1": {"panels": ("boundaries",), "fixation": 0},
+}
+
+
+class PaperFigure(Options, frozen=True):
+    paper: Annotated[
+        str, about("Paper's figure", "one of the papers' own figures", PAPER_FIGURES)
+    ] = ""
+
+
+def look_of(options: FigureOptions) -> dict[str, object]:
+    return {name: getattr(options, name) for name in LOOK}

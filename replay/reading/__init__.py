@@ -1,0 +1,1 @@
+"""From fixations to words: page layout, lines, the perceptual window, visits and measures."""

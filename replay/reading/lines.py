@@ -1,0 +1,49 @@
+"""The nearest paragraph within reach of a point, and that paragraph's nearest line."""
+
+import numpy as np
+
+from replay import ragged
+from replay.arrays import Floats, Ints
+from replay.reading.layout import Layout
+from replay.study.settings import Settings
+
+EDGE = 1e-6  # pixels: a point on an edge is inside, whatever the rounding
+ANY_REACH = Settings(reach_vertical=100, reach_sideways=100)
+
+
+def nearest_block(layout: Layout, screen: Ints, x: Floats, y: Floats, settings: Settings) -> Ints:
+    """-1 where no paragraph is within reach."""
+    blocks = layout.blocks
+    best, distance = np.full(len(x), -1), np.full(len(x), np.inf)
+    for rows, block in ragged.nth_members(layout.screen_blocks, screen):
+        beside = outside(x[rows], blocks.left[block], blocks.right[block])
+        beyond = outside(y[rows], blocks.top[block], blocks.bottom[block])
+        pitch = blocks.pitch[block]
+        away = beside**2 + beyond**2
+        better = (
+            (beside <= settings.reach_sideways * pitch + EDGE)
+            & (beyond <= settings.reach_vertical * pitch + EDGE)
+            & (away < distance[rows] - EDGE)
+        )
+        best[rows[better]], distance[rows[better]] = block[better], away[better]
+    return best
+
+
+def nearest_line(layout: Layout, block: Ints, y: Floats) -> Ints:
+    """-1 where the block is. Halfway between two lines is the upper one."""
+    lines, offsets = layout.lines, layout.blocks.lines
+    rows = np.flatnonzero(block >= 0)
+    inside, height = block[rows], y[rows]
+    # Paragraphs end to end on one axis. Rounding is harmless, as both neighbours are compared.
+    low, high = lines.y.min(initial=0), lines.y.max(initial=0)
+    room = high - low + 1
+    below = np.searchsorted(lines.block * room + lines.y, inside * room + height.clip(low, high))
+    above = np.maximum(below - 1, offsets[inside])
+    below = np.minimum(below, offsets[inside + 1] - 1)
+    line = np.where(height - lines.y[above] <= lines.y[below] - height + EDGE, above, below)
+    return ragged.scatter(line, rows, len(block), -1)
+
+
+def outside(value: Floats, low: Floats, high: Floats) -> Floats:
+    """How far a value lies outside a range."""
+    return np.asarray(np.maximum(np.maximum(low - value, value - high), 0))

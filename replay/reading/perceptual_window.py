@@ -1,0 +1,42 @@
+"""The perceptual window, and the words that it processes."""
+
+import numpy as np
+
+from replay import ragged
+from replay.arrays import Floats, Ints
+from replay.reading.layout import Layout
+from replay.reading.lines import EDGE
+from replay.study.settings import Settings
+
+
+def edges(layout: Layout, block: Ints, x: Floats, settings: Settings) -> tuple[Floats, Floats]:
+    """The window's end behind the fixation and its end ahead, in pixels."""
+    step = (layout.blocks.character * layout.blocks.direction)[block]
+    return x - settings.window_left * step, x + settings.window_right * step
+
+
+def processed(layout: Layout, line: Ints, x: Floats, settings: Settings) -> tuple[Ints, Ints]:
+    """Every pair with the word's first third or last two thirds in the fixation's window.
+
+    From each fixation's line and x in pixels, it gives (pairs,) fixations and (pairs,) words.
+    """
+    words, direction = layout.words, layout.blocks.direction
+    # Mirrored, right-to-left text runs left to right like any other.
+    forward = direction[words.block] > 0
+    start = np.where(forward, words.left, -words.right)
+    end = np.where(forward, words.right, -words.left)
+    block = layout.lines.block[line]
+    behind, ahead = (edge * direction[block] for edge in edges(layout, block, x, settings))
+    behind, ahead = behind - EDGE, ahead + EDGE
+
+    # Either part has the point between the thirds in the window, which narrows the search.
+    third = start + (end - start) / 3
+    order = ragged.order_in_groups(words.line, third)
+    sorted_thirds = words.line[order], third[order]
+    fixation, place = ragged.expand_ranges(
+        ragged.search_in_groups(*sorted_thirds, line, behind),
+        ragged.search_in_groups(*sorted_thirds, line, ahead, "right"),
+    )
+    word = order[place]
+    inside = (start[word] >= behind[fixation]) | (end[word] <= ahead[fixation])
+    return fixation[inside], word[inside]

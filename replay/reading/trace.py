@@ -1,0 +1,58 @@
+"""The costly half of an analysis: where each fixation lies and what it took in."""
+
+from dataclasses import dataclass
+
+from replay.progress import Progress, part, silent
+from replay.reading import gaze, perceptual_window, visits
+from replay.reading.gaze import Gaze
+from replay.reading.layout import Layout, lay_out
+from replay.reading.processed_words import ProcessedWords, accumulate
+from replay.reading.visits import Visits
+from replay.semantics.space import Space
+from replay.study.study import Study
+
+_GAZE = {"boxes", "lines", "reach_vertical", "reach_sideways"}
+_GAZE |= {"short_fixations", "shortest", "merge_within"}
+_WINDOW = {"window_left", "window_right"}
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    study: Study
+    space: Space
+    layout: Layout
+    gaze: Gaze
+    visits: Visits
+    processed: ProcessedWords
+
+
+def trace(
+    study: Study, space: Space, previous: Trace | None = None, progress: Progress = silent
+) -> Trace:
+    """Whatever `previous` holds that the changes since leave true is kept."""
+    old = previous if previous and previous.study.tables is study.tables else None
+    changed = set(study.settings.differences(old.study.settings) if old else ())
+    presentations = study.tables.presentations
+    progress(0, "Finding lines")
+    same_boxes = old and "boxes" not in changed
+    layout = old.layout if old and same_boxes else lay_out(study.tables, study.settings.boxes)
+    if old and not changed & _GAZE and _same_edits(old.study, study):
+        if not changed & _WINDOW and old.space is space:
+            return Trace(study, space, layout, old.gaze, old.visits, old.processed)
+        placed, visited = old.gaze, old.visits
+    else:
+        placed = gaze.place(study, layout, part(progress, 0.1, 0.5))
+        visited = visits.find(layout, presentations, placed.line)
+    progress(0.5, "Moving the window")
+    on_text = visited.fixations
+    seen = perceptual_window.processed(
+        layout, placed.line[on_text], placed.x[on_text], study.settings
+    )
+    processed = accumulate(
+        layout, visited, seen, presentations.goals, space, part(progress, 0.6, 1)
+    )
+    return Trace(study, space, layout, placed, visited, processed)
+
+
+def _same_edits(one: Study, other: Study) -> bool:
+    return one.corrections.without_notes == other.corrections.without_notes

@@ -1,0 +1,1 @@
+"""Word meanings: semantic spaces, similarity, LSA and calibration."""

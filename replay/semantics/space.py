@@ -1,0 +1,93 @@
+"""A semantic space: a vector for each word it knows."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from replay.arrays import Floats
+from replay.phrases import counted
+from replay.semantics import tokens
+
+# Far below any difference that means something, and enough to make a tie a tie.
+DECIMALS = 12
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Space:
+    """A semantic space: a vector for each word it knows.
+
+    Examples
+    --------
+    >>> replay.Space.of({"mountain": [1, 0], "alpine": [3, 4]})
+    <Space 'custom' of 2 words in 2 dimensions>
+    """
+
+    name: str
+    checksum: str
+    index: Mapping[str, int]  # a word's row in `table`
+    table: NDArray[Any]  # (words, dimensions)
+    scale: Floats  # a word's vector is its row times its scale
+    function_words: frozenset[str] = field(default_factory=frozenset)  # that come with it
+    listed_words: frozenset[str] | None = None  # a study's own list, which stands in for them
+
+    def __repr__(self) -> str:
+        size = f"{counted(len(self.index), 'word')} in {counted(self.table.shape[1], 'dimension')}"
+        return f"<Space {self.name!r} of {size}>"
+
+    @staticmethod
+    def of(vectors: Mapping[str, Any], name: str = "custom") -> "Space":
+        """A space from a mapping of words to vectors."""
+        table = np.array(list(vectors.values()), float)
+        index = {tokens.key(word): row for row, word in enumerate(vectors)}
+        return Space(name, "", index, table, np.ones(len(table)))
+
+    def vectors(self, texts: Iterable[str]) -> Floats:
+        """(texts, dimensions) the sum of each text's words; all zeros if none is known."""
+        found = [[row for word in text.split() for row in rows(self.index, word)] for text in texts]
+        sums = np.zeros((len(found), self.table.shape[1]))
+        # One pass for every text's first word, one for the second words, and so on.
+        texts_left = [n for n, known in enumerate(found) if known]
+        for place in range(max(map(len, found), default=0)):
+            texts_left = [n for n in texts_left if len(found[n]) > place]
+            added = [found[n][place] for n in texts_left]
+            sums[texts_left] += self.table[added] * self.scale[added, None].astype(float)
+        return sums
+
+    def is_function_word(self, token: str) -> bool:
+        key = tokens.key(token)
+        words = self.function_words if self.listed_words is None else self.listed_words
+        return key in words or words.issuperset(tokens.parts(key) or [""])
+
+
+NO_SPACE = Space("none", "", {}, np.zeros((0, 1)), np.zeros(0))
+
+
+def rows(index: Mapping[str, int], token: str) -> list[int]:
+    """The token's own row, or else those of its known parts."""
+    key = tokens.key(token)
+    if key in index:
+        return [index[key]]
+    return [index[part] for part in tokens.parts(key) if part in index]
+
+
+def unknown_words(index: Mapping[str, int], counts: Mapping[str, int]) -> dict[str, int]:
+    return {token: n for token, n in counts.items() if not rows(index, token) and is_word(token)}
+
+
+def coverage(index: Mapping[str, int], counts: Mapping[str, int]) -> float:
+    """The share of word tokens that are known. Numbers and bare punctuation are no words."""
+    words = sum(n for token, n in counts.items() if is_word(token))
+    return 1 - sum(unknown_words(index, counts).values()) / words if words else 0.0
+
+
+def is_word(token: str) -> bool:
+    return any(map(str.isalpha, token))
+
+
+def unit(vectors: Floats) -> Floats:
+    """Rows of length 1; a row of zeros has no direction and becomes NaN."""
+    norm = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return np.asarray(vectors / np.where(norm > 0, norm, np.nan)[:, None])

@@ -1,0 +1,1 @@
+"""The stopping rules. `registry` lists them, and `rule` says what each provides."""

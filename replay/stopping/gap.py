@@ -1,0 +1,122 @@
+"""López-Orozco's rule: stop at the first rank with Gap > Gap₀."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from replay import ragged
+from replay.arrays import Floats, Ints
+from replay.semantics.space import DECIMALS
+from replay.stopping import frontier
+from replay.stopping.error_surface import Family
+from replay.stopping.rule import Evidence, Model, Rule, Stop, Threshold, TrainingSet
+from replay.stopping.sample import History, Sample
+from replay.study.settings import Settings
+
+CONDITIONS = ("strong", "between", "weak", "none")
+STRONG, BETWEEN, WEAK, NONE = range(len(CONDITIONS))
+_SLOPES = 240  # tried by the direct fit
+
+
+def gap(prior_sim: Floats, sim: Floats) -> Floats:
+    return np.round(abs(prior_sim - sim), DECIMALS)
+
+
+def gap0(rank: Ints | Floats, slope: float, intercept: float) -> Floats:
+    return np.round(slope * rank + intercept, DECIMALS)
+
+
+def condition(sim: Floats, settings: Settings) -> Ints:
+    """For each similarity, an index into `CONDITIONS`."""
+    tests = [np.isnan(sim), sim > settings.strong, sim < settings.weak]
+    return np.select(tests, [NONE, STRONG, WEAK], BETWEEN)
+
+
+def stops(rank: Ints, gaps: Floats, offsets: Ints, slope: float, intercept: float) -> Floats:
+    """(visits,) the rank at which the line stops, from the (fixations,) ranks and Gaps.
+
+    If the reader leaves first, the model goes on with the last Gap.
+    """
+    crossed = ragged.first_true(gaps > gap0(rank, slope, intercept), offsets)
+    last = offsets[1:] - 1
+    later = np.full(len(last), np.nan)
+    if slope < 0:
+        # The division may round either way, so the rule itself decides between its neighbours.
+        later = np.round((gaps[last] - intercept) / slope)
+        later += ~(gaps[last] > gap0(later, slope, intercept))
+    return np.where(crossed >= 0, ragged.take_or_nan(rank, crossed), later)
+
+
+@dataclass(frozen=True)
+class GapLine(Threshold):
+    slope: float
+    intercept: float
+
+    @staticmethod
+    def of(settings: Settings) -> "GapLine":
+        return GapLine(settings.slope, settings.intercept)
+
+    def stops(self, history: History) -> Floats:
+        return stops(history.rank, history.gap, history.offsets, self.slope, self.intercept)
+
+    def errors(self, sample: Sample) -> Floats:
+        return sample.errors(self.stops(sample))
+
+    def describe(self) -> str:
+        return f"Gap > {self.slope:.3f}·Rank + {self.intercept:.3f}".replace("-", "−")
+
+    def as_settings(self, settings: Settings) -> dict[str, object]:
+        return {name: float(f"{value:.6g}") for name, value in self.parameters.items()}
+
+
+def lines_to_try(sample: Sample) -> Family:
+    """Gap > Gap₀ is Rank + w·Gap > T, with w = −1/slope and T = intercept·w."""
+    typical_stop = float(np.median(sample.stop))
+    # From near 0, where Gap counts for nothing, to six typical stops, where it rules alone.
+    weights = typical_stop * (np.geomspace(1, 9, _SLOPES + 1)[1:] - 1) * 0.75
+    # The thresholds tried follow the line through the usual last Gap, with room for steep ones.
+    usual_gap = np.median(sample.gap[sample.last])
+    lowest = weights * usual_gap - 0.25 * np.maximum(weights - typical_stop, 0)
+    return Family(sample.rank.astype(float), sample.gap, weights, lowest)
+
+
+def _published(training: TrainingSet, weights: Floats) -> list[GapLine]:
+    return [GapLine.of(Settings())] * len(weights)
+
+
+def _frontier(training: TrainingSet, weights: Floats) -> list[GapLine | None]:
+    def line(of_visits: Floats) -> GapLine | None:
+        try:
+            return GapLine(*frontier.learn(training.sample, of_visits).line())
+        except frontier.NoFrontier:
+            return None
+
+    return [line(of_visits) for of_visits in training.visit_weights(weights)]
+
+
+def _direct(training: TrainingSet, weights: Floats) -> list[GapLine]:
+    best = training.surface(lines_to_try).best(weights)
+    return [GapLine(-1 / weight, threshold / weight) for weight, threshold in best]
+
+
+RULE = Rule(
+    "gap",
+    "Gap",
+    Evidence("Gap", sign=1, step=0.1, values=lambda history, _: history.gap),
+    Stop(
+        lambda history, settings: GapLine.of(settings).stops(history),
+        settings=("slope", "intercept"),
+        label="Model",
+        action="The Model's Stop",
+        key="M",
+        colour="model",
+        shape="diamond",
+    ),
+    models=(
+        Model("published", _published, colour="ink", dash=(1.5, 2)),
+        Model("frontier", _frontier, most_draws=200, colour="regression", dash=(5, 2)),
+        Model("direct", _direct, most_draws=100_000, colour="reader"),
+    ),
+    settings=("Stopping line", ("slope", "intercept", "rank")),
+    supported_as="direct",
+)

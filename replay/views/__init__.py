@@ -1,1 +1,0 @@
-"""Pictures of an analysis, for the screen, for figures and for video."""
