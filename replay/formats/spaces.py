@@ -58,8 +58,15 @@ def open_space(
 
 
 def keys_of(words: Iterable[str]) -> set[str]:
-    keys = set(map(tokens.key, words))
-    return keys.union(*map(tokens.parts, keys))
+    """Every key that a space may be asked for these tokens."""
+    keys = {spelling for word in words for spelling in tokens.spellings(tokens.key(word))}
+    keys = keys.union(*map(tokens.parts, keys))
+    return keys | {
+        key[start : start + length]
+        for key in filter(tokens.unspaced, keys)
+        for start in range(len(key))
+        for length in range(1, tokens.LONGEST_UNSPACED + 1)
+    }
 
 
 def read(path: Path, needed: set[str], progress: Progress = silent, first: int = 0) -> Space:

@@ -21,6 +21,7 @@ _HEAD = 2**20  # bytes by which the kind of file is told
 _COUNTS = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d+) +([1-9]\d{0,4}) *\r?\n")
 _SPACED = re.compile(rb"\s*\S+(?:[ \t]+[-+]?[\d.]+(?:[eE][-+]?\d+)?){2,}[ \t]*\r?(?:\n|$)")
 _R_HEADER = re.compile(rb'(?:"\w+" )+"\w+"\r?\n')
+_FASTTEXT_MODEL = (793712314).to_bytes(4, "little")
 _NOT_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 # Given a word, the key under which to keep its vector, if it is wanted.
 Wanted = Callable[[str], str | None]
@@ -68,11 +69,16 @@ def _entries(path: Path, blocks: Iterator[bytes], wanted: Wanted) -> Iterator[En
         head += block
     if head.startswith(b"\x80"):
         raise InputError(f"{path}: this is a pickle, which can run code. Save it as word2vec text.")
+    if head.startswith(_FASTTEXT_MODEL):
+        raise InputError(
+            f"{path}: this is a fastText model, which is not read. Use the .vec file that is "
+            "published beside it."
+        )
     if counts := _COUNTS.match(head):
         body, size = head[counts.end() :], int(counts[2])
         if _NOT_TEXT.search(body[:20_000]):
             return _binary(path, chain([body], blocks), size, int(counts[1]), wanted)
-        return _text(path, chain([body], blocks), size, 2, wanted)
+        return _text(path, chain([body], blocks), size, 2, wanted, int(counts[1]))
     if names := _R_HEADER.match(head):
         return _text(path, chain([head[names.end() :]], blocks), len(names[0].split()), 2, wanted)
     if top := _SPACED.match(head):
@@ -90,14 +96,17 @@ def _word(spelling: bytes) -> str:
 
 
 def _text(
-    path: Path, blocks: Iterator[bytes], size: int, first: int, wanted: Wanted
+    path: Path, blocks: Iterator[bytes], size: int, first: int, wanted: Wanted, count: int = 0
 ) -> Iterator[Entry]:
-    rest = b""
+    """`first` is the first line's number, and `count` the words that a header promises."""
+    rest, found, last = b"", 0, b""
     for block in chain(blocks, [b"\n"]):
         *lines, rest = (rest + block).split(b"\n")
         limits.check_count(path, len(rest), limits.LINE_BYTES, "bytes in a line")
         for number, line in enumerate(lines, first):
             start = line[:200].split(None, 2)
+            if start:
+                found, last = found + 1, line
             # GloVe has a few keys with spaces in them, which no token can match.
             if len(start) < 2 or (not start[1][-1:].isdigit() and len(line.split()) > size + 1):
                 continue
@@ -109,6 +118,14 @@ def _text(
                         f"{path}, line {number}: expected a word and {size} numbers. Correct it."
                     ) from None
         first += len(lines)
+    if last and len(last.split()) <= size:  # cut off within a word that is not needed
+        found, count = found - 1, max(count, found)
+    _check_whole(path, found, count)
+
+
+def _check_whole(path: Path, found: int, count: int) -> None:
+    if found < count:
+        raise InputError(f"{path}: it ends after {found:,} of {count:,} words. Fetch it again.")
 
 
 def _binary(
@@ -123,8 +140,7 @@ def _binary(
             at, found = gap + 1 + 4 * size, found + 1
         rest = data[at:]
         limits.check_count(path, len(rest), limits.LINE_BYTES, "bytes in a word")
-    if found < count:
-        raise InputError(f"{path}: it ends after {found:,} of {count:,} words. Fetch it again.")
+    _check_whole(path, found, count)
 
 
 def _is_heading(cells: list[str]) -> bool:

@@ -12,11 +12,12 @@ import numpy as np
 import pandas as pd
 
 from replay import ragged
-from replay.arrays import Floats, Ints
+from replay.arrays import Bools, Floats, Ints, Numbers
 from replay.semantics import tokens
 from replay.study.tables import BOX, Tables
 
 SINGLE_LINE_PITCH = 4  # character widths
+_LONG_WORD = 4  # letters; set across, it is never twice as high as wide
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Words:
 
     rows: Ints  # of the word table
     token: Ints  # into the vocabulary
+    whole_token: Ints  # for similarity: a word hyphenated over two lines is whole at its first part
     block: Ints
     line: Ints
     box: Floats  # (4, words): left, top, right, bottom
@@ -77,21 +79,22 @@ class Layout:
 def lay_out(tables: Tables, boxes: str) -> Layout:
     rows, block, block_screen = _blocks(tables)
     offsets = ragged.group_offsets(block, len(block_screen))
-    token, spellings = pd.factorize(tables.words["word"])
-    vocabulary, token = spellings.tolist(), token[rows]
+    both, spellings = pd.factorize(pd.concat([tables.words["word"], tables.whole_words]))
+    vocabulary, (token, whole_token) = spellings.tolist(), both.reshape(2, -1)[:, rows]
+    unspaced = np.array([tokens.unspaced(word) for word in vocabulary], bool)[token]
     letters = np.array([tokens.length(word) for word in vocabulary], float)[token]
     box = np.array([tables.words[name].to_numpy(float)[rows] for name in BOX])
 
     line, line_block, line_y = find_lines(box, block, len(block_screen))
     line_offsets = ragged.group_offsets(line_block, len(block_screen))
     centre = (box[0] + box[2]) / 2
-    character = _character_width(box, letters, block, line, len(block_screen))
+    character = _character_width(box, letters, unspaced, block, line, len(block_screen))
     direction = _direction(centre, block, line, [vocabulary[t] for t in token[offsets[:-1]]])
     half = letters * character[block] / 2
     if boxes != "centred":
         flush_left = (direction[block] > 0) == (boxes == "space-after")
         centre = np.where(flush_left, box[0] + half, box[2] - half)
-    words = Words(rows, token, block, line, box, centre - half, centre + half)
+    words = Words(rows, token, whole_token, block, line, box, centre - half, centre + half)
 
     line_left, line_right = ragged.group_extents(words.left, words.right, line, len(line_y))
     below = np.flatnonzero(~ragged.run_starts(line_block))
@@ -141,11 +144,44 @@ def find_lines(box: Floats, block: Ints, blocks: int) -> tuple[Ints, Ints, Float
     return line, block[first], ragged.sorted_medians(y, ragged.run_offsets(first))
 
 
-def _character_width(box: Floats, letters: Floats, block: Ints, line: Ints, blocks: int) -> Floats:
+def is_vertical(words: list[str], box: Floats) -> bool:
+    """Whether the text runs down the screen. `box` is (words, 4), in reading order."""
+    letters = np.array([tokens.length(word) for word in words])
+    unspaced = np.array([tokens.unspaced(word) for word in words], bool)
+    return bool(_run_down(box.T, letters, unspaced, np.zeros(len(words), int), 1)[0])
+
+
+def vertical_blocks(layout: Layout) -> Bools:
+    """(blocks,) whether the text runs down the screen."""
+    words, vocabulary = layout.words, layout.vocabulary
+    letters = np.array([tokens.length(word) for word in vocabulary])[words.token]
+    unspaced = np.array([tokens.unspaced(word) for word in vocabulary], bool)[words.token]
+    return _run_down(words.box, letters, unspaced, words.block, len(layout.blocks.screen))
+
+
+def _run_down(box: Floats, letters: Numbers, unspaced: Bools, block: Ints, blocks: int) -> Bools:
+    """Most words stand right under the one before, and are not just a list of one word a line."""
+    left, top, right, bottom = box
+    width, height = right - left, bottom - top
+    upright = np.where(
+        unspaced, height > width * (letters - 0.5), (letters >= _LONG_WORD) & (height > 2 * width)
+    )
+    under = (abs(np.diff(left + right)) < width[1:]) & (np.diff(top) > height[:-1] / 2)
+    pair = block[1:] == block[:-1]
+    pairs = np.bincount(block[1:], pair, blocks)
+    stacked = np.bincount(block[1:], pair & under, blocks) > pairs / 2
+    standing = np.bincount(block, upright, blocks) > np.bincount(block, minlength=blocks) / 3
+    return np.asarray(stacked & standing & (pairs > 1))
+
+
+def _character_width(
+    box: Floats, letters: Floats, unspaced: Bools, block: Ints, line: Ints, blocks: int
+) -> Floats:
     """From the distance between neighbours' centres, which the boxes' padding does not change."""
     after = np.flatnonzero(~ragged.run_starts(line))
     centre = (box[0] + box[2]) / 2
-    cells = (letters[after] + letters[after - 1]) / 2 + 1
+    spaces = ~(unspaced[after] | unspaced[after - 1])
+    cells = (letters[after] + letters[after - 1]) / 2 + spaces
     width = ragged.group_medians(
         abs(centre[after] - centre[after - 1]) / cells, block[after], blocks
     )

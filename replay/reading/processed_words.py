@@ -51,7 +51,7 @@ def accumulate(
     fixation, position = fixation[new], position[new]
     reading = reading_of[fixation]
 
-    used, token = np.unique(layout.words.token[word[new]], return_inverse=True)
+    used, token = np.unique(layout.words.whole_token[word[new]], return_inverse=True)
     spellings = [layout.vocabulary[n] for n in used]
     goal = goals[0][visits.presentation[visits.of_fixation[fixation]]]
     offsets = ragged.run_offsets(ragged.run_starts(reading))

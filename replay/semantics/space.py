@@ -59,7 +59,7 @@ class Space:
     def is_function_word(self, token: str) -> bool:
         key = tokens.key(token)
         words = self.function_words if self.listed_words is None else self.listed_words
-        return key in words or words.issuperset(tokens.parts(key) or [""])
+        return tokens.spellings(key)[0] in words or words.issuperset(tokens.parts(key) or [""])
 
 
 NO_SPACE = Space("none", "", {}, np.zeros((0, 1)), np.zeros(0))
@@ -68,9 +68,29 @@ NO_SPACE = Space("none", "", {}, np.zeros((0, 1)), np.zeros(0))
 def rows(index: Mapping[str, int], token: str) -> list[int]:
     """The token's own row, or else those of its known parts."""
     key = tokens.key(token)
-    if key in index:
-        return [index[key]]
-    return [index[part] for part in tokens.parts(key) if part in index]
+    for spelling in tokens.spellings(key):
+        if spelling in index:
+            return [index[spelling]]
+    return [index[word] for part in tokens.parts(key) for word in _known_words(index, part)]
+
+
+def _known_words(index: Mapping[str, int], part: str) -> list[str]:
+    """Chinese or Japanese is split to leave the fewest characters out, in the fewest words."""
+    if part in index:
+        return [part]
+    if not tokens.unspaced(part):
+        return []
+    # For each beginning of the text: the characters left out, the count of words, and the words.
+    best: list[tuple[int, int, list[str]]] = [(0, 0, [])]
+    for end in range(1, len(part) + 1):
+        left_out, count, words = best[-1]
+        splits = [(left_out + 1, count, words)]
+        for start in range(max(0, end - tokens.LONGEST_UNSPACED), end):
+            if (word := part[start:end]) in index:
+                left_out, count, words = best[start]
+                splits.append((left_out, count + 1, [*words, word]))
+        best.append(min(splits, key=lambda split: split[:2]))
+    return best[-1][2]
 
 
 def unknown_words(index: Mapping[str, int], counts: Mapping[str, int]) -> dict[str, int]:

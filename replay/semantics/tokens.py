@@ -1,7 +1,11 @@
 """How a word on the screen is matched with a word in a semantic space."""
 
+import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
+
+from replay.study.hyphenation import LINE_BREAK
 
 
 class _Table(dict[int, str]):
@@ -17,6 +21,11 @@ _BLANK_PUNCTUATION = _Table()
 _SPELLINGS = str.maketrans(
     {"œ": "oe", "’": "'", "ʼ": "'", "‐": "-", "‑": "-", "ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff"}
     | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
+)
+LONGEST_UNSPACED = 8  # characters in a Chinese or Japanese word; nearly all have four or fewer
+# Their punctuation and kana, the ideographs, and the full-width forms.
+_UNSPACED = re.compile(
+    "[\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff60\U00020000-\U0003ffff]"
 )
 
 
@@ -40,6 +49,13 @@ def key(token: str) -> str:
     return text[text.find(found[0]) : text.rfind(found[-1]) + len(found[-1])] if found else ""
 
 
+def spellings(key: str) -> tuple[str, ...]:
+    """The forms under which a space may know the key whole, the likeliest first."""
+    if LINE_BREAK not in key:
+        return (key,)
+    return key.replace(LINE_BREAK, ""), key.replace(LINE_BREAK, "-")
+
+
 def length(token: str) -> int:
     """How many character cells the token takes: accents and vowel points take none."""
     if token.isascii():
@@ -50,3 +66,14 @@ def length(token: str) -> int:
 
 def right_to_left(token: str) -> bool:
     return any(unicodedata.bidirectional(c) in ("R", "AL") for c in token)
+
+
+def unspaced(text: str) -> bool:
+    """Whether it has Chinese or Japanese characters, which are written without spaces."""
+    return not text.isascii() and _UNSPACED.search(text) is not None
+
+
+def mostly(test: Callable[[str], bool], words: list[str]) -> bool:
+    """Whether most of the words that have letters pass the test, such as `right_to_left`."""
+    passed = [test(word) for word in words if any(map(str.isalpha, word))]
+    return sum(passed) > len(passed) / 2

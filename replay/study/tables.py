@@ -10,6 +10,7 @@ import pandas as pd
 
 from replay import ragged
 from replay.arrays import Floats, Ints
+from replay.study import hyphenation
 
 BOX = ("left", "top", "right", "bottom")
 WORD_COLUMNS = ("screen", "paragraph", "word", *BOX)
@@ -130,9 +131,16 @@ class Tables:
         return Presentations(rows, offsets, trial, screen, table)
 
     @cached_property
+    def whole_words(self) -> "pd.Series[str]":
+        """What each row of the word table counts as for similarity."""
+        return hyphenation.rejoined(self.words)
+
+    @cached_property
     def token_counts(self) -> Counter[str]:
         """How often each token stands in the stimuli and in their goals."""
-        counts = Counter({str(word): n for word, n in self.words["word"].value_counts().items()})
+        counts = Counter(
+            {str(word): n for word, n in self.whole_words.value_counts().items() if word}
+        )
         counts.update(" ".join(self.screens.goal.dropna().unique()).split())
         # A word box can hold a phrase.
         for phrase in [token for token in counts if len(token.split()) > 1]:
