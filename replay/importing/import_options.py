@@ -10,8 +10,8 @@ from replay.options import Options, about, exact
 
 ROLES = (
     *("participant", "trial", "screen", "goal", "x", "y", "duration", "start", "end", "eye"),
-    *("choice", "confidence", "paragraph", "relevance", "text"),
-    *("word", "left", "top", "right", "bottom"),
+    *("time", "choice", "confidence", "paragraph", "relevance", "text"),
+    *("word", "left", "top", "right", "bottom", "width", "height"),
 )
 Length = Annotated[float, Meta(ge=0, le=10_000)]
 
@@ -25,6 +25,9 @@ class ImportOptions(Options, frozen=True):
             python="Sequence[str] | Mapping[str, str]",
         ),
     ] = ()
+    encoding: Annotated[
+        str, about("Encoding", "of files that are not Unicode, such as cp1250; else it is detected")
+    ] = ""
     eye: Annotated[
         Literal["auto", "left", "right"], about("Eye", "auto is the eye with more fixations")
     ] = "auto"
@@ -43,11 +46,39 @@ class ImportOptions(Options, frozen=True):
         str, about("Trial message", "the EyeLink message that starts a trial")
     ] = "TRIALID"
     onset_message: Annotated[
-        str, about("Onset message", "the EyeLink message sent when the text appears")
+        str,
+        about(
+            "Onset message",
+            "the EyeLink message sent when the text appears, or none; else a usual one is used",
+        ),
     ] = ""
     offset_message: Annotated[
         str, about("Offset message", "the EyeLink message sent when the text goes")
     ] = ""
+    interest_period: Annotated[
+        str, about("Interest period", "the one to take from a Data Viewer report with several")
+    ] = ""
+    saccade_threshold: Annotated[
+        float,
+        Meta(ge=1.5, le=20),
+        about(
+            "Saccade threshold",
+            "for gaze samples: times the recording's usual speed, which is its noise",
+        ),
+    ] = 5.0
+    shortest_fixation: Annotated[
+        float,
+        Meta(ge=0, le=1000),
+        about("Shortest fixation (ms)", "for gaze samples: shorter ones are dropped"),
+    ] = 40.0
+    longest_gap: Annotated[
+        float,
+        Meta(ge=0, le=1000),
+        about(
+            "Longest gap (ms)",
+            "for gaze samples: a fixation goes on across lost samples up to this long",
+        ),
+    ] = 75.0
     group_by: Annotated[
         str,
         about(
@@ -73,6 +104,14 @@ class ImportOptions(Options, frozen=True):
             "Split at y", "pixels at which stacked paragraphs part", python="str | Sequence[float]"
         ),
     ] = ()
+    picture_place: Annotated[
+        str,
+        about(
+            "Picture's place",
+            "where pictures stood on the screen: centre, fit, fill, top-left, or "
+            "LEFT,TOP,WIDTH,HEIGHT in pixels",
+        ),
+    ] = ""
     font: Annotated[
         str,
         about(
@@ -86,6 +125,9 @@ class ImportOptions(Options, frozen=True):
         Length, about("Line spacing (px)", "pixels from one line to the next")
     ] = 0.0
     text_left: Annotated[Length, about("Text left (px)", "where the text's lines begin")] = 0.0
+    text_right: Annotated[
+        Length, about("Text right (px)", "where the lines of right-to-left text begin")
+    ] = 0.0
     text_top: Annotated[Length, about("Text top (px)", "the top of its first line")] = 0.0
     text_width: Annotated[
         Length, about("Text width (px)", "wrap lines at this width; 0 keeps the text's own")

@@ -43,6 +43,17 @@ class Areas:
         return tuple(self.labels), self.box.tobytes(), tuple(self.paragraphs or ()), self.goal
 
 
+@dataclass(frozen=True)
+class Placement:
+    """Where a picture stood on the screen, in pixels. Without a size, it has its own."""
+
+    x: float
+    y: float
+    width: float | None = None
+    height: float | None = None
+    centred: bool = False  # x and y are its centre, not its top left corner
+
+
 @dataclass(eq=False)
 class Record:
     """One screen as a tracker recorded it."""
@@ -57,6 +68,8 @@ class Record:
     areas: Areas | None = None
     alone: bool = False  # the source says what a trial is, so goals group nothing
     continues: bool = False  # and its trials hold several screens
+    placement: Placement | None = None  # of its picture
+    screen_size: tuple[int, int] | None = None  # pixels, where the file gives it
 
     def __len__(self) -> int:
         return len(self.fixations["x"])

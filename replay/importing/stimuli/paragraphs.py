@@ -15,6 +15,8 @@ from replay.reading.layout import find_lines
 from replay.semantics import tokens
 
 _GUTTER = 2.5  # character widths of blank that part two paragraphs on one line
+_GUTTER_SPACES = 1.5  # and as many usual spaces, where the words stand wide apart
+_WIDEST_SPACE = 8  # character widths; words that are all further apart are separate items
 _BLANK_LINE = 1.4  # line pitches that part two paragraphs above each other
 
 
@@ -56,7 +58,7 @@ def infer(box: Floats, character: float, options: ImportOptions) -> tuple[Ints, 
     x, y = (left + right) / 2, (top + bottom) / 2
     split_x, split_y = options.splits()
     cell = ragged.group_ids(np.searchsorted(split_x, x), np.searchsorted(split_y, y))
-    piece = _pieces(box, cell, np.inf if options.paragraphs == "one" else _GUTTER * character)
+    piece = _pieces(box, cell, np.inf if options.paragraphs == "one" else character)
     starts, ends = ragged.group_extents(left, right, piece, piece.max() + 1)
     level = ragged.group_medians(y, piece, len(starts))
     if options.paragraphs == "auto":
@@ -71,11 +73,15 @@ def _lines(box: Floats, group: Ints) -> Ints:
     return find_lines(box.T, group, group.max() + 1)[0]
 
 
-def _pieces(box: Floats, cell: Ints, gutter: float) -> Ints:
+def _pieces(box: Floats, cell: Ints, character: float) -> Ints:
     """Runs of words on one line, with no wide blank among them."""
     left, right, row = box[:, 0], box[:, 2], _lines(box, cell)
     order = np.lexsort((left, row))
-    new = ragged.run_starts(row[order]) | (left[order] - np.roll(right[order], 1) > gutter)
+    new, blank = ragged.run_starts(row[order]), left[order] - np.roll(right[order], 1)
+    spaces = blank[~new & (blank <= _WIDEST_SPACE * character)]
+    # One blank alone could as well be a gutter.
+    usual_space = np.percentile(spaces, 50, method="lower") if len(spaces) > 1 else 0
+    new |= blank > max(_GUTTER * character, _GUTTER_SPACES * usual_space)
     return ragged.scatter(np.cumsum(new) - 1, order, len(row), 0)
 
 
