@@ -13,7 +13,7 @@ from replay.formats import spaces
 from replay.formats.corpus import passages
 from replay.formats.goal_texts import Texts
 from replay.formats.goal_texts import read as read_texts
-from replay.formats.output import protect_user_files, staged, write_csv
+from replay.formats.output import saving_results, write_csv
 from replay.progress import Progress, part, silent
 from replay.semantics import calibration
 from replay.semantics.space import NO_SPACE, Space
@@ -174,9 +174,7 @@ def save_design(found: Design, folder: FilePath) -> None:
     --------
     >>> replay.save_design(replay.design_stimuli({"snow": ["The ice is cold."]}), "design")
     """
-    signs = {"paragraphs.csv": "stop_after_best", "curves.csv": "cosine"}
-    protect_user_files(Path(folder), signs)
-    with staged(Path(folder)) as scratch:
+    with saving_results(Path(folder), "design") as scratch:
         write_csv(found.paragraphs, scratch / "paragraphs.csv")
         write_csv(found.curves, scratch / "curves.csv")
 

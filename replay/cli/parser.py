@@ -52,5 +52,5 @@ def _how(field: Field) -> dict[str, Any]:
     if isinstance(field.default, bool):
         return {"action": "store_const", "const": not field.default}
     if field.repeated:
-        return {"action": "append", "metavar": "OURS=THEIRS"}
+        return {"action": "append", "metavar": "OURS=THEIRS" if field.name == "column" else "NAME"}
     return {"metavar": "A,B" if isinstance(field.default, tuple) else "VALUE"}

@@ -1,12 +1,10 @@
 """Writing files whole or not at all, and keeping users' text inert in them."""
 
 import contextlib
-import os
 import re
-import shutil
-import tempfile
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -14,56 +12,31 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from replay.errors import InputError
-from replay.formats import limits
+from replay.formats import manifest
+from replay.formats.transaction import all_or_none
 
 # Text that a spreadsheet would run. It is written after an apostrophe, and read without it.
 FORMULA = r"=.|[-+@].*[(|!+*]"
 
 
 @contextlib.contextmanager
-def staged(folder: Path) -> Iterator[Path]:
-    """A scratch folder whose files move into `folder` only if the block ends without an error."""
-    home = next(filter(Path.exists, (folder.absolute(), *folder.absolute().parents)))
-    try:
-        with tempfile.TemporaryDirectory(prefix=".replay-", dir=home) as scratch:
-            yield Path(scratch)
-            made = [path for path in sorted(Path(scratch).rglob("*")) if path.is_file()]
-            targets = [folder / path.relative_to(scratch) for path in made]
-            if taken := [target for target in targets if target.is_dir()]:
-                raise InputError(f"{taken[0]}: this is a folder. Choose another name.")
-            for path, target in zip(made, targets, strict=True):
-                target.parent.mkdir(parents=True, exist_ok=True)
-                if target.exists():
-                    shutil.copymode(target, path)
-                path.replace(target)
-    except OSError as error:
-        raise InputError(
-            f"{folder}: cannot write there ({error.strerror or error}). "
-            "Choose another folder, or make room in this one."
-        ) from error
-
-
-@contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A scratch file that becomes `path` only if the block ends without an error."""
-    with staged(path.parent) as scratch:
+    """A scratch file that becomes `path`, which the user named, if the block ends well."""
+    with all_or_none(path.parent) as scratch:
         yield scratch / path.name
-        with (scratch / path.name).open("r+b") as file:
-            os.fsync(file.fileno())
 
 
-def protect_user_files(folder: Path, signs: Mapping[str, str]) -> None:
-    """Results replace earlier results, each known by a sign in it, but never a user's own file."""
-    for name, sign in signs.items():
-        if (path := folder / name).is_file():
-            with path.open("rb") as file:
-                head = file.read(limits.LINE_BYTES)
-            if head and sign.encode() not in head:
-                raise InputError(
-                    f"{path}: Replay did not write this file, so it will not replace it. "
-                    "Choose another folder."
-                )
+def saving_results(
+    folder: Path, part_of: str | Callable[[str], str], named: str = ""
+) -> contextlib.AbstractContextManager[Path]:
+    """A scratch folder whose files all move into `folder` if the block ends well.
+
+    They replace only what Replay wrote, and the file that the user `named`. `part_of` is the name
+    of the result, such as "fit", or gives it for each file's name. Whatever an earlier result of
+    that name had, and this one lacks, is removed.
+    """
+    result = (lambda _: part_of) if isinstance(part_of, str) else part_of
+    return all_or_none(folder, partial(manifest.plan, folder, result, named))
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
@@ -98,3 +71,15 @@ def file_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
 def free_path(folder: Path, stem: str, suffix: str = "") -> Path:
     """One that nothing in the folder has taken, whatever its suffix."""
     return folder / (file_names([stem], (path.stem for path in folder.glob("*")))[0] + suffix)
+
+
+# Until every caller has moved to `saving_results`.
+staged = all_or_none
+
+
+def protect_user_files(folder: Path, signs: dict[str, str]) -> None:
+    from replay.errors import InputError
+
+    for name, sign in signs.items():
+        if (path := folder / name).is_file() and sign.encode() not in path.read_bytes():
+            raise InputError(f"{path}: Replay did not write this file. Choose another folder.")

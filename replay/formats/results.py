@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from replay.analysis.analysis import Analysis
-from replay.formats.output import protect_user_files, staged, write_csv
+from replay.formats.output import saving_results, write_csv
 from replay.formats.studies import study_file, study_folder
 from replay.formats.studies.named_files import without_folders
 from replay.progress import Progress
@@ -13,13 +13,6 @@ from replay.semantics.space import coverage
 from replay.version import __version__
 
 _TABLES = ("fixations", "visits", "words")
-# What tells each file from a user's own of the same name.
-_SIGNS = {
-    "fixations.csv": "gap0",
-    "visits.csv": "gap_stop",
-    "words.csv": "processed_rank",
-    "settings.json": '"replay"',
-}
 
 
 def provenance(analysis: Analysis) -> dict[str, Any]:
@@ -36,11 +29,12 @@ def provenance(analysis: Analysis) -> dict[str, Any]:
 
 def write(analysis: Analysis, folder: Path, progress: Progress) -> None:
     study_folder.protect_sources(analysis.study, folder)
-    protect_user_files(folder, _SIGNS)
-    with staged(folder) as scratch:
+    with saving_results(folder, "analysis") as scratch:
         for number, name in enumerate(_TABLES):
             progress(number / len(_TABLES), f"Writing {name}.csv")
             # A copy, so that each table is freed once it is written.
             write_csv(getattr(replace(analysis), name), scratch / f"{name}.csv")
-        used = provenance(analysis) | {"corrections": analysis.study.corrections}
+        # People publish this file, and notes are private.
+        used = provenance(analysis) | {"corrections": analysis.study.corrections.without_notes}
         (scratch / "settings.json").write_bytes(study_file.to_json(used))
+        progress(1, "Saving")

@@ -14,7 +14,7 @@ import numpy as np
 from replay.analysis.analysis import Analysis
 from replay.arrays import Ints
 from replay.errors import InputError
-from replay.formats.output import file_names, replacing, staged
+from replay.formats.output import file_names, replacing, saving_results
 from replay.formats.studies import study_folder
 from replay.options import Options
 from replay.plotting.canvas import fonts
@@ -61,7 +61,12 @@ def save_files(
     if workers > 1:
         # PySide sets each class up when it is first used, which fails if two threads do so at once.
         figures.sheet(presentations[0]).image(16)
-    with staged(folder) as scratch, _pool(apart, workers) as pool:
+
+    def figure_of(name: str) -> str:
+        """A panel's table is named after its figure: see `figure_files.write_data`."""
+        return f"{name.rpartition('-')[0]}.{kind}" if name.endswith(".csv") else name
+
+    with saving_results(folder, figure_of) as scratch, _pool(apart, workers) as pool:
         pending: list[Future[None]] = []
         for start in range(0, len(presentations), _AT_ONCE):
             some, own_names = (

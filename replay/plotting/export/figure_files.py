@@ -13,7 +13,7 @@ from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from replay.errors import InputError
-from replay.formats.output import staged, write_csv
+from replay.formats.output import saving_results, write_csv
 from replay.plotting.canvas import fonts
 from replay.plotting.canvas.canvas import printable
 from replay.plotting.export import pixels
@@ -36,7 +36,7 @@ def format_of(name: str) -> str:
 def save(sheet: Sheet, path: Path, metadata: dict[str, Any], data: bool = False) -> None:
     """With `data`, what each panel plots is saved beside the figure."""
     content = encode(sheet, format_of(str(path)), metadata)
-    with staged(path.parent) as scratch:
+    with saving_results(path.parent, path.name, named=path.name) as scratch:
         (scratch / path.name).write_bytes(content)
         if data:
             write_data(sheet, scratch / path.name)

@@ -1,0 +1,96 @@
+"""The record of the results that Replay wrote in a folder. It replaces those, and no others."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import msgspec
+
+from replay.errors import InputError
+from replay.formats import unlisted_results
+from replay.formats.transaction import Outgoing
+
+NAME = ".replay-files.json"
+VERSION = 1
+
+
+class Entry(msgspec.Struct, frozen=True):
+    part_of: str  # the result: "analysis", "fit", or the name of a figure
+    sha256: str
+
+
+class Manifest(msgspec.Struct):
+    version: int
+    files: dict[str, Entry]
+
+
+def plan(
+    folder: Path, part_of: Callable[[str], str], named: str, made: list[Path], scratch: Path
+) -> Outgoing:
+    """What makes way for the files `made` in `scratch`, to which the new record is added."""
+    new = [path.as_posix() for path in made]
+    results, unnamed = set(map(part_of, new)), [name for name in new if name != named]
+    listed = _read(folder)
+    stale = [name for name in listed.keys() - set(new) if listed[name].part_of in results]
+    sums = _checksums(scratch, unnamed)
+    old = _checksums(folder, [*unnamed, *stale])
+    ours = {name for name in old if name in listed and old[name] == listed[name].sha256}
+    # A figure saved without its tables replaces nothing but itself, and needs no record.
+    earlier = results - {entry.part_of for entry in listed.values()} if unnamed else ()
+    unlisted = {name for result in earlier for name in unlisted_results.of(folder, result)}
+    unlisted -= {*listed, named}
+    for name in unnamed:
+        if name in old and old[name] != sums[name] and name not in ours and name not in unlisted:
+            raise _refusal(folder / name, changed=name in listed)
+    files = {name: listed[name] for name in listed.keys() - {*stale, named}}
+    files |= {name: Entry(part_of(name), sums[name]) for name in unnamed}
+    deleted = [Path(name) for name in stale if name in ours]
+    if files and files != listed:
+        record = Manifest(VERSION, dict(sorted(files.items())))
+        (scratch / NAME).write_bytes(msgspec.json.format(msgspec.json.encode(record)) + b"\n")
+    elif listed and not files:
+        deleted.append(Path(NAME))
+    return Outgoing(deleted, [Path(name) for name in sorted(unlisted)])
+
+
+def _refusal(path: Path, changed: bool) -> InputError:
+    why = (
+        "this file has changed since Replay wrote it"
+        if changed
+        else "Replay did not write this file"
+    )
+    return InputError(
+        f"{path}: {why}, so it will not be replaced. Rename it, or choose another folder."
+    )
+
+
+def _read(folder: Path) -> dict[str, Entry]:
+    """A damaged record lists nothing, so nothing is replaced on its word."""
+    try:
+        found = msgspec.json.decode((folder / NAME).read_bytes(), type=Manifest)
+    except (FileNotFoundError, msgspec.DecodeError):
+        return {}
+    if found.version > VERSION:
+        raise InputError(
+            f"{folder / NAME}: a later Replay wrote the results here. Upgrade Replay, or choose "
+            "another folder."
+        )
+    inside = folder.resolve()
+    return {
+        name: entry
+        for name, entry in found.files.items()
+        if Path(name).name == name or (folder / name).resolve().is_relative_to(inside)
+    }
+
+
+def _checksums(folder: Path, names: Iterable[str]) -> dict[str, str]:
+    """Of those that are files."""
+
+    def checksum(name: str) -> str:
+        with (folder / name).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+
+    there = [name for name in names if (folder / name).is_file()]
+    with ThreadPoolExecutor(4) as pool:
+        return dict(zip(there, pool.map(checksum, there), strict=True))
