@@ -65,6 +65,10 @@ class Settings(Options, frozen=True):
             python="FilePath",
         ),
     ] = ""
+    encoding: Annotated[
+        str,
+        about("Encoding", "of tables that are not Unicode, such as cp1250; else it is detected"),
+    ] = ""
     rank: Annotated[
         Literal["fixations", "words"],
         about("Rank counts", "fixations in the visit, or words processed in the paragraph"),

@@ -42,6 +42,8 @@ def _platforms(on_display: bool) -> str:
 
 @cache
 def _add_fonts() -> None:
+    # Listing the system's fonts later would replace ours with any of the same name.
+    QFontDatabase.families()
     for path in sorted(_FOLDER.glob("*.ttf")):
         QFontDatabase.addApplicationFont(str(path))
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from replay.fitting import report
 from replay.fitting.fit import Fit
 from replay.formats import results
-from replay.formats.output import protect_user_files, staged, write_csv
+from replay.formats.output import saving_results, write_csv
 from replay.formats.studies import study_file, study_folder
 from replay.plotting.charts.scene import charts_of
 from replay.plotting.export import figure_files
@@ -14,29 +14,20 @@ from replay.plotting.figure_options import ONE_COLUMN, TWO_COLUMNS, FigureOption
 from replay.plotting.panels import FIT_PANELS
 from replay.progress import Progress
 
-# What tells each file from a user's own of the same name.
-_SIGNS = {
-    "fit.json": '"rank_only"',
-    "methods.txt": "with Replay",
-    "conditions.csv": "saccade_se",
-    "participants.csv": "intercept",
-    "sensitivity.csv": "window_left",
-}
-
 
 def write(fit: Fit, folder: Path, progress: Progress) -> None:
     study_folder.protect_sources(fit.analysis.study, folder)
-    protect_user_files(folder, _SIGNS)
     summary = report.summary(fit) | results.provenance(fit.analysis)
-    with staged(folder) as scratch:
+    with saving_results(folder, "fit") as scratch:
         (scratch / "fit.json").write_bytes(study_file.to_json(summary))
-        (scratch / "methods.txt").write_text(report.methods(fit) + "\n", "utf-8")
+        (scratch / "methods.txt").write_text(report.methods(fit) + "\n", "utf-8", newline="\n")
         for name in ("conditions", "participants", "sensitivity"):
             if (table := getattr(fit, name)) is not None:
                 write_csv(table, scratch / f"{name}.csv")
         for n, panel in enumerate(FIT_PANELS):
             progress(n / len(FIT_PANELS), "Drawing figures")
             _draw(fit, panel, scratch)
+        progress(1, "Saving")
 
 
 def _draw(fit: Fit, panel: str, folder: Path) -> None:
