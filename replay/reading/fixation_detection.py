@@ -16,6 +16,7 @@ from replay.arrays import Bools, Floats, Ints
 _SHORT_SPAN = 6  # a fraction of the shortest saccade
 _LONG_SPAN = 30  # twice this still fits in a short fixation
 _NOISE_SPAN = 2000  # several fixations, yet short enough to follow a change of posture
+_BURST_SPAN = 250  # one fixation, in a part of the screen that the tracker follows badly
 _HALF_SACCADE = 14  # of reading's usual 28 ms
 _SHORTEST_REST = 20  # a briefer pause is the turn of an overshoot
 _LONGEST_DISTURBANCE = 75  # a longer one parts two fixations even at one place
@@ -24,7 +25,7 @@ _LONGEST_HOLD = 70  # between the frames of the slowest camera
 
 # Shares of the saccade threshold.
 _EDGE = 0.45  # a saccade lasts for as long as the eye moves this fast
-_SAME_PLACE = 0.6  # a smaller displacement is noise
+_SAME_PLACE = 0.5  # a smaller displacement is noise
 _HIDDEN = 0.75  # the long span's threshold: its noise has fewer outliers
 _CLEAR = 4  # a saccade this fast shows its own edges
 
@@ -33,6 +34,8 @@ _CLEAR = 4  # a saccade this fast shows its own edges
 _MEDIAN_PER_QUARTILE = 1.55
 _NOISE_POINTS = 50  # in a noise span; more cost time and change nothing
 _QUIETEST = 0.8  # of the whole recording's noise: a lull must not make tremor a saccade
+_BURST = 1.8  # times the noise around it, which chance seldom reaches
+_DRIFT = 2.5  # the long span's noise over the short one's; a tracker's own noise gives about 1
 _RESOLUTION = 0.002  # of a large saccade: the noise of positions that were rounded or made up
 _SPIKE_FILTER = 5  # samples in a running median, which removes spikes of two
 _INTERVAL_SAMPLES = 8  # clocks jitter, and EyeLink's whole ms repeat at 2000 Hz
@@ -130,6 +133,7 @@ class _Movement:
     short: Floats  # over the short span, in multiples of its noise
     long: Floats
     long_noise: Floats  # in the unit of position
+    drifting: Bools  # the eye's drift outweighs the noise, so the long span adds nothing
 
     @staticmethod
     def of(position: Floats, interval: float) -> "_Movement":
@@ -138,7 +142,11 @@ class _Movement:
         # The second term outweighs the rounding error of sums, where the eye never moves.
         least = _RESOLUTION * np.quantile(long, 0.98) + 1e-6 * abs(position).max()
         short_noise, long_noise = _noise(short, interval, least), _noise(long, interval, least)
-        return _Movement(short / short_noise, long / long_noise, long_noise)
+        drifting = long_noise > _DRIFT * short_noise
+        if _count(_SHORT_SPAN, interval) > 1:  # a slow tracker has too few samples in a burst
+            burst = _MEDIAN_PER_QUARTILE * _running_quartile(short, _count(_BURST_SPAN, interval))
+            short_noise = np.where(burst > _BURST * short_noise, burst, short_noise)
+        return _Movement(short / short_noise, long / long_noise, long_noise, drifting)
 
 
 def _moving(movement: _Movement, gap: Bools, interval: float, threshold: float) -> Bools:
@@ -146,6 +154,7 @@ def _moving(movement: _Movement, gap: Bools, interval: float, threshold: float) 
     reach = 2 * _count(_LONG_SPAN, interval) + 1
     peak = movement.long == ndimage.maximum_filter1d(movement.long, reach)
     peak &= movement.long > _HIDDEN * threshold
+    peak &= ~movement.drifting
     # Where noise hides a saccade's edges, it is given the usual length.
     faint = peak & (movement.short < _CLEAR * threshold)
     assumed = ndimage.maximum_filter1d(faint, 2 * round(_HALF_SACCADE / interval) + 1)
@@ -182,12 +191,18 @@ def _steps(position: Floats, span: int) -> Floats:
 
 def _noise(steps: Floats, interval: float, least: float) -> Floats:
     """For each step, the median size that the steps around it would have with no saccades."""
-    span = _count(_NOISE_SPAN, interval)
+    quartile = np.maximum(
+        _running_quartile(steps, _count(_NOISE_SPAN, interval)),
+        _QUIETEST * np.quantile(steps, 0.25),
+    )
+    return np.maximum(_MEDIAN_PER_QUARTILE * quartile, least)
+
+
+def _running_quartile(values: Floats, span: int) -> Floats:
     stride = max(1, span // _NOISE_POINTS)
-    some = steps[::stride]
-    local = ndimage.percentile_filter(some, 25, min(span // stride + 1, len(some)))
-    quartile = np.maximum(local, _QUIETEST * np.quantile(some, 0.25))
-    return np.repeat(np.maximum(_MEDIAN_PER_QUARTILE * quartile, least), stride)[: len(steps)]
+    some = values[::stride]
+    quartile = ndimage.percentile_filter(some, 25, min(span // stride + 1, len(some)))
+    return np.repeat(quartile, stride)[: len(values)]
 
 
 def _displacements(position: Floats, first: Ints, last: Ints, interval: float) -> Floats:
