@@ -46,9 +46,25 @@ def open_picture(path: Path) -> Image.Image:
 
 def read(path: Path) -> Bools:
     """Rows × columns."""
+    return _without_ornaments(_ink(_shades(path), _DEEPEST_PANEL))
+
+
+def letters_on_white(path: Path) -> Image.Image:
+    """The letters alone, dark on white, with their smoothing."""
+    grey = _shades(path)
+    ink = _without_ornaments(_ink(grey, _DEEPEST_PANEL))
+    near = ndimage.binary_dilation(ink, iterations=2)
+    if not ink.any() or near.all():
+        return Image.new("L", (1, 1), "white")
+    paper = np.bincount(grey[near & ~ink]).argmax()
+    contrast = np.where(near, abs(grey - paper), 0)
+    return Image.fromarray((255 - 255.0 * contrast / max(contrast.max(), 1)).astype(np.uint8))
+
+
+def _shades(path: Path) -> Grey:
     grey, opacity = np.moveaxis(np.asarray(open_picture(path).convert("LA"), np.int16), 2, 0)
     mostly_transparent = (opacity < 128).mean() > 0.5
-    return _without_ornaments(_ink(opacity if mostly_transparent else grey, _DEEPEST_PANEL))
+    return np.asarray(opacity if mostly_transparent else grey)
 
 
 def is_dot(mark: Bools) -> bool:
