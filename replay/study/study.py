@@ -1,16 +1,17 @@
 """A study: the tables, and what the researcher chose and corrected."""
 
+import unicodedata
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from replay.arrays import Ints
 from replay.errors import InputError
 from replay.phrases import counted, quoted
 from replay.study.corrections import Corrections
+from replay.study.excerpt import Excerpt, whole_trials
 from replay.study.settings import Settings
 from replay.study.tables import MODEL_WRITTEN, SIMULATED, Tables
 
@@ -34,6 +35,8 @@ class Study:
     settings: Settings = field(default_factory=Settings)
     corrections: Corrections = field(default_factory=Corrections)
     folder: Path | None = None
+    notes: tuple[str, ...] = ()  # what loading decided or passed over, such as an encoding
+    excerpt: Excerpt | None = None  # for trials that were taken out of a larger study
 
     def __repr__(self) -> str:
         return f"<Study of {self.describe()}>"
@@ -69,10 +72,17 @@ class Study:
         return replace(self, settings=self.settings.changed(**changes)) if changes else self
 
     def trials_of(self, presentations: Ints) -> "Study":
-        """The whole trials that hold these presentations: history runs along a trial."""
-        trial = self.tables.presentations.trial
-        wanted = np.flatnonzero(np.isin(trial, trial[presentations]))
-        return replace(self, tables=self.tables.only(wanted))
+        """The whole trials that hold these presentations: history runs along a trial.
+
+        They are analysed just as in the whole study, with the drift of their readers' other trials.
+        """
+        wanted = whole_trials(self.tables, presentations)
+        within = self.excerpt
+        if within:
+            excerpt = Excerpt(within.source, within.presentations[wanted])
+        else:
+            excerpt = Excerpt(self.tables, wanted)
+        return replace(self, tables=self.tables.only(wanted), excerpt=excerpt)
 
     def select(self, **wanted: object) -> Ints:
         """The presentations with this participant, trial and screen; None matches all."""
@@ -80,7 +90,7 @@ class Study:
         for column, value in wanted.items():
             if value is None:
                 continue
-            found = table[table[column].astype("str") == str(value)]
+            found = table[table[column].astype("str") == unicodedata.normalize("NFC", str(value))]
             if found.empty:
                 known = quoted(map(str, table[column].unique()), 8)
                 raise InputError(f"There is no {column} “{value}” here. Choose one of: {known}")

@@ -19,6 +19,7 @@ from replay.analysis.moment import Moment, Scanpath
 from replay.app.core.jobs import FOR_THE_OPEN_STUDY, Jobs, Work
 from replay.app.core.undo import Edit
 from replay.errors import InputError
+from replay.fitting.fit import Fit
 from replay.formats import spaces
 from replay.formats.studies.named_files import with_settings
 from replay.formats.studies.study_folder import EXAMPLE
@@ -36,6 +37,7 @@ class State(QObject):
     opened = Signal()
     edited = Signal()
     analysed = Signal()
+    fitted = Signal()
     scanpath_changed = Signal()
     moved = Signal()
     restyled = Signal()
@@ -47,6 +49,7 @@ class State(QObject):
         self.jobs, self.undo = Jobs(self), QUndoStack(self)
         self._study: Study | None = None
         self.whole: Analysis | None = None  # may lag behind the study
+        self.fit: Fit | None = None  # of the study as it is now, once the Fit tab has made it
         self._moment: Moment | None = None
         self.presentation = 0
         self.out_folder = Path()  # where saving starts from
@@ -121,6 +124,10 @@ class State(QObject):
         if text:
             self.message.emit(text)
 
+    def set_fit(self, fit: Fit | None) -> None:
+        self.fit = fit
+        self.fitted.emit()
+
     def set_view(self, **changes: Any) -> None:
         self.view = self.view.changed(**changes)
         self.moved.emit()
@@ -188,10 +195,12 @@ class State(QObject):
         else:
             presentations = self.study.tables.presentations
             if self._trial and presentations.trial[self.presentation] == self._trial_number:
-                trial = replace(self.study, tables=self._trial.study.tables)
+                before = self._trial.study
+                trial = replace(self.study, tables=before.tables, excerpt=before.excerpt)
+                self._trial = Analysis.of(trial, self.space, self._trial)
             else:
                 trial = self.study.trials_of(np.array([self.presentation]))
-            self._trial = Analysis.of(trial, self.space, self._trial)
+                self._trial = Analysis.of(trial, self.space, self.whole)  # which knows the drift
             self._trial_number = int(presentations.trial[self.presentation])
             scanpath = Scanpath(
                 self._trial, self.presentation - presentations.in_trial(self.presentation).start
