@@ -70,7 +70,7 @@ class Exports:
             results.write(analysing(part(progress, 0, 0.4)), folder, part(progress, 0.4, 1))
 
         self.state.jobs.start(
-            Work.SAVE_TABLES, work, lambda _: self.state.saved("the tables in ", folder)
+            (Work.SAVE_TABLES, folder), work, lambda _: self.state.saved("the tables in ", folder)
         )
 
     def fit(self) -> str:
@@ -81,6 +81,6 @@ class Exports:
         if folder := choosing.results_folder(self.workspace, title, start, "fit.json"):
             work = partial(fit_folder.write, fit, folder)
             self.state.jobs.start(
-                Work.SAVE_FIT, work, lambda _: self.state.saved("the fit in ", folder)
+                (Work.SAVE_FIT, folder), work, lambda _: self.state.saved("the fit in ", folder)
             )
         return ""

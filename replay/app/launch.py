@@ -1,6 +1,7 @@
 """Starting the application."""
 
 import os
+import re
 import signal
 import sys
 from pathlib import Path
@@ -10,6 +11,8 @@ from PySide6.QtWidgets import QApplication
 
 from replay.app import advice
 from replay.formats.studies import study_folder
+
+_NO_PLUGIN = re.compile("Could not (find|load) the Qt platform plugin")
 
 
 def launch(study: str | None) -> int:
@@ -30,10 +33,13 @@ def launch(study: str | None) -> int:
 
 def _application() -> QApplication:
     said: list[str] = []
+    to_try = len(os.environ.get("QT_QPA_PLATFORM", "").split(";"))
 
     def instead_of_aborting(kind: QtMsgType, context: object, message: str) -> None:
         said.append(message)
-        if kind == QtMsgType.QtFatalMsg:
+        # With no console, Qt on Windows waits on a pop-up before its fatal message.
+        failed = sum(bool(_NO_PLUGIN.match(line)) for line in said)
+        if kind == QtMsgType.QtFatalMsg or (sys.platform == "win32" and failed == to_try):
             has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
             refused = any("could not connect" in line for line in said)
             no_display = sys.platform == "linux" and (refused or not has_display)

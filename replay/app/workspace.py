@@ -2,7 +2,16 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QSplitter,
+    QTabWidget,
+    QWidget,
+)
 
 from replay.app.core.player import Player
 from replay.app.core.state import State
@@ -20,6 +29,7 @@ from replay.app.views.readers_view import ReadersView
 from replay.app.views.replay_view import ReplayView
 
 _SIDE = "Trials", "Settings", "Correct", "Space"
+_FIELDS = QLineEdit, QPlainTextEdit, QAbstractSpinBox, QComboBox
 VIEWS = "Replay", "Readers", "Fit", "Kantor Lab"
 
 
@@ -42,6 +52,8 @@ class Workspace(QSplitter):
         self.setSizes([330, 1036])
 
         state.opened.connect(partial(self.side.setEnabled, True))
+        self._shown = state.presentation
+        state.scanpath_changed.connect(self._scanpath_changed)
         self.side.currentChanged.connect(self._side_changed)
         self.tabs.currentChanged.connect(self._tab_changed)
         self.fit.visit_chosen.connect(partial(self.tabs.setCurrentWidget, self.replay))
@@ -66,6 +78,15 @@ class Workspace(QSplitter):
         self.state.select(frozenset() if correcting else None)
         if correcting:
             self.tabs.setCurrentWidget(self.replay)
+        # Qt gives a tab's focus back to the field that last had it, which would take the keys.
+        if isinstance(QApplication.focusWidget(), _FIELDS):
+            self.leave_field()
+
+    def _scanpath_changed(self) -> None:
+        """Keys that are meant for the next screen must not land in its note."""
+        shown, self._shown = self._shown, self.state.presentation
+        if shown != self._shown and self.corrections.note.hasFocus():
+            self.leave_field()
 
     def _tab_changed(self) -> None:
         self.player.play(False)

@@ -1,21 +1,30 @@
 """The entry point: bad input gets one message and exit status 2."""
 
+import codecs
 import contextlib
 import io
+import json
 import sys
+import unicodedata
 import warnings
 from collections.abc import Iterator, Sequence
 
 from replay.cli.arguments import COMMANDS, command_parser, window_parser
 from replay.errors import InputError, StudyWarning
+from replay.formats import shell
 from replay.progress import Progress, silent
+
+_SPELLINGS = {"π": "pi", "×": "x", "›": ">", "≥": ">=", "≤": "<="}
+_SPELLINGS |= dict.fromkeys("−–", "-") | dict.fromkeys("′’“”", "'")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
+    words = words[1:] if words[:1] == [shell.VERBATIM] else words
+    codecs.register_error("spell out", _spell_out)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a Windows pipe may have no π
+            stream.reconfigure(errors="spell out")
     try:
         if words and words[0] in (*COMMANDS, "-h", "--help", "--version"):
             return _run(vars(command_parser().parse_args(words)))
@@ -50,6 +59,14 @@ def _run(options: dict[str, object]) -> int:
     for message in dict.fromkeys(str(warning.message) for warning in caught):
         print(f"replay: warning: {message}", file=sys.stderr)
     return 0
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    """For a Windows pipe, which has no π or ₀. What has no plain spelling is escaped as in JSON."""
+    assert isinstance(error, UnicodeEncodeError)
+    sign = error.object[error.start]
+    plain = _SPELLINGS.get(sign) or unicodedata.normalize("NFKC", sign)
+    return plain if plain.isascii() else json.dumps(sign)[1:-1], error.start + 1
 
 
 def _fail(message: str) -> int:

@@ -104,7 +104,7 @@ def _commit(folder: Path, scratch: Path, outgoing: Outgoing) -> None:
         return
     out = [(folder / name, scratch / home / name) for name, home in leaving.items()]
     incoming = [(scratch / _NEW / name, folder / name) for name in names]
-    incoming += [(scratch / _KEPT, _free_for_replaced(folder))] if outgoing.kept else []
+    incoming += [(scratch / _KEPT, free_for_replaced(folder))] if outgoing.kept else []
     homes = {home for name in names for home in _missing_folders((folder / name).parent)}
     try:
         _move_all(out)
@@ -152,7 +152,7 @@ def _recover(folder: Path) -> None:
             free = (name for name in _files(scratch / home) if not os.path.lexists(folder / name))
             _move_all([(scratch / home / name, folder / name) for name in free])
         if _files(scratch / _KEPT):
-            _rename(scratch / _KEPT, _free_for_replaced(folder))
+            _rename(scratch / _KEPT, free_for_replaced(folder))
         _delete(scratch)
 
 
@@ -221,7 +221,7 @@ def _is_real_folder(path: Path) -> bool:
     return path.is_dir() and not path.is_symlink()
 
 
-def _free_for_replaced(folder: Path) -> Path:
+def free_for_replaced(folder: Path) -> Path:
     names = ("replaced" if n == 1 else f"replaced-{n}" for n in count(1))
     return next(folder / name for name in names if not os.path.lexists(folder / name))
 

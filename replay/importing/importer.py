@@ -1,6 +1,9 @@
 """An import from start to end: read, assemble, write, and keep a log."""
 
+import glob
+import os
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,8 +29,18 @@ class Destination:
 def run(
     files: list[Path], to: Destination, options: ImportOptions, progress: Progress = silent
 ) -> Imported:
+    files = [path for pattern in files for path in _expand(pattern)]
     check(files, to)
     return write(sources.read(files, part(progress, 0, 0.5)), to, options, part(progress, 0.5, 1))
+
+
+def _expand(pattern: Path) -> list[Path]:
+    """Windows' shells leave * and ? to the program. Brackets are only ever part of a name."""
+    if not {"*", "?"} & set(str(pattern)) or os.path.lexists(pattern):
+        return [pattern]
+    if not (found := sorted(glob.glob(str(pattern).replace("[", "[[]")))):  # noqa: PTH207 - it may be absolute
+        raise InputError(f"{pattern}: no file has such a name. Check the folder and the ending.")
+    return list(map(Path, found))
 
 
 def check(files: list[Path], to: Destination) -> None:
@@ -40,8 +53,13 @@ def check(files: list[Path], to: Destination) -> None:
 
 
 def write(
-    read: Sources, to: Destination, options: ImportOptions, progress: Progress = silent
+    read: Sources,
+    to: Destination,
+    options: ImportOptions,
+    progress: Progress = silent,
+    tell: Callable[[str], object] = study_writing.warn,
 ) -> Imported:
+    """`tell` hears of the folder's corrections that no longer apply, or may mean others."""
     names, participants = _taken(to.folder, part(progress, 0, 0.2)) if to.add else (set(), set())
     imported = assemble(read, options, ImportLog(), frozenset(names), part(progress, 0.2, 0.8))
     if both := participants.intersection(imported.fixations["participant"].unique()):
@@ -51,11 +69,18 @@ def write(
         )
     progress(0.8, "Writing the study")
     chosen = f"Options: {' '.join(options.arguments()) or 'none'}"
-    log = "\n".join([imported.summary, *imported.log.lines(most=None), chosen, ""])
-    with study_writing.writing(imported.tables, to.folder, to.overwrite, to.add) as scratch:
+    said: list[str] = []
+    with study_writing.writing(
+        imported.tables, to.folder, to.overwrite, to.add, said.append
+    ) as scratch:
         for name, picture in imported.pictures.items():
+            progress(0.9, "Copying the pictures")
             shutil.copyfile(picture, scratch / "stimuli" / name)
+        log = "\n".join([imported.summary, *imported.log.lines(most=None), *said, chosen, ""])
         (scratch / free_path(to.folder, "import", ".log").name).write_text(log, "utf-8")
+        progress(1, "Saving")
+    for message in said:
+        tell(message)
     return imported
 
 

@@ -1,11 +1,15 @@
 """What a researcher changed or noted by hand. The source files are never touched."""
 
 import hashlib
+from functools import cache
 from typing import Annotated, Any
 
 import numpy as np
+import pandas as pd
 from msgspec import Meta, Struct, structs
 
+from replay.arrays import Ints
+from replay.study.spellings import Spellings
 from replay.study.tables import BOX, PresentationKey, Tables
 
 Pixels = Annotated[float, Meta(ge=-1e6, le=1e6)]
@@ -58,6 +62,49 @@ class Corrections(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
         """Those that results depend on."""
         return structs.replace(self, notes=())
 
+    def matched(self, tables: Tables) -> "Corrections":
+        """With each name as the tables now spell it: a spreadsheet saves 007 as 7."""
+        if self == Corrections():
+            return self
+        shown = tables.presentations.table
+        participant, screen = Spellings(shown["participant"]), Spellings(tables.screens.names)
+        rows = shown.groupby("participant").indices
+
+        @cache
+        def trial(of: str) -> Spellings:
+            return Spellings(shown["trial"].take(np.asarray(rows.get(participant(of), []), int)))
+
+        @cache
+        def paragraph(on: str) -> Spellings:
+            number = tables.screens.names.get_indexer(pd.Index([screen(on)]))[0]
+            return Spellings(tables.words["paragraph"].take(word_rows(tables, number)))
+
+        def names(one: ScreenEdit | TrialNote) -> dict[str, str]:
+            who = one.participant
+            return {"participant": participant(who), "trial": trial(who)(one.trial)}
+
+        def respelt(edit: ScreenEdit) -> ScreenEdit:
+            fixations = tuple(
+                structs.replace(one, line=(paragraph(edit.screen)(one.line[0]), one.line[1]))
+                if one.line
+                else one
+                for one in edit.fixations
+            )
+            return structs.replace(
+                edit, **names(edit), screen=screen(edit.screen), fixations=fixations
+            )
+
+        return Corrections(
+            tuple(map(respelt, self.screens)),
+            tuple(structs.replace(note, **names(note)) for note in self.notes),
+            tuple(dict.fromkeys(map(participant, self.excluded_participants))),
+        )
+
+    def excluded_in(self, tables: Tables) -> tuple[str, ...]:
+        """The excluded participants who are in the tables."""
+        present = set(tables.presentations.table["participant"].unique())
+        return tuple(name for name in self.excluded_participants if name in present)
+
     def applying(self, tables: Tables) -> dict[int, ScreenEdit]:
         """The edits by presentation, without those whose data have changed since."""
         found = ((tables.presentations.by_key.get(edit.key), edit) for edit in self.screens)
@@ -91,10 +138,15 @@ def _same_data(one: ScreenEdit, other: ScreenEdit) -> bool:
     return (one.key, one.checksum) == (other.key, other.checksum)
 
 
+def word_rows(tables: Tables, screen: int) -> Ints:
+    """A screen's rows of the word table. Screen -1, which is not there, has none."""
+    start, end = tables.screens.offsets[screen : screen + 2] if screen >= 0 else (0, 0)
+    return tables.screens.rows[start:end]
+
+
 def checksum(tables: Tables, presentation: int) -> str:
     """Identifies a presentation's fixations and word boxes by value, however they are spelt."""
-    screen = tables.presentations.screen[presentation]
-    words = tables.screens.rows[slice(*tables.screens.offsets[screen : screen + 2])]
+    words = word_rows(tables, tables.presentations.screen[presentation])
     span = tables.presentations.span(presentation)
     columns = [tables.column(name, span) for name in ("x", "y", "duration")]
     columns += [tables.words[name].to_numpy(float)[words] for name in BOX]

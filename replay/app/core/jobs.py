@@ -1,15 +1,17 @@
 """Long work off the window's thread, with progress and cancel. Only the latest of a kind counts."""
 
+import threading
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from replay.errors import InputError
+from replay.formats import transaction
 from replay.progress import Cancelled, Progress
 
 
@@ -53,11 +55,24 @@ class Job:
     share: float = 0.0
     doing: str = ""
     cancelled: bool = False
+    committed: bool = False  # its files are moving into place, so it is too late to cancel
+    _deciding: threading.Lock = field(default_factory=threading.Lock)
 
     def report(self, share: float, doing: str) -> None:
         if self.cancelled:
             raise Cancelled
         self.share, self.doing = share, doing
+
+    def commit(self) -> None:
+        with self._deciding:
+            self.report(1, "Saving")
+            self.committed = True
+
+    def cancel(self) -> bool:
+        """Whether it was in time. If so, the job will change no file."""
+        with self._deciding:
+            self.cancelled = not self.committed
+        return self.cancelled
 
 
 class Jobs(QObject):
@@ -82,6 +97,7 @@ class Jobs(QObject):
         job = self.running[kind] = Job(kind, done, failed, time.monotonic())
 
         def run() -> Any:
+            transaction.before_commit.set(job.commit)
             job.report(0, "Working")
             return work(job.report)
 
@@ -91,20 +107,24 @@ class Jobs(QObject):
         """Stops work whose result nobody wants any more."""
         for kind in kinds:
             if job := self.running.pop(kind, None):
-                job.cancelled = True
+                job.cancel()
 
-    def cancel(self, kind: Hashable) -> None:
+    def cancel(self, kind: Hashable) -> bool:
+        """False if it is too late. The job then ends as usual, so that the window shows it."""
         if job := self.running.get(kind):
+            if not job.cancel():
+                return False
             self.drop(kind)
             if job.failed:
                 job.failed("")
+        return True
 
     def close(self) -> None:
         self.drop(*self.running)
         self._pool.shutdown()
 
     def _deliver(self, job: Job, future: Future[Any]) -> None:
-        if job.cancelled:
+        if self.running.get(job.kind) is not job:
             return
         del self.running[job.kind]
         error = future.exception()

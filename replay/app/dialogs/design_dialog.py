@@ -1,7 +1,9 @@
 """Scoring candidate paragraphs as they are typed."""
 
+from collections.abc import Callable
 from itertools import islice
 
+import pandas as pd
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
@@ -15,6 +17,7 @@ from replay.formats import goal_texts
 from replay.formats.studies.named_files import located
 from replay.plotting.canvas.chart import Axis
 from replay.plotting.canvas.plot import Plot, Series, spanning
+from replay.progress import Progress
 from replay.study.settings import Settings
 
 _MOST_CURVES = 12
@@ -27,6 +30,7 @@ class DesignDialog(TaskDialog):
         self.text = widgets.named(QPlainTextEdit(), "Goals and paragraphs")
         goal, paragraphs = next(iter(goal_texts.example().items()))
         self.text.setPlainText("\n".join([goal, *paragraphs[::2]]))
+        self._saved = self.text.toPlainText()  # what closing would not lose
         self.table = widgets.TableView(scrolls=True)
         self.view = ChartView("Similarity, word by word")
         hint = messages.label(
@@ -45,18 +49,34 @@ class DesignDialog(TaskDialog):
         self.settings = located(state.study) if state.is_open else Settings()
         self._score()
 
-    def _score(self) -> None:
-        typed = goal_texts.parse(self.text.toPlainText())
+    def _scoring(self) -> Callable[[Progress], Design]:
+        """The work of scoring the text as it stands now."""
+        text = self.text.toPlainText()
         settings = {name: getattr(self.settings, name) for name in SETTINGS}
-        self.preview(lambda _: semantics.design_stimuli(typed, **settings), self._show)
+        return lambda _: semantics.design_stimuli(goal_texts.parse(text), **settings)
+
+    def _score(self) -> None:
+        self.preview(self._scoring(), self._show, self._show_nothing)
+
+    def _show_nothing(self, problem: str) -> None:
+        self.found = None
+        self.table.show_table(pd.DataFrame())
+        self.view.show_chart(None, self.state.theme)
+        self.fail(problem)
+
+    @property
+    def ready(self) -> bool:
+        return self.found is not None
 
     def _show(self, found: Design) -> None:
         self.found, table = found, found.paragraphs.head(1000)
+        self.fail("")
         self.table.show_table(table.rename(columns=lambda n: n.replace("_", " ").capitalize()))
         self._plot()
 
     def _plot(self) -> None:
-        assert self.found
+        if not self.found:
+            return
         paragraphs, curves = self.found.paragraphs, self.found.curves
         row = paragraphs.iloc[min(max(self.table.currentRow(), 0), len(paragraphs) - 1)]
         curves, series = curves[curves["goal"] == row["goal"]], []
@@ -72,11 +92,21 @@ class DesignDialog(TaskDialog):
         self.view.show_chart(Plot(f"Goal: “{row['goal']}”", x, y, series), self.state.theme)
 
     def go(self) -> None:
-        found, start = self.found, self.state.out_folder / "design"
-        if not found:
+        text, scoring, start = self.text.toPlainText(), self._scoring(), self.state.out_folder
+        folder = choosing.results_folder(
+            self, "Save the Tables", start / "design", "paragraphs.csv"
+        )
+        if not folder:
             return
-        if folder := choosing.results_folder(self, "Save the Tables", start, "paragraphs.csv"):
-            self.run(
-                lambda _: semantics.save_design(found, folder),
-                lambda _: self.state.saved("paragraphs.csv and curves.csv in ", folder),
-            )
+
+        def done(_: object) -> None:
+            self._saved = text
+            self.state.saved("paragraphs.csv and curves.csv in ", folder)
+
+        # Scored afresh, as the preview lags behind the typing.
+        self.run(lambda progress: semantics.save_design(scoring(progress), folder), done)
+
+    def reject(self) -> None:
+        unsaved = self.text.toPlainText().strip() not in ("", self._saved.strip())
+        if not unsaved or messages.confirm(self, "Your text has not been saved.", "Discard It"):
+            super().reject()

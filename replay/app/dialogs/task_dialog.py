@@ -83,6 +83,11 @@ class TaskDialog(QDialog):
         if not self._closed:  # a field that loses the focus can still ask
             self.state.jobs.start(kind, work, finished, failed)
 
+    def reject(self) -> None:
+        """While its files move into place, the dialog stays, to say how that ended."""
+        if self.state.jobs.cancel(self._working):
+            super().reject()
+
     def done(self, result: int) -> None:
         self.state.jobs.drop(*self.kinds)
         self._closed = True

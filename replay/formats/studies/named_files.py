@@ -1,6 +1,7 @@
 """The files that a study's settings name. They are kept relative to the study, which may move."""
 
-from pathlib import Path
+import os
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from replay.formats import spaces
@@ -21,13 +22,23 @@ def with_settings(study: Study, **settings: Any) -> Study:
     return study.with_settings(**settings)
 
 
+def named_files(study: Study) -> dict[str, Path]:
+    """The file that each setting names, if it names one."""
+    named = {name: getattr(study.settings, name) for name in FILE_SETTINGS}
+    folder = study.folder or Path()
+    return {k: Path(os.path.normpath(folder / v)) for k, v in named.items() if v not in _NO_FILE}
+
+
 def located(study: Study) -> Settings:
     """The study's settings, with the files that they name found from its folder."""
-    named = {name: getattr(study.settings, name) for name in FILE_SETTINGS}
-    files = {k: (study.folder or Path()) / v for k, v in named.items() if v not in _NO_FILE}
-    return study.settings.changed(**files)
+    return study.settings.changed(**named_files(study))
 
 
 def without_folders(settings: Settings) -> Settings:
     """For whatever gets shared: a user's folders are nobody's business."""
-    return settings.changed(**{name: Path(getattr(settings, name)).name for name in FILE_SETTINGS})
+    return settings.changed(**{name: bare_name(getattr(settings, name)) for name in FILE_SETTINGS})
+
+
+def bare_name(path: str) -> str:
+    """Without its folders, on whichever system the path was written."""
+    return PureWindowsPath(path).name

@@ -12,6 +12,7 @@ from replay.options import decode_fraction
 from replay.study.corrections import Corrections
 from replay.study.settings import Settings
 from replay.study.study import Study
+from replay.study.tables import Tables
 
 NAME = "replay.json"
 VERSION = 1
@@ -29,6 +30,9 @@ class Saved(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @staticmethod
     def of(study: Study) -> "Saved":
         return Saved(VERSION, study.settings, study.corrections)
+
+    def matched(self, tables: Tables) -> "Saved":
+        return msgspec.structs.replace(self, corrections=self.corrections.matched(tables))
 
 
 def read(folder: Path) -> Saved:

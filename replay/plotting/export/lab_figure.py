@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from replay.formats.shell import join
 from replay.options import exact
 from replay.plotting.canvas import fonts
 from replay.plotting.canvas.chart import Chart
 from replay.plotting.charts.searcher_plots import BeliefPlot, LengthPlot, PathPlot, Search
 from replay.plotting.export import figure_files
-from replay.plotting.export.recipe import join
 from replay.plotting.export.sheet import Sheet
 from replay.plotting.figure_options import FigureOptions, look_of
 from replay.stopping.searcher import Searcher, event_counts

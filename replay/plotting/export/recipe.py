@@ -1,8 +1,5 @@
 """What a figure says of how it was made, and the command that makes it again."""
 
-import os
-import shlex
-import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +9,7 @@ from typing import Any
 from replay.analysis.analysis import Analysis
 from replay.fitting.fit_options import FitOptions
 from replay.formats import results
+from replay.formats.shell import join as join
 from replay.formats.studies import named_files, study_file, study_folder
 from replay.plotting.figure_options import STILL_ONLY, FigureOptions, Selection
 from replay.study.settings import Settings
@@ -68,14 +66,9 @@ class Recipe:
     @cached_property
     def _shared(self) -> tuple[FigureOptions, Settings, Settings]:
         settings, saved = self._settings
-        options = self.options.changed(other_space=Path(self.options.other_space).name)
+        options = self.options.changed(other_space=named_files.bare_name(self.options.other_space))
         return options, named_files.without_folders(settings), saved
 
     @cached_property
     def _provenance(self) -> dict[str, Any]:
         return results.provenance(self.analysis) | {"figure": self._shared[0]}
-
-
-def join(words: Sequence[str]) -> str:
-    """Quoted for the user's shell."""
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
