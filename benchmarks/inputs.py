@@ -149,6 +149,7 @@ def _vectors(path: Path) -> None:
 _MAKERS = {
     "paper": lambda path: replay.simulate(path, participants=38, seed=2027),
     "22-readers": lambda path: replay.simulate(path, participants=22, seed=2028),
+    "22-noisy": lambda path: replay.simulate(path, participants=22, seed=2029, noise="paper"),
     "100k": lambda path: _copies(path, 100_000),
     "1m": lambda path: _copies(path, 1_000_000),
     "passages": lambda path: _pages(path, 48, 130, 240),

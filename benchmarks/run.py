@@ -89,10 +89,17 @@ ROWS = [
         "ours|command|figure|o|--all|--format|pdf",
     ),
     Row("Video, a new frame", "passages", "ours|video", "studio_video", "15×"),
-    Row("Fit, 22 readers, 20 draws", "22-readers", "ours|fit|20", goal="2 s"),
+    Row("Fit, 22 readers, 20 draws", "22-noisy", "ours|fit|20"),
+    Row("`replay fit`, with intervals and figures", "22-noisy", "ours|command|fit|o", goal="10 s"),
+    Row("One hazard model, 22 readers", "22-noisy", "stopping|hazard", "stopping|glmer", "20×"),
+    Row("Fit, 30 visits of 1,000 fixations", "example", "stopping|long_visits|1000"),
     Row(
-        "`replay fit`, with intervals and figures", "22-readers", "ours|command|fit|o", goal="15 s"
+        "Fit, 30 visits of 10,000 fixations",
+        "example",
+        "stopping|long_visits|10000",
+        goal="10× the row above",
     ),
+    Row("`replay plan`", "example", "stopping|plan"),
     Row("LSA, 9 million words", "9m.txt", "ours|command|space train|lsa.npz", "gensim_lsa", "2×"),
     Row("LSA, 24 million words", "24m.txt", "ours|command|space train|lsa.npz", goal="2 GB"),
     Row("Analysing with a file of 2 million vectors", "2m.bin", "ours|vectors", goal="seconds"),
@@ -186,8 +193,12 @@ if __name__ == "__main__":
         peer = ""
         ratio = ""
         if row.peer:
-            theirs = measure(peers_python(chosen.peers), f"peers|{row.peer}", source, row.repeats)
-            peer = f"{row.peer.split('_')[0].replace('studio', 'scanpath-studio')} {cell(theirs)}"
+            # A case in another script needs no Python peer, and runs in our own environment.
+            python, spec = sys.executable, row.peer
+            if "|" not in spec or not (HERE / f"{spec.split('|')[0]}.py").exists():
+                python, spec = peers_python(chosen.peers), f"peers|{spec}"
+            theirs = measure(python, spec, source, row.repeats)
+            peer = f"{spec.split('|')[1].split('_')[0].replace('studio', 'scanpath-studio')} {cell(theirs)}"
             ratio = (
                 f"{theirs['seconds'] / ours['seconds']:.1f}×"
                 if "seconds" in theirs and "seconds" in ours

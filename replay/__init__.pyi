@@ -18,6 +18,7 @@ from replay.errors import StudyWarning as StudyWarning
 from replay.study.study import Study as Study
 from replay.analysis.analysis import Analysis as Analysis
 from replay.fitting.fit import Fit as Fit
+from replay.simulation.planning import Plan as Plan
 from replay.stopping.searcher import Searcher as Searcher
 from replay.study.settings import Settings as Settings
 from replay.semantics.space import Space as Space
@@ -66,6 +67,7 @@ def analyze(
     merge_within: float = ...,
     space: FilePath | Space = ...,
     function_words: FilePath = ...,
+    encoding: str = ...,
     rank: Literal['fixations', 'words'] = ...,
     slope: float = ...,
     intercept: float = ...,
@@ -107,6 +109,8 @@ def analyze(
         Space: en, fr or a file of word vectors; auto is the bundled one that fits.
     function_words : FilePath, default ''
         Function words: a file of words that are neutral for Kantor's searcher.
+    encoding : str, default ''
+        Encoding: of tables that are not Unicode, such as cp1250; else it is detected.
     rank : {'fixations', 'words'}, default 'fixations'
         Rank counts: fixations in the visit, or words processed in the paragraph.
     slope : float, default -0.09
@@ -181,18 +185,25 @@ def simulate(
     *,
     overwrite: bool = False,
     progress: Progress = ...,
+    rule: Literal['gap', 'kantor', 'satisfaction', 'give_up', 'rank', 'words'] = ...,
+    texts: FilePath = ...,
+    effect: float | str = ...,
+    participant_sd: float = ...,
+    paragraph_sd: float = ...,
+    typical_stop: float = ...,
     participants: int = ...,
     seed: int = ...,
-    rule: Literal['gap', 'kantor', 'rank'] = ...,
+    noise: Literal['paper', 'tidy'] = ...,
     rank: Literal['fixations', 'words'] = ...,
     window_left: float = ...,
     window_right: float = ...,
-    slope: float = ...,
-    intercept: float = ...,
     a: Fraction | float | str = ...,
     b: Fraction | float | str = ...,
-    pi: Fraction | float | str = ...,
     success: float = ...,
+    space: FilePath | Space = ...,
+    slope: float = ...,
+    intercept: float = ...,
+    pi: Fraction | float | str = ...,
 ) -> Study:
     """Makes a study of simulated readers, in the paper's design.
 
@@ -204,30 +215,46 @@ def simulate(
         Replace the study that is there, keeping its tables in replaced/.
     progress : callable, optional
         Called with the share that is done and a few words. It may raise to cancel.
+    rule : {'gap', 'kantor', 'satisfaction', 'give_up', 'rank', 'words'}, default 'gap'
+        Rule: what the readers stop by.
+    texts : FilePath, default ''
+        Texts: a file of your own goals and paragraphs, as for `replay space design`.
+    effect : float | str, default 'usual'
+        Effect: log odds of stopping for one unit of the rule's evidence; usual is 1.5 for
+        Gap.
+    participant_sd : float, default 0.4
+        Participants' SD: how much participants differ, in log odds of stopping.
+    paragraph_sd : float, default 0.2
+        Paragraphs' SD: how much paragraphs differ, in log odds of stopping.
+    typical_stop : float, default 15.0
+        Typical stop: the rank near which readers stop.
     participants : int, default 4
         Participants: how many; the paper had 22.
     seed : int, default 11
         Seed: the defaults give the example study.
-    rule : {'gap', 'kantor', 'rank'}, default 'gap'
-        Rule: what the readers stop by.
+    noise : {'paper', 'tidy'}, default 'tidy'
+        Noise: tidy readers keep within two ranks of their threshold; paper is as noisy as
+        people.
     rank : {'fixations', 'words'}, default 'fixations'
         Rank counts: fixations in the visit, or words processed in the paragraph.
     window_left : float, default 4.0
         Window behind: characters left of the fixation point.
     window_right : float, default 8.0
         Window ahead: characters right of the fixation point.
-    slope : float, default -0.09
-        Slope: the slope of Gap₀.
-    intercept : float, default 1.768
-        Intercept: Gap₀ at Rank 0.
     a : Fraction | float | str, default 20
         a: successes in the searcher's prior.
     b : Fraction | float | str, default 10
         b: failures in the searcher's prior.
-    pi : Fraction | float | str, default 1/2
-        π: the searcher continues while the mean belief is above this.
     success : float, default 0.25
         Success from: a word is a success from this cosine with the goal.
+    space : FilePath | Space, default 'auto'
+        Space: en, fr or a file of word vectors; auto is the bundled one that fits.
+    slope : float, default -0.09
+        Slope: the slope of Gap₀.
+    intercept : float, default 1.768
+        Intercept: Gap₀ at Rank 0.
+    pi : Fraction | float | str, default 1/2
+        π: the searcher continues while the mean belief is above this.
 
     Returns
     -------
@@ -236,11 +263,11 @@ def simulate(
     Raises
     ------
     InputError
-        If a study is in the way, or a setting belongs to another rule.
+        If a study is in the way, or an option could change nothing for these readers.
 
     Examples
     --------
-    >>> len(replay.simulate(participants=1, rule="kantor").fixations["trial"].unique())
+    >>> replay.simulate(participants=1, noise="paper", effect=2).fixations["trial"].nunique()
     20
     """
 
@@ -252,6 +279,7 @@ def import_files(
     overwrite: bool = False,
     progress: Progress = ...,
     column: Sequence[str] | Mapping[str, str] = ...,
+    encoding: str = ...,
     eye: Literal['auto', 'left', 'right'] = ...,
     screen_size: str = ...,
     units: Literal['auto', 'centred', 'fractions', 'height', 'norm', 'pixels'] = ...,
@@ -259,14 +287,20 @@ def import_files(
     trial_message: str = ...,
     onset_message: str = ...,
     offset_message: str = ...,
+    interest_period: str = ...,
+    saccade_threshold: float = ...,
+    shortest_fixation: float = ...,
+    longest_gap: float = ...,
     group_by: str = ...,
     paragraphs: Literal['auto', 'lines', 'one'] = ...,
     split_x: str | Sequence[float] = ...,
     split_y: str | Sequence[float] = ...,
+    picture_place: str = ...,
     font: FilePath = ...,
     font_size: float = ...,
     line_spacing: float = ...,
     text_left: float = ...,
+    text_right: float = ...,
     text_top: float = ...,
     text_width: float = ...,
 ) -> Imported:
@@ -286,6 +320,8 @@ def import_files(
         Called with the share that is done and a few words. It may raise to cancel.
     column : Sequence[str] | Mapping[str, str], default ()
         Columns: OURS=THEIRS: their column or trial variable for one of ours.
+    encoding : str, default ''
+        Encoding: of files that are not Unicode, such as cp1250; else it is detected.
     eye : {'auto', 'left', 'right'}, default 'auto'
         Eye: auto is the eye with more fixations.
     screen_size : str, default ''
@@ -298,9 +334,20 @@ def import_files(
     trial_message : str, default 'TRIALID'
         Trial message: the EyeLink message that starts a trial.
     onset_message : str, default ''
-        Onset message: the EyeLink message sent when the text appears.
+        Onset message: the EyeLink message sent when the text appears, or none; else a usual
+        one is used.
     offset_message : str, default ''
         Offset message: the EyeLink message sent when the text goes.
+    interest_period : str, default ''
+        Interest period: the one to take from a Data Viewer report with several.
+    saccade_threshold : float, default 5.0
+        Saccade threshold: for gaze samples: times the recording's usual speed, which is its
+        noise.
+    shortest_fixation : float, default 40.0
+        Shortest fixation (ms): for gaze samples: shorter ones are dropped.
+    longest_gap : float, default 75.0
+        Longest gap (ms): for gaze samples: a fixation goes on across lost samples up to
+        this long.
     group_by : str, default 'auto'
         Group screens by: the variable that consecutive screens of one trial share: goal,
         none or a name.
@@ -310,6 +357,9 @@ def import_files(
         Split at x: pixels at which paragraphs side by side part.
     split_y : str | Sequence[float], default ()
         Split at y: pixels at which stacked paragraphs part.
+    picture_place : str, default ''
+        Picture's place: where pictures stood on the screen: centre, fit, fill, top-left, or
+        LEFT,TOP,WIDTH,HEIGHT in pixels.
     font : FilePath, default ''
         Font file: for texts with no boxes or picture; the default has Courier New's widths.
     font_size : float, default 0.0
@@ -318,6 +368,8 @@ def import_files(
         Line spacing (px): pixels from one line to the next.
     text_left : float, default 0.0
         Text left (px): where the text's lines begin.
+    text_right : float, default 0.0
+        Text right (px): where the lines of right-to-left text begin.
     text_top : float, default 0.0
         Text top (px): the top of its first line.
     text_width : float, default 0.0
@@ -343,6 +395,7 @@ def fit(
     *,
     progress: Progress = ...,
     condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
+    evidence: str | Sequence[str] = ...,
     seed: int = ...,
     draws: int = ...,
     sensitivity: bool = ...,
@@ -357,6 +410,7 @@ def fit(
     merge_within: float = ...,
     space: FilePath | Space = ...,
     function_words: FilePath = ...,
+    encoding: str = ...,
     rank: Literal['fixations', 'words'] = ...,
     slope: float = ...,
     intercept: float = ...,
@@ -378,6 +432,8 @@ def fit(
         Called with the share that is done and a few words. It may raise to cancel.
     condition : {'all', 'between', 'none', 'strong', 'weak'}, default 'strong'
         Condition: the first visits to fit.
+    evidence : str | Sequence[str], default ()
+        Evidence: a numeric column of the fixations, to test as a rule.
     seed : int, default 0
         Seed: for the split, the folds and the bootstrap.
     draws : int, default 1000
@@ -406,6 +462,8 @@ def fit(
         Space: en, fr or a file of word vectors; auto is the bundled one that fits.
     function_words : FilePath, default ''
         Function words: a file of words that are neutral for Kantor's searcher.
+    encoding : str, default ''
+        Encoding: of tables that are not Unicode, such as cp1250; else it is detected.
     rank : {'fixations', 'words'}, default 'fixations'
         Rank counts: fixations in the visit, or words processed in the paragraph.
     slope : float, default -0.09
@@ -440,6 +498,82 @@ def fit(
     --------
     >>> replay.fit(replay.load(), draws=20).comparison.supported
     'direct'
+    """
+
+def plan(
+    *,
+    progress: Progress = ...,
+    rule: Literal['gap', 'kantor', 'satisfaction', 'give_up', 'rank', 'words'] = ...,
+    texts: FilePath = ...,
+    effect: float | str = ...,
+    participant_sd: float = ...,
+    paragraph_sd: float = ...,
+    typical_stop: float = ...,
+    power: float = ...,
+    condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
+    seed: int = ...,
+    rank: Literal['fixations', 'words'] = ...,
+    window_left: float = ...,
+    window_right: float = ...,
+    a: Fraction | float | str = ...,
+    b: Fraction | float | str = ...,
+    success: float = ...,
+    space: FilePath | Space = ...,
+) -> Plan:
+    """Works out how many participants a study needs, from simulated readers.
+
+    Parameters
+    ----------
+    progress : callable, optional
+        Called with the share that is done and a few words. It may raise to cancel.
+    rule : {'gap', 'kantor', 'satisfaction', 'give_up', 'rank', 'words'}, default 'gap'
+        Rule: what the readers stop by.
+    texts : FilePath, default ''
+        Texts: a file of your own goals and paragraphs, as for `replay space design`.
+    effect : float | str, default 'usual'
+        Effect: log odds of stopping for one unit of the rule's evidence; usual is 1.5 for
+        Gap.
+    participant_sd : float, default 0.4
+        Participants' SD: how much participants differ, in log odds of stopping.
+    paragraph_sd : float, default 0.2
+        Paragraphs' SD: how much paragraphs differ, in log odds of stopping.
+    typical_stop : float, default 15.0
+        Typical stop: the rank near which readers stop.
+    power : float, default 0.9
+        Power: the chance wanted that the true rule is the supported one.
+    condition : {'all', 'between', 'none', 'strong', 'weak'}, default 'strong'
+        Condition: the first visits to fit.
+    seed : int, default 0
+        Seed: for the simulated readers.
+    rank : {'fixations', 'words'}, default 'fixations'
+        Rank counts: fixations in the visit, or words processed in the paragraph.
+    window_left : float, default 4.0
+        Window behind: characters left of the fixation point.
+    window_right : float, default 8.0
+        Window ahead: characters right of the fixation point.
+    a : Fraction | float | str, default 20
+        a: successes in the searcher's prior.
+    b : Fraction | float | str, default 10
+        b: failures in the searcher's prior.
+    success : float, default 0.25
+        Success from: a word is a success from this cosine with the goal.
+    space : FilePath | Space, default 'auto'
+        Space: en, fr or a file of word vectors; auto is the bundled one that fits.
+
+    Returns
+    -------
+    Plan
+
+    Raises
+    ------
+    InputError
+        If the texts give no visits in the condition, or the effect has the wrong sign.
+
+    Examples
+    --------
+    >>> found = replay.plan(effect=1.5, power=0.8)
+    >>> found.participants < 22
+    True
     """
 
 def train_space(
@@ -597,7 +731,7 @@ def figure(
     sort: Literal['condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'] = ...,
     descending: bool = ...,
     paper: Literal['lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'] = ...,
-    panels: str | Sequence[Literal['page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'conditions', 'choices', 'sensitivity']] = ...,
+    panels: str | Sequence[Literal['page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
     fixation: int = ...,
     from_fixation: int = ...,
     width_mm: float = ...,
@@ -615,6 +749,7 @@ def figure(
     readers: str | Sequence[str] = ...,
     other_space: FilePath = ...,
     condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
+    evidence: str | Sequence[str] = ...,
     seed: int = ...,
     draws: int = ...,
     sensitivity: bool = ...,
@@ -629,6 +764,7 @@ def figure(
     merge_within: float = ...,
     space: FilePath | Space = ...,
     function_words: FilePath = ...,
+    encoding: str = ...,
     rank: Literal['fixations', 'words'] = ...,
     slope: float = ...,
     intercept: float = ...,
@@ -670,7 +806,7 @@ def figure(
         Descending: reverse the order.
     paper : {'lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'}, default ''
         Paper's figure: one of the papers' own figures.
-    panels : {'page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'conditions', 'choices', 'sensitivity'}, default ('page', 'gap', 'kantor')
+    panels : {'page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
         Panels: the panels, in order.
     fixation : int, default 0
         At fixation: the moment to show; 0 is the whole screen.
@@ -706,6 +842,8 @@ def figure(
         Other space: a second space, whose Gap is overlaid.
     condition : {'all', 'between', 'none', 'strong', 'weak'}, default 'strong'
         Condition: the first visits to fit.
+    evidence : str | Sequence[str], default ()
+        Evidence: a numeric column of the fixations, to test as a rule.
     seed : int, default 0
         Seed: for the split, the folds and the bootstrap.
     draws : int, default 1000
@@ -734,6 +872,8 @@ def figure(
         Space: en, fr or a file of word vectors; auto is the bundled one that fits.
     function_words : FilePath, default ''
         Function words: a file of words that are neutral for Kantor's searcher.
+    encoding : str, default ''
+        Encoding: of tables that are not Unicode, such as cp1250; else it is detected.
     rank : {'fixations', 'words'}, default 'fixations'
         Rank counts: fixations in the visit, or words processed in the paragraph.
     slope : float, default -0.09
@@ -786,7 +926,7 @@ def figures(
     sort: Literal['condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'] = ...,
     descending: bool = ...,
     paper: Literal['lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'] = ...,
-    panels: str | Sequence[Literal['page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'conditions', 'choices', 'sensitivity']] = ...,
+    panels: str | Sequence[Literal['page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
     fixation: int = ...,
     from_fixation: int = ...,
     width_mm: float = ...,
@@ -804,6 +944,7 @@ def figures(
     readers: str | Sequence[str] = ...,
     other_space: FilePath = ...,
     condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
+    evidence: str | Sequence[str] = ...,
     seed: int = ...,
     draws: int = ...,
     sensitivity: bool = ...,
@@ -818,6 +959,7 @@ def figures(
     merge_within: float = ...,
     space: FilePath | Space = ...,
     function_words: FilePath = ...,
+    encoding: str = ...,
     rank: Literal['fixations', 'words'] = ...,
     slope: float = ...,
     intercept: float = ...,
@@ -861,7 +1003,7 @@ def figures(
         Descending: reverse the order.
     paper : {'lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'}, default ''
         Paper's figure: one of the papers' own figures.
-    panels : {'page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'conditions', 'choices', 'sensitivity'}, default ('page', 'gap', 'kantor')
+    panels : {'page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
         Panels: the panels, in order.
     fixation : int, default 0
         At fixation: the moment to show; 0 is the whole screen.
@@ -897,6 +1039,8 @@ def figures(
         Other space: a second space, whose Gap is overlaid.
     condition : {'all', 'between', 'none', 'strong', 'weak'}, default 'strong'
         Condition: the first visits to fit.
+    evidence : str | Sequence[str], default ()
+        Evidence: a numeric column of the fixations, to test as a rule.
     seed : int, default 0
         Seed: for the split, the folds and the bootstrap.
     draws : int, default 1000
@@ -925,6 +1069,8 @@ def figures(
         Space: en, fr or a file of word vectors; auto is the bundled one that fits.
     function_words : FilePath, default ''
         Function words: a file of words that are neutral for Kantor's searcher.
+    encoding : str, default ''
+        Encoding: of tables that are not Unicode, such as cp1250; else it is detected.
     rank : {'fixations', 'words'}, default 'fixations'
         Rank counts: fixations in the visit, or words processed in the paragraph.
     slope : float, default -0.09
@@ -978,7 +1124,7 @@ def video(
     sort: Literal['condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'] = ...,
     descending: bool = ...,
     paper: Literal['lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'] = ...,
-    panels: str | Sequence[Literal['page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'conditions', 'choices', 'sensitivity']] = ...,
+    panels: str | Sequence[Literal['page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
     fixation: int = ...,
     from_fixation: int = ...,
     crop: Literal['paragraph', 'screen', 'text'] = ...,
@@ -993,6 +1139,7 @@ def video(
     readers: str | Sequence[str] = ...,
     other_space: FilePath = ...,
     condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
+    evidence: str | Sequence[str] = ...,
     seed: int = ...,
     draws: int = ...,
     sensitivity: bool = ...,
@@ -1007,6 +1154,7 @@ def video(
     merge_within: float = ...,
     space: FilePath | Space = ...,
     function_words: FilePath = ...,
+    encoding: str = ...,
     rank: Literal['fixations', 'words'] = ...,
     slope: float = ...,
     intercept: float = ...,
@@ -1052,7 +1200,7 @@ def video(
         Descending: reverse the order.
     paper : {'lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'}, default ''
         Paper's figure: one of the papers' own figures.
-    panels : {'page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'conditions', 'choices', 'sensitivity'}, default ('page', 'gap', 'kantor')
+    panels : {'page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
         Panels: the panels, in order.
     fixation : int, default 0
         At fixation: the moment to show; 0 is the whole screen.
@@ -1082,6 +1230,8 @@ def video(
         Other space: a second space, whose Gap is overlaid.
     condition : {'all', 'between', 'none', 'strong', 'weak'}, default 'strong'
         Condition: the first visits to fit.
+    evidence : str | Sequence[str], default ()
+        Evidence: a numeric column of the fixations, to test as a rule.
     seed : int, default 0
         Seed: for the split, the folds and the bootstrap.
     draws : int, default 1000
@@ -1110,6 +1260,8 @@ def video(
         Space: en, fr or a file of word vectors; auto is the bundled one that fits.
     function_words : FilePath, default ''
         Function words: a file of words that are neutral for Kantor's searcher.
+    encoding : str, default ''
+        Encoding: of tables that are not Unicode, such as cp1250; else it is detected.
     rank : {'fixations', 'words'}, default 'fixations'
         Rank counts: fixations in the visit, or words processed in the paragraph.
     slope : float, default -0.09
@@ -1169,4 +1321,25 @@ def save_fit(
     Examples
     --------
     >>> replay.save_fit(replay.fit(replay.load(), draws=20), "fit")
+    """
+
+def save_plan(
+    found: Plan,
+    folder: FilePath,
+) -> None:
+    """Writes plan.json, power.csv, and the power curve as PDF and PNG.
+
+    Parameters
+    ----------
+    found : Plan
+    folder : path
+
+    Raises
+    ------
+    InputError
+        If a file that Replay did not write is in the way.
+
+    Examples
+    --------
+    >>> replay.save_plan(replay.plan(rule="kantor"), "plan")
     """

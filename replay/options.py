@@ -49,7 +49,7 @@ class Field:
     @property
     def repeated(self) -> bool:
         """Its items may hold commas, so each gets the flag anew."""
-        return self.name == "column"
+        return self.name in ("column", "evidence")
 
     def arguments(self, value: Any) -> list[str]:
         if isinstance(value, bool):

@@ -61,15 +61,17 @@ class Analysis:
         return np.flatnonzero(~self.trace.gaze.left_out[self.trace.visits.presentation])
 
     @cached_property
-    def reached_end(self) -> Bools:
-        """By visit: whether the paragraph's last word had been processed when it ended."""
-        visits, processed, words = (
-            self.trace.visits,
-            self.trace.processed,
-            self.trace.layout.blocks.words,
-        )
+    def text_finished(self) -> Bools:
+        """(fixations on the text,) whether the paragraph's last word has been processed."""
+        visits, processed = self.trace.visits, self.trace.processed
         block = visits.block[visits.of_fixation[processed.fixation]]
-        return processed.total(processed.position == np.diff(words)[block] - 1)[visits.last] > 0
+        last_position = np.diff(self.trace.layout.blocks.words)[block] - 1
+        return processed.total(processed.position == last_position) > 0
+
+    @property
+    def reached_end(self) -> Bools:
+        """(visits,) whether it had been by the visit's end."""
+        return self.text_finished[self.trace.visits.last]
 
     @cached_property
     def fixations(self) -> pd.DataFrame:

@@ -68,7 +68,8 @@ def _vocabulary(analysis: Analysis) -> str:
     if not space.index:
         return (
             "Neither bundled space (English, French) covers this study's words, so there is no "
-            "Gap. Choose a file of word vectors (--space), or train one (`replay space train`)."
+            "Gap. Choose a file of word vectors with --space. The manual's page on spaces shows "
+            "how to make one, under “Another language”; with a corpus, `replay space train` does."
         )
     if (share := coverage(space.index, tables.token_counts)) < GOOD_COVERAGE:
         unknown = unknown_words(space.index, tables.token_counts)

@@ -89,7 +89,10 @@ class Scanpath:
     @cached_property
     def cosines(self) -> Floats:
         """Of every word on the screen with the goal."""
-        vectors = unit(self.analysis.space.vectors([self.goal, *self.spellings]))
+        whole = [
+            self.layout.vocabulary[t] for t in self.layout.words.whole_token[self.words].tolist()
+        ]
+        vectors = unit(self.analysis.space.vectors([self.goal, *whole]))
         return np.asarray(vectors[1:] @ vectors[0])
 
     @cached_property

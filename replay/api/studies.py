@@ -2,9 +2,11 @@
 
 import os
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from replay.analysis import checks
 from replay.analysis.analysis import Analysis
@@ -14,14 +16,23 @@ from replay.fitting import fit as fitting
 from replay.fitting.fit import Fit
 from replay.fitting.fit_options import FitOptions
 from replay.formats import goal_texts, results, spaces
-from replay.formats.studies import study_folder, study_writing
+from replay.formats.goal_texts import Texts
+from replay.formats.studies import study_file, study_folder, study_writing
 from replay.formats.studies.named_files import with_settings
 from replay.importing.import_options import ImportOptions
 from replay.options import refuse_unused
 from replay.progress import Progress, part, silent
 from replay.semantics.space import Space
-from replay.simulation import experiment
-from replay.simulation.simulate_options import READER_SETTINGS, SimulateOptions
+from replay.simulation import planning
+from replay.simulation.experiment import Experiment
+from replay.simulation.planning import Plan
+from replay.simulation.simulate_options import (
+    PLAN_SETTINGS,
+    READER_SETTINGS,
+    PlanOptions,
+    ReaderOptions,
+    SimulateOptions,
+)
 from replay.study.settings import Settings
 from replay.study.study import Study
 
@@ -29,6 +40,7 @@ if TYPE_CHECKING:
     from replay.importing.assembly import Imported
 
 Source = Study | Analysis
+Readers = TypeVar("Readers", bound=ReaderOptions)
 
 
 @keywords()
@@ -237,23 +249,71 @@ def simulate(
     Raises
     ------
     InputError
-        If a study is in the way, or a setting belongs to another rule.
+        If a study is in the way, or an option could change nothing for these readers.
 
     Examples
     --------
-    >>> len(replay.simulate(participants=1, rule="kantor").fixations["trial"].unique())
+    >>> replay.simulate(participants=1, noise="paper", effect=2).fixations["trial"].nunique()
     20
     """
-    chosen = SimulateOptions.taken_from(options)
-    refuse_unused(options, chosen.unused_settings, f"to readers who stop by “{chosen.rule}”")
     if overwrite and folder is None:
         raise InputError("The option “overwrite” does not apply without a folder. Name one.")
-    settings = Settings().changed(**options)
-    tables = experiment.simulate(
-        goal_texts.example(), spaces.bundled("en"), chosen, settings, progress
-    )
+    chosen, texts, space, settings = _readers(SimulateOptions, options)
+    tables = Experiment(texts, space, chosen, settings).run(progress)
+    kept = Settings(space=settings.space)  # without which there would be no Gap
     if folder is None:
-        return Study(tables)
-    with study_writing.writing(tables, Path(folder), overwrite):
+        return Study(tables, kept)
+    with study_writing.writing(tables, Path(folder), overwrite) as scratch:
         progress(1, "Writing the study")
+        if kept != Settings():
+            study_file.write(scratch, study_file.Saved(settings=kept))
     return load(folder)
+
+
+@keywords(PlanOptions.fields(), Settings.fields(*PLAN_SETTINGS))
+def plan(*, progress: Progress = silent, **options: Any) -> Plan:
+    """Works out how many participants a study needs, from simulated readers.
+
+    Parameters
+    ----------
+
+    Returns
+    -------
+    Plan
+
+    Raises
+    ------
+    InputError
+        If the texts give no visits in the condition, or the effect has the wrong sign.
+
+    Examples
+    --------
+    >>> found = replay.plan(effect=1.5, power=0.8)
+    >>> found.participants < 22
+    True
+    """
+    chosen, texts, space, settings = _readers(PlanOptions, options)
+    return planning.plan(texts, space, chosen, settings, progress)
+
+
+def _readers(
+    record: type[Readers], options: dict[str, Any]
+) -> tuple[Readers, Texts, Space, Settings]:
+    given = set(options)
+    chosen = record.taken_from(options)
+    refuse_unused(given, chosen.unused, f"to {chosen.description}")
+    own_space = options.pop("space") if isinstance(options.get("space"), Space) else None
+    settings = Settings().changed(**options)
+    if not chosen.texts:
+        return chosen, goal_texts.example(), spaces.bundled("en"), settings
+    if settings.space not in ("auto", *spaces.BUNDLED):
+        settings = settings.changed(space=Path(settings.space).resolve())
+    texts = goal_texts.read(Path(chosen.texts))
+    counts = Counter(" ".join([*texts, *chain(*texts.values())]).split())
+    space = own_space or spaces.open_space(settings.space, counts)
+    if texts and not space.index:
+        raise InputError(
+            f"{chosen.texts}: neither bundled space (English, French) covers these words. Choose "
+            "or train another."
+        )
+    return chosen, texts, space, settings

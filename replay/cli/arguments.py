@@ -17,7 +17,12 @@ from replay.plotting.figure_options import (
     VideoOptions,
 )
 from replay.semantics.train_options import TrainOptions
-from replay.simulation.simulate_options import READER_SETTINGS, SimulateOptions
+from replay.simulation.simulate_options import (
+    PLAN_SETTINGS,
+    READER_SETTINGS,
+    PlanOptions,
+    SimulateOptions,
+)
 from replay.study.settings import Settings
 from replay.version import __version__
 
@@ -92,6 +97,7 @@ def _figure(parser: CommandParser) -> None:
 
 def _video(parser: CommandParser) -> None:
     parser.add_record("video", VideoOptions)
+    parser.add_record("for the panel of the chance of stopping", FitOptions)
     _picture(parser, without=STILL_ONLY)
 
 
@@ -111,6 +117,12 @@ def _simulate(parser: CommandParser) -> None:
     parser.add_record("their rule", Settings, READER_SETTINGS)
 
 
+def _plan(parser: CommandParser) -> None:
+    parser.add_argument("--out", metavar="DIR", help="write the power curve there, with its figure")
+    parser.add_record("the study", PlanOptions)
+    parser.add_record("settings", Settings, PLAN_SETTINGS)
+
+
 def _kantor(parser: CommandParser) -> None:
     parser.add_record("searcher", Settings, ("a", "b", "pi"))
     parser.add_argument("--mean", help="the prior's mean, with --sd instead of --a and --b")
@@ -123,7 +135,7 @@ def _kantor(parser: CommandParser) -> None:
     )
     parser.add_argument("--events", help="a run of S, F and N (success, failure, neutral)")
     parser.add_argument("--density", help="the true chance of a success")
-    parser.add_argument("--log", metavar="FILE", help="fit the searcher to a table of searches")
+    parser.add_argument("--log", metavar="FILE", help="test the rules on a table of searches")
     parser.add_argument(
         "--censored-at",
         type=int,
@@ -171,8 +183,9 @@ COMMANDS: Commands = {
     "video": (_video, "save the replay as MP4 or GIF"),
     "import": (_import, "make a study from a tracker's files"),
     "check": (_check, "name whatever would spoil a study's results"),
-    "fit": (_fit, "refit the stopping line, and compare it with its rivals"),
+    "fit": (_fit, "find which stopping rule readers follow, and refit the line"),
     "kantor": (_kantor, "Kantor's searcher alone"),
     "simulate": (_simulate, "make a study of simulated readers"),
+    "plan": (_plan, "work out how many participants a study needs"),
     "space": (_space, "train, calibrate or try out a semantic space"),
 }

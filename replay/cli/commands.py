@@ -10,7 +10,7 @@ from replay.analysis import checks
 from replay.analysis.analysis import Analysis
 from replay.cli import kantor_command
 from replay.errors import InputError
-from replay.fitting import report
+from replay.fitting import report, verdict
 from replay.formats import results
 from replay.phrases import counted, number
 from replay.progress import Progress, part
@@ -76,9 +76,19 @@ def fit(progress: Progress, study: str | None, out: str, **options: Any) -> str:
     loaded = replay.load(study, progress=part(progress, 0, 0.1))
     found = replay.fit(loaded, progress=part(progress, 0.1, 0.7), **options)
     replay.save_fit(found, out, progress=part(progress, 0.7, 1))
-    table = report.table(found.comparison.scores).to_string(index=False)
-    message = report.headline(found.comparison), report.findings(found)
-    return _lines(table, *message, f"Written to {out}")
+    findings = f"{verdict.headline(found.comparison)}\n{report.findings(found)}"
+    tables = kantor_command.tables(found.comparison, found.paper)
+    return f"{findings}\n\n{tables}\n\nWritten to {out}"
+
+
+def plan(progress: Progress, out: str = "", **options: Any) -> str:
+    found = replay.plan(progress=progress, **options)
+    if out:
+        _draw_off_screen()
+        replay.save_plan(found, out)
+    formats = {"stops": "{:,.0f}".format, "se": "{:.3g}".format, "power": "{:.1%}".format}
+    table = found.milestones.to_string(index=False, formatters=formats)
+    return _lines(found.summary, table, out and f"Written to {out}")
 
 
 def simulate(progress: Progress, out: str, **options: Any) -> str:
@@ -135,6 +145,7 @@ BY_NAME: dict[str, Callable[..., str]] = {
     "fit": fit,
     "kantor": kantor_command.run,
     "simulate": simulate,
+    "plan": plan,
     "space train": train,
     "space calibrate": calibrate,
     "space design": design,

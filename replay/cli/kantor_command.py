@@ -4,7 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from replay.errors import InputError
-from replay.fitting import report, search_fit
+from replay.fitting import report, search_fit, verdict
+from replay.fitting.comparison import Comparison
+from replay.fitting.paper_score import PaperScore
 from replay.formats import search_log
 from replay.formats.studies import study_file
 from replay.options import refuse_unused
@@ -16,6 +18,7 @@ from replay.stopping.searcher import (
     prior_from_moments,
     searcher_summary,
 )
+from replay.study.settings import Settings
 
 Report = tuple[dict[str, Any], str]  # for --json, and for reading
 
@@ -23,7 +26,13 @@ Report = tuple[dict[str, Any], str]  # for --json, and for reading
 def run(progress: Progress, json: bool = False, **options: Any) -> str:
     if "log" in options:
         refuse_unused(
-            options, [name for name in options if name not in ("log", "censored_at")], "with --log"
+            options,
+            [
+                name
+                for name in options
+                if name not in ("log", "censored_at", "a", "b", "mean", "sd")
+            ],
+            "with --log",
         )
     else:
         refuse_unused(options, ["censored_at"], "without --log")
@@ -35,10 +44,17 @@ def run(progress: Progress, json: bool = False, **options: Any) -> str:
 def _fitted(options: dict[str, Any], progress: Progress) -> Report:
 
     searches = search_log.read(Path(options["log"]))
+    prior = _searcher(options)
     censored_at = options.get("censored_at", search_log.cut_off(searches))
-    found = search_fit.fit_log(searches, censored_at, progress=progress)
-    table = report.table(found.comparison.scores).to_string(index=False)
-    return found.as_json(), f"{table}\n{found.verdict}"
+    found = search_fit.fit_log(searches, censored_at, Settings(a=prior.a, b=prior.b), progress)
+    return found.as_json(), f"{found.verdict}\n\n{tables(found.comparison, found.paper)}"
+
+
+def tables(compared: Comparison, paper: PaperScore) -> str:
+    """The effects, and then the paper's score under its warning."""
+    effects = [verdict.effects_table(compared).to_string(index=False)] if compared.tests else []
+    scores = report.score_table(paper.scores).to_string(index=False)
+    return "\n\n".join([*effects, f"{report.PAPER_SCORE}\n{scores}"])
 
 
 def _alone(options: dict[str, Any]) -> Report:

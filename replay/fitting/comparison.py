@@ -1,202 +1,270 @@
-"""Scoring the models: on the paper's held-out third, and by cross-validation with intervals."""
+"""Which rule readers follow, from a hazard model: the chance of stopping at each fixation.
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
-from itertools import permutations
+Each rule adds its evidence to a baseline that knows how much has been read. It is credited if its
+effect has the predicted sign at the 5% level, after Holm's correction, and it lowers the log loss
+on held-out participants. Nothing that comes after a fixation is used to judge it.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import scipy  # which loads its slow parts on first use
 
 from replay import ragged
-from replay.arrays import Floats, Ints
-from replay.errors import InputError
-from replay.fitting.resampling import Groups, Interval, interval
+from replay.arrays import Floats
+from replay.fitting import mixed_model
+from replay.fitting.baseline import Baseline
+from replay.fitting.mixed_model import Estimate, NotConverged, Observations
+from replay.fitting.resampling import Groups, Interval
+from replay.fitting.stop_rows import StopRows
 from replay.progress import Progress, part, silent
-from replay.stopping.kantor import QuittingLine
-from replay.stopping.rule import Model, Threshold, TrainingSet
-from replay.stopping.sample import Sample
+from replay.stopping.rule import Rule
 
-FEWEST_VISITS = 20
-_CREDITABLE = ("direct", "kantor")
-
-
-@dataclass(frozen=True)
-class HeldOut:
-    """The mean error in ranks on a third of the visits, of a threshold from the others."""
-
-    error: float
-    se: float
-    threshold: Threshold | None
-
-    def as_json(self) -> dict[str, Any]:
-        parameters = self.threshold.parameters if self.threshold else {}
-        return {"error": self.error, "se": self.se} | parameters
+FEWEST_STOPS = 20
+LEVEL = 0.05
+BASELINE = "rank_only"
+Z = 1.959963984540054  # standard errors on each side of a 95% interval
+_UNBOUNDED = 2.0  # a standard error, in log odds for one SD, at which the data set no limit
+_MOST_CELLS = 30_000_000  # participants × paragraphs
 
 
 @dataclass(frozen=True)
-class CrossValidated:
-    error: float
-    interval: Interval
-    difference: float  # from a fixed rank's error
-    difference_interval: Interval
+class Effect:
+    """In log odds for one unit of a rule's evidence. NaN where the data put no bound on it."""
 
-
-@dataclass(frozen=True)
-class Foresight:
-    excess: float
-    interval: Interval
-
-
-@dataclass(frozen=True)
-class Score:
-    held_out: HeldOut
-    threshold: Threshold | None  # from all the visits
-    intervals: dict[str, Interval]  # of its parameters
-    cross_validated: CrossValidated | None
-    foresight: Foresight | None
-    worse_than: dict[str, Interval] = field(default_factory=dict)
-
-    def as_json(self) -> dict[str, Any]:
-        intervals = {f"{name}_interval": span for name, span in self.intervals.items()}
-        worse = {f"less_{name}_interval": span for name, span in self.worse_than.items()}
-        return {
-            **self.held_out.as_json(),
-            "all_visits": self.threshold and self.threshold.parameters | intervals,
-            **({"foresight": asdict(self.foresight)} if self.foresight else {}),
-            "cross_validated": self.cross_validated and asdict(self.cross_validated) | worse,
-        }
-
-
-@dataclass(frozen=True)
-class Comparison:
-    train: Ints
-    scores: dict[str, Score]
-    by_participant: dict[int, Threshold | None]  # the direct line, for those with enough visits
-    folds: int
-    resampled: str  # "participants" or "visits"
+    estimate: float = np.nan
+    se: float = np.nan
+    p: float = np.nan
+    direction: int = 0  # 1 if more of the evidence makes a stop likelier
 
     @property
-    def supported(self) -> str:
-        errors = {
-            name: found.error
-            for name in _CREDITABLE
-            if self.credits(name) and (found := self.scores[name].cross_validated)
+    def interval(self) -> Interval:
+        return [self.estimate - Z * self.se, self.estimate + Z * self.se]
+
+    @property
+    def bounded(self) -> bool:
+        return not np.isnan(self.estimate)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"estimate": self.estimate, "se": self.se, "interval": self.interval, "p": self.p}
+
+
+@dataclass(frozen=True)
+class RuleTest:
+    rule: Rule
+    effect: Effect  # when it is added alone to the baseline
+    corrected_p: float  # by Holm's method
+    held_out_change: float  # in the log loss for a visit, from the baseline's
+
+    @property
+    def significant(self) -> bool:
+        return bool(self.corrected_p < LEVEL)
+
+    @property
+    def as_predicted(self) -> bool:
+        return _as_predicted(self.rule, self.effect)
+
+    @property
+    def credited(self) -> bool:
+        return self.significant and self.as_predicted and bool(self.held_out_change < 0)
+
+    def as_json(self) -> dict[str, Any]:
+        found = {"p_holm": self.corrected_p, "held_out_change": self.held_out_change}
+        return self.effect.as_json() | found | {"credited": self.credited}
+
+
+class HazardModel:
+    """The baseline, with the evidence of some rules."""
+
+    def __init__(
+        self,
+        rows: StopRows,
+        baseline: Baseline,
+        rules: Sequence[str] = (),
+        simpler: "HazardModel | None" = None,
+        progress: Progress = silent,
+    ) -> None:
+        self.rows, self.baseline, self.rules, self.simpler = rows, baseline, tuple(rules), simpler
+        self.means = np.array([rows.evidence[name].mean() for name in rules])
+        self.sds = np.array([rows.evidence[name].std() for name in rules])
+        near = simpler.estimate if simpler else None
+        self.estimate: Estimate = mixed_model.fit(self.observations(), near, progress)
+
+    def observations(self) -> Observations:
+        """Made anew each time, as a copy for every model would fill the memory."""
+        rows, size = self.rows, self.baseline.predictors.shape[1]
+        predictors = np.empty((len(rows), size + len(self.rules)), order="F")
+        predictors[:, :size] = self.baseline.predictors
+        for n, name in enumerate(self.rules):
+            predictors[:, size + n] = (rows.evidence[name] - self.means[n]) / self.sds[n]
+        levels = (ragged.group_ids(ids[rows.first]) for ids in (rows.participant, rows.paragraph))
+        participant, paragraph = levels
+        return Observations(
+            rows.stop.astype(float), predictors, rows.offsets, participant, paragraph
+        )
+
+    def effect(self, rule: str) -> Effect:
+        n = self.rules.index(rule)
+        place = n - len(self.rules)
+        estimate, variance = (
+            self.estimate.coefficients[place],
+            self.estimate.covariance[place, place],
+        )
+        se, direction = float(np.sqrt(variance)), int(np.sign(estimate))
+        if se < _UNBOUNDED:
+            p = 2 * scipy.special.ndtr(-abs(estimate) / se)
+            return Effect(
+                float(estimate / self.sds[n]), float(se / self.sds[n]), float(p), direction
+            )
+        if len(self.rules) > 1 or not self.simpler:
+            return Effect()
+        # Wald's test fails where the evidence parts stops from the rest; the likelihood's holds.
+        gain = max(self.estimate.log_likelihood - self.simpler.estimate.log_likelihood, 0)
+        return Effect(p=float(scipy.special.chdtrc(1, 2 * gain)), direction=direction)
+
+    def held_out_loss(self, groups: Groups, progress: Progress) -> float:
+        """The log loss for a visit, with each fold predicted from the others."""
+        data, log_odds = self.observations(), np.empty(len(self.rows))
+        for n, weights in enumerate(groups.training):
+            progress(n / len(groups.training), "Predicting held-out participants")
+            training = replace(data, weight=weights[groups.of_visit])
+            fitted = mixed_model.refit(training, self.estimate)
+            of_paragraphs = replace(fitted, sd=fitted.sd * (0, 1)).log_odds(data)
+            np.copyto(log_odds, of_paragraphs, where=np.equal(training.row_weight, 0))
+        losses = mixed_model.held_out_losses(data, log_odds, float(self.estimate.sd[0]))
+        return float(losses.sum() / len(data.participant))
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    rows: StopRows
+    problem: str = ""  # why there is no verdict
+    tests: dict[str, RuleTest] = field(default_factory=dict)
+    together: dict[str, Effect] = field(default_factory=dict)  # of the credited rules, if several
+    models: dict[str, HazardModel] = field(default_factory=dict)  # by rule, and the baseline
+    held_out_loss: float = np.nan  # the baseline's, for a visit
+    folds: int = 0
+
+    @property
+    def credited(self) -> list[RuleTest]:
+        """From the least held-out loss."""
+        tests = (test for test in self.tests.values() if test.credited)
+        return sorted(tests, key=lambda test: test.held_out_change)
+
+    @property
+    def best(self) -> str:
+        """The name of the best credited rule, or else the baseline's."""
+        return next((test.rule.name for test in self.credited), BASELINE)
+
+    @property
+    def model(self) -> HazardModel | None:
+        return self.models.get(self.best)
+
+    @property
+    def supported(self) -> str | None:
+        """The best credited rule, or "rank_only". None where there is no verdict."""
+        if self.problem:
+            return None
+        best = (test.rule.supported_as or test.rule.name for test in self.credited)
+        return next(best, BASELINE)
+
+    def credits(self, rule: str) -> bool:
+        return rule in self.tests and self.tests[rule].credited
+
+    def still_adds(self, rule: str) -> bool:
+        """Whether it does beside the other credited rules."""
+        effect = self.together[rule]
+        return effect.p < LEVEL and _as_predicted(self.tests[rule].rule, effect)
+
+    def as_json(self) -> dict[str, Any]:
+        sds = self.model.estimate.sd.round(3).tolist() if self.model else [None, None]
+        return {
+            "rows": len(self.rows),
+            "stops": int(self.rows.stop.sum()),
+            "problem": self.problem or None,
+            "effects": {name: test.as_json() for name, test in self.tests.items()},
+            "together": {
+                name: effect.as_json() | {"still_adds": self.still_adds(name)}
+                for name, effect in self.together.items()
+            },
+            "held_out_loss": self.held_out_loss,
+            "participant_sd": sds[0],
+            "paragraph_sd": sds[1],
         }
-        return min(errors, key=lambda name: errors[name], default="rank_only")
-
-    def credits(self, model: str) -> bool:
-        return self.beats_rank(model) and self.foresees(model) and not self.outdone(model)
-
-    def beats_rank(self, model: str) -> bool:
-        found = model in self.scores and self.scores[model].cross_validated
-        return bool(found and found.difference_interval[1] < 0)
-
-    def foresees(self, model: str) -> bool:
-        found = self.scores[model].foresight
-        return bool(found and found.interval[0] > 0)
-
-    def outdone(self, model: str) -> bool:
-        """Gap and Kantor's counts draw on the same words, so each can pass for the other."""
-        worse_than = self.scores[model].worse_than.items()
-        return any(low > 0 and self.foresees(other) for other, (low, _) in worse_than)
-
-
-def held_out(
-    sample: Sample, models: Sequence[Model], seed: int, progress: Progress = silent
-) -> tuple[Ints, dict[str, HeldOut]]:
-    """Trains on two thirds of the visits, which it gives first, and scores on the rest."""
-    if len(sample) < FEWEST_VISITS:
-        raise InputError(f"There are {len(sample)} stops to fit, where {FEWEST_VISITS} are needed.")
-    order = np.random.default_rng(seed).permutation(len(sample))
-    train, test = np.split(order, [round(2 * len(order) / 3)])
-    training = TrainingSet(sample.take(train), np.zeros(len(train), int), progress)
-    tested, scores = sample.take(test), {}
-    for model in models:
-        (threshold,) = model.learn(training, np.ones((1, 1)))
-        errors = _errors(threshold, tested)
-        se = errors.std(ddof=1) / np.sqrt(len(errors))
-        scores[model.name] = HeldOut(float(errors.mean()), float(se), threshold)
-    return train, scores
 
 
 def compare(
-    sample: Sample, models: Sequence[Model], seed: int, draws: int, progress: Progress = silent
+    rows: StopRows, rules: Mapping[str, Rule], seed: int = 0, progress: Progress = silent
 ) -> Comparison:
-    train, on_a_third = held_out(sample, models, seed, part(progress, 0, 0))
-    groups = Groups.of(sample.participant, seed, draws)
-    errors, scores, by_participant = {}, {}, {}
-    for n, model in enumerate(models):
-        report = part(progress, n / len(models), (n + 1) / len(models))
-        training, name = TrainingSet(sample, groups.of_visit, report), model.name
-        errors[name] = groups.totals(_cross_validated_errors(training, model, groups))
-        (threshold,) = model.learn(training, np.ones((1, len(groups))))
-        intervals = _intervals(training, model, groups) if threshold else {}
-        foresight = _foresight(sample, threshold, groups) if name in _CREDITABLE else None
-        scores[name] = Score(on_a_third[name], threshold, intervals, None, foresight)
-        if name == "direct":
-            by_participant = _own_lines(training, model, groups)
-    for name, score in scores.items():
-        crossed = _summary(errors[name], errors["rank_only"], groups)
-        scores[name] = replace(score, cross_validated=crossed)
-    for name, other in permutations(set(_CREDITABLE) & set(scores), 2):
-        scores[name].worse_than[other] = groups.mean_interval(errors[name] - errors[other])
-    return Comparison(train, scores, by_participant, len(groups.training), groups.unit)
+    if (stops := int(rows.stop.sum())) < FEWEST_STOPS:
+        return Comparison(
+            rows,
+            f"too few visits ended before the text did: {stops}, where {FEWEST_STOPS} are needed",
+        )
+    if stops == len(rows):
+        return Comparison(rows, "every visit ended on its first fixation")
+    if len(np.unique(rows.participant)) * len(np.unique(rows.paragraph)) > _MOST_CELLS:
+        return Comparison(rows, f"participants × paragraphs is over {_MOST_CELLS:,}, the limit")
+    try:
+        return _compare(rows, rules, seed, progress)
+    except (NotConverged, np.linalg.LinAlgError):
+        return Comparison(rows, "the model of stopping did not converge")
 
 
-def _errors(threshold: Threshold | None, sample: Sample) -> Floats:
-    return threshold.errors(sample) if threshold else np.full(len(sample), np.nan)
+def _compare(
+    rows: StopRows, rules: Mapping[str, Rule], seed: int, progress: Progress
+) -> Comparison:
+    baseline = Baseline.of(rows)
+    groups = Groups.of(rows.participant[rows.first], seed, draws=0)
+    steps = [
+        part(progress, n / (len(rules) + 1), (n + 1) / (len(rules) + 1))
+        for n in range(len(rules) + 1)
+    ]
+    simplest = HazardModel(rows, baseline, progress=steps[0])
+    baseline_loss = simplest.held_out_loss(groups, steps[0])
+
+    models = {BASELINE: simplest}
+    effects, changes = dict.fromkeys(rules, Effect()), dict.fromkeys(rules, np.nan)
+    for name, step in zip(rules, steps[1:], strict=True):
+        if not baseline.spans(rows.evidence[name]):
+            model = models[name] = HazardModel(rows, baseline, [name], simplest, step)
+            effects[name] = model.effect(name)
+            changes[name] = model.held_out_loss(groups, step) - baseline_loss
+    corrected = holm(np.array([effect.p for effect in effects.values()]))
+    tests = {
+        name: RuleTest(rules[name], effects[name], float(p), changes[name])
+        for name, p in zip(rules, corrected, strict=True)
+    }
+    for name, test in tests.items():
+        # A rule of ours cannot know the future, but a user's column can.
+        if test.significant and not test.effect.bounded and not _sign(test.rule):
+            problem = (
+                f"the model did not converge, because “{name}” tells some stops from other "
+                "fixations without fail. Check that it is not worked out from what followed"
+            )
+            return Comparison(rows, problem)
+
+    found = Comparison(rows, "", tests, {}, models, baseline_loss, len(groups.training))
+    credited = [test.rule.name for test in found.credited]
+    if len(credited) > 1:
+        joint = HazardModel(rows, baseline, credited, models[credited[0]], part(progress, 1, 1))
+        found = replace(found, together={name: joint.effect(name) for name in credited})
+    return found
 
 
-def _cross_validated_errors(training: TrainingSet, model: Model, groups: Groups) -> Floats:
-    """(visits,) each one's error under the threshold from the other folds."""
-    errors = np.empty(len(training.sample))
-    thresholds = model.learn(training, groups.training)
-    for weights, threshold in zip(groups.training, thresholds, strict=True):
-        test = np.flatnonzero(weights[groups.of_visit] == 0)
-        errors[test] = _errors(threshold, training.sample.take(test))
-    return errors
+def _sign(rule: Rule) -> int:
+    return rule.evidence.sign if rule.evidence else 0
 
 
-def _summary(errors: Floats, baseline: Floats, groups: Groups) -> CrossValidated | None:
-    """From each group's total error, and a fixed rank's."""
-    if np.isnan(errors).any():
-        return None
-    return CrossValidated(
-        float(errors.sum() / len(groups.of_visit)),
-        groups.mean_interval(errors),
-        float((errors - baseline).sum() / len(groups.of_visit)),
-        groups.mean_interval(errors - baseline),
-    )
+def _as_predicted(rule: Rule, effect: Effect) -> bool:
+    return _sign(rule) in (0, effect.direction)
 
 
-def _intervals(training: TrainingSet, model: Model, groups: Groups) -> dict[str, Interval]:
-    if not model.most_draws:
-        return {}
-    drawn = model.learn(training, groups.draws[: model.most_draws])
-    found = [threshold.parameters for threshold in drawn if threshold]
-    return {name: interval([one[name] for one in found]) for name in (found[0] if found else ())}
-
-
-def _own_lines(training: TrainingSet, model: Model, groups: Groups) -> dict[int, Threshold | None]:
-    participants, visits = np.unique(training.sample.participant, return_counts=True)
-    enough = participants[visits >= FEWEST_VISITS]
-    own = (groups.participant == enough[:, None]).astype(float)
-    lines = model.learn(training, own) if len(enough) else []
-    return dict(zip(enough.tolist(), lines, strict=True))
-
-
-def _foresight(sample: Sample, threshold: Threshold | None, groups: Groups) -> Foresight:
-    """How much higher the evidence is where readers abandon than at that rank in all visits.
-
-    A stop error alone can flatter a model, because going on past the reader starts from the
-    reader's own stop. This test uses nothing that comes after the fixation it judges.
-    """
-    evidence = sample.gap
-    if isinstance(threshold, QuittingLine):
-        evidence = sample.failures - threshold.failures_per_success * sample.successes
-    usual = ragged.group_sums(evidence, sample.rank) / np.maximum(np.bincount(sample.rank), 1)
-    excess = groups.totals((evidence[sample.last] - usual[sample.stop]) * sample.abandoned)
-    stops = groups.totals(sample.abandoned)
-    if stops.sum() < FEWEST_VISITS:
-        return Foresight(np.nan, [np.nan, np.nan])
-    return Foresight(float(excess.sum() / stops.sum()), groups.mean_interval(excess, stops))
+def holm(p: Floats) -> Floats:
+    """Corrected for the tests along the last axis. NaN is one that could not be made."""
+    order = np.argsort(p, axis=-1)  # with NaN last
+    remaining = np.isfinite(p).sum(axis=-1, keepdims=True) - np.arange(p.shape[-1])
+    corrected = np.maximum.accumulate(np.take_along_axis(p, order, -1) * remaining, axis=-1)
+    return np.take_along_axis(np.minimum(corrected, 1), np.argsort(order, axis=-1), -1)

@@ -9,17 +9,21 @@ import pandas as pd
 
 from replay.analysis.analysis import Analysis
 from replay.errors import InputError
-from replay.fitting import behaviour, comparison
-from replay.fitting.comparison import FEWEST_VISITS, Comparison
+from replay.fitting import behaviour, comparison, paper_score, stop_rows
+from replay.fitting.comparison import Comparison
 from replay.fitting.fit_options import FitOptions
+from replay.fitting.paper_score import FEWEST_VISITS, PaperScore
+from replay.fitting.predictions import Predictions, median_stops
 from replay.fitting.sampling import sample_of
 from replay.phrases import counted
 from replay.progress import Progress, part, silent
 from replay.stopping import frontier, gap
 from replay.stopping.registry import MODELS
 from replay.stopping.sample import Sample
+from replay.study.tables import SCREEN_KEY
 
 WINDOWS = ((2, 5), (3, 7), (4, 8), (4, 11), (4, 15))
+_SURPRISES = 50
 _FRONTIER_KEYS = "error", "se", "slope", "intercept", "parameters", "all_visits", "cross_validated"
 
 
@@ -30,10 +34,11 @@ class Fit:
     Attributes
     ----------
     comparison : Comparison
-        Its `supported` names the rule that the stops support.
+        The hazard model. Its `supported` names the rule that the stops support, and
+        `tests[rule].effect` has each rule's `estimate`, `se`, `interval` and `p`.
     models : dict
-        Each model's score and parameters, as in fit.json.
-    conditions, participants : pandas.DataFrame
+        The paper's score of each model, with its threshold, as in fit.json.
+    stops, contrasts, conditions, participants, median_stops, surprises : pandas.DataFrame
         The tables of those names.
     """
 
@@ -41,6 +46,8 @@ class Fit:
     options: FitOptions
     sample: Sample
     comparison: Comparison
+    paper: PaperScore
+    without_evidence: int  # fixations left out of the comparison for that reason
     sensitivity: pd.DataFrame | None
 
     def __repr__(self) -> str:
@@ -51,13 +58,49 @@ class Fit:
     def frontier(self) -> frontier.Frontier | None:
         """As learnt from the training visits."""
         try:
-            return frontier.learn(self.sample.take(self.comparison.train))
+            return frontier.learn(self.sample.take(self.paper.train))
         except frontier.NoFrontier:
             return None
 
     @cached_property
     def conditions(self) -> pd.DataFrame:
-        return behaviour.conditions(self.analysis)
+        return behaviour.conditions(self._behaviour)
+
+    @cached_property
+    def contrasts(self) -> pd.DataFrame:
+        return behaviour.contrasts(self._behaviour)
+
+    @cached_property
+    def _behaviour(self) -> pd.DataFrame:
+        return behaviour.by_visit(self.analysis)
+
+    @property
+    def stops(self) -> pd.DataFrame:
+        return stop_rows.table_of(self.comparison.rows, self.analysis)
+
+    @cached_property
+    def predictions(self) -> Predictions | None:
+        """Of the best rule's model, or else the baseline's. None where there is no verdict."""
+        return Predictions(self.comparison.model) if self.comparison.model else None
+
+    @cached_property
+    def median_stops(self) -> pd.DataFrame | None:
+        """Where Gap is credited, the median stop for each constant Gap."""
+        compared = self.comparison
+        drawable = compared.credits("gap") and compared.tests["gap"].effect.bounded
+        return median_stops(compared.models["gap"], self.options.seed) if drawable else None
+
+    @cached_property
+    def surprises(self) -> pd.DataFrame | None:
+        """The least likely visits, indexed by their numbers in the analysis."""
+        if not self.predictions:
+            return None
+        found = self.predictions.surprises().head(_SURPRISES)
+        table = stop_rows.table_of(
+            self.comparison.rows.take(found["row"].to_numpy()), self.analysis
+        )
+        table = table[[*SCREEN_KEY, "showing", "paragraph", "rank"]]
+        return table.join(found[["surprise", "chance"]]).set_axis(found["visit"].to_numpy())
 
     @cached_property
     def choices(self) -> pd.DataFrame:
@@ -65,11 +108,11 @@ class Fit:
 
     @cached_property
     def models(self) -> dict[str, dict[str, Any]]:
-        """Each model's score and parameters, as in fit.json. `comparison.scores` is typed."""
-        scores = {name: score.as_json() for name, score in self.comparison.scores.items()}
+        """Each model's score and parameters, as in fit.json. `paper.scores` is typed."""
+        scores = {name: score.as_json() for name, score in self.paper.scores.items()}
         try:
             # Learnt again only where it failed, for the reason.
-            learnt = self.frontier or frontier.learn(self.sample.take(self.comparison.train))
+            learnt = self.frontier or frontier.learn(self.sample.take(self.paper.train))
             learnt.line()
             scores["frontier"]["parameters"] = learnt.parameters
         except frontier.NoFrontier as why:
@@ -81,7 +124,7 @@ class Fit:
 
     @cached_property
     def counts(self) -> dict[str, int]:
-        sample, trained = self.sample, len(self.comparison.train)
+        sample, trained = self.sample, len(self.paper.train)
         return {
             "participants": len(np.unique(sample.participant)),
             "visits": len(sample),
@@ -95,19 +138,19 @@ class Fit:
     @property
     def direct_line(self) -> gap.GapLine:
         """The line of least error on all the visits."""
-        return cast(gap.GapLine, self.comparison.scores["direct"].threshold)
+        return cast(gap.GapLine, self.paper.scores["direct"].threshold)
 
     @property
     def participants(self) -> pd.DataFrame:
         """The direct line of each participant who has enough visits."""
         names = self.analysis.study.tables.presentations.table["participant"].unique()
-        lines = self.comparison.by_participant
+        lines = self.paper.by_participant
         rows = [(names[n], *line.parameters.values()) for n, line in lines.items() if line]
         return pd.DataFrame(rows, columns=["participant", "slope", "intercept"])
 
     def settings_for(self, model: str) -> dict[str, Any]:
         """The settings that make the replay follow a model, as fitted to all the visits."""
-        threshold = self.comparison.scores[model].threshold
+        threshold = self.paper.scores[model].threshold
         return threshold.as_settings(self.analysis.study.settings) if threshold else {}
 
 
@@ -115,14 +158,16 @@ def fit(analysis: Analysis, options: FitOptions, progress: Progress = silent) ->
     sample = sample_of(analysis, options.condition)
     if len(sample) < FEWEST_VISITS:
         raise _too_few(analysis, options.condition)
-    share = 0.6 if options.sensitivity else 1
-    compared = comparison.compare(
-        sample, list(MODELS.values()), options.seed, options.draws, part(progress, 0, share)
+    rules = stop_rows.rules_for(analysis, options.evidence)
+    rows, without_evidence = stop_rows.stop_rows(analysis, options.condition, rules)
+    main = part(progress, 0, 0.6 if options.sensitivity else 1)
+    compared = comparison.compare(rows, rules, options.seed, part(main, 0, 0.5))
+    models = list(MODELS.values())
+    scored = paper_score.score_models(
+        sample, models, options.seed, options.draws, part(main, 0.5, 1)
     )
-    table = (
-        _sensitivity(analysis, options, part(progress, share, 1)) if options.sensitivity else None
-    )
-    return Fit(analysis, options, sample, compared, table)
+    table = _sensitivity(analysis, options, part(progress, 0.6, 1)) if options.sensitivity else None
+    return Fit(analysis, options, sample, compared, scored, without_evidence, table)
 
 
 def _too_few(analysis: Analysis, condition: str) -> InputError:
@@ -149,6 +194,19 @@ def _sensitivity(analysis: Analysis, options: FitOptions, progress: Progress) ->
             sample = sample_of(analysis, options.condition)
             rows.append(changes | {"visits": len(sample)})
             if len(sample) >= FEWEST_VISITS:
-                scores = comparison.held_out(sample, list(MODELS.values()), options.seed, report)[1]
+                scores = paper_score.held_out(sample, list(MODELS.values()), options.seed, report)[
+                    1
+                ]
                 rows[-1] |= {f"{m}_{k}": v for m in MODELS for k, v in scores[m].as_json().items()}
+                rows[-1] |= _verdict(analysis, options, report)
     return pd.DataFrame(rows)
+
+
+def _verdict(analysis: Analysis, options: FitOptions, progress: Progress) -> dict[str, Any]:
+    rules = stop_rows.rules_for(analysis, options.evidence)
+    rows = stop_rows.stop_rows(analysis, options.condition, rules)[0]
+    compared = comparison.compare(rows, rules, options.seed, progress)
+    effects = {name: test.effect for name, test in compared.tests.items()}
+    estimates = {f"{name}_effect": effect.estimate for name, effect in effects.items()}
+    errors = {f"{name}_effect_se": effect.se for name, effect in effects.items()}
+    return {"supported": compared.supported} | estimates | errors

@@ -6,12 +6,17 @@ from msgspec import Meta
 
 from replay.options import Options, about
 
+Condition = Annotated[
+    Literal["strong", "weak", "between", "none", "all"],
+    about("Condition", "the first visits to fit"),
+]
+
 
 class FitOptions(Options, frozen=True):
-    condition: Annotated[
-        Literal["strong", "weak", "between", "none", "all"],
-        about("Condition", "the first visits to fit"),
-    ] = "strong"
+    condition: Condition = "strong"
+    evidence: Annotated[
+        tuple[str, ...], about("Evidence", "a numeric column of the fixations, to test as a rule")
+    ] = ()
     seed: Annotated[
         int, Meta(ge=0), about("Seed", "for the split, the folds and the bootstrap")
     ] = 0

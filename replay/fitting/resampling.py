@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from replay import ragged
-from replay.arrays import Bools, Floats, Ints
+from replay.arrays import Floats, Ints
 
 FEWEST_PARTICIPANTS = 5  # to be drawn whole; below it, blocks of their visits are drawn
 FOLDS = 10
@@ -42,13 +42,12 @@ class Groups:
     def __len__(self) -> int:
         return len(self.participant)
 
-    def totals(self, by_visit: Floats | Bools) -> Floats:
+    def totals(self, by_visit: Floats) -> Floats:
         return ragged.group_sums(by_visit, self.of_visit)
 
-    def mean_interval(self, totals: Floats, visits: Floats | None = None) -> Interval:
-        """Of the mean for a visit, from each group's total and, if not all count, its visits."""
-        counts = np.bincount(self.of_visit) if visits is None else visits
-        return interval(self.draws @ totals / np.maximum(self.draws @ counts, 1))
+    def mean_interval(self, totals: Floats) -> Interval:
+        """Of the mean for a visit, from each group's total."""
+        return interval(self.draws @ totals / (self.draws @ np.bincount(self.of_visit)))
 
 
 def interval(values: Any) -> Interval:

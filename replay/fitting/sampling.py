@@ -29,6 +29,7 @@ def sample_of(analysis: Analysis, condition: str) -> Sample:
         decisions.gap[rows],
         decisions.successes[rows],
         decisions.failures[rows],
+        decisions.recent_failures[rows],
         ragged.group_offsets(owner, len(chosen)),
         chosen,
         participant[visits.presentation[chosen]],

@@ -1,4 +1,4 @@
-"""Kantor's searcher against logs of real searches, each a run of successes and failures."""
+"""The stopping rules against logs of real searches, each a run of successes and failures."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,12 +6,19 @@ from typing import Any
 import numpy as np
 
 from replay import ragged
-from replay.fitting import comparison, report
+from replay.fitting import comparison, paper_score, verdict
 from replay.fitting.comparison import Comparison
-from replay.progress import Progress, silent
+from replay.fitting.paper_score import PaperScore
+from replay.fitting.stop_rows import StopRows
+from replay.phrases import counted
+from replay.progress import Progress, part, silent
 from replay.stopping import baselines, kantor
+from replay.stopping.registry import EVIDENCE, RULES
 from replay.stopping.sample import Sample
 from replay.stopping.searcher import event_counts
+from replay.study.settings import Settings
+
+_DRAWS = 1000
 
 
 @dataclass(frozen=True)
@@ -21,15 +28,22 @@ class SearchFit:
     stops_after_success: float  # as a share of the stops
     success_rate: float
     comparison: Comparison
+    paper: PaperScore
 
     @property
     def verdict(self) -> str:
-        return (
-            f"{self.searches:,} searches, of which {self.censored:,} ran out of items. "
-            f"{report.verdict(self.comparison)} Of {self.searches - self.censored} stops, "
-            f"{self.stops_after_success:.0%} follow a success ({self.success_rate:.0%} of all "
-            "events are successes); Kantor's searcher never does."
+        stops = self.searches - self.censored
+        after_success = (
+            f"Of {counted(stops, 'stop')}, {self.stops_after_success:.0%} follow a success "
+            f"({self.success_rate:.0%} of all events are successes); Kantor's searcher never does."
         )
+        sentences = (
+            verdict.headline(self.comparison, "Searchers"),
+            verdict.other_rules(self.comparison),
+            f"{self.searches:,} searches, of which {self.censored:,} ran out of items.",
+            after_success if stops else "",
+        )
+        return " ".join(filter(None, sentences))
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -37,29 +51,69 @@ class SearchFit:
             "censored": self.censored,
             "stops_after_success": self.stops_after_success,
             "success_rate": self.success_rate,
-            "models": {name: score.as_json() for name, score in self.comparison.scores.items()},
             "supported": self.comparison.supported,
             "verdict": self.verdict,
+            "hazard": self.comparison.as_json(),
+            "models": {name: score.as_json() for name, score in self.paper.scores.items()},
         }
 
 
 def fit_log(
-    searches: list[str], censored_at: int = 0, seed: int = 0, progress: Progress = silent
+    searches: list[str], censored_at: int, settings: Settings, progress: Progress = silent
 ) -> SearchFit:
     """A search of `censored_at` events ran out of items, and so did not quit. 0 means none did."""
-    paths = [path for search in searches if len((path := np.array(event_counts(search))[:, 1:])[0])]
-    successes, failures = np.concatenate([np.zeros((2, 0)), *paths], axis=1)
-    lengths = np.array([path.shape[1] for path in paths], int)
-    offsets, each = np.append(0, np.cumsum(lengths)), np.arange(len(paths))
-    rank = ragged.occurrence(ragged.group_of_rows(offsets))
+    sample = _sample(searches, censored_at)
+    models = baselines.RULE.models + kantor.RULE.models
+    scored = paper_score.score_models(sample, models, 0, _DRAWS, part(progress, 0, 0.5))
+    rows = _rows(sample, settings, censored_at)
+    rules = {name: RULES[name] for name in rows.evidence}
+    compared = comparison.compare(rows, rules, progress=part(progress, 0.5, 1))
+    success = sample.successes > np.where(sample.rank > 1, np.roll(sample.successes, 1), 0)
+    at_stops = success[sample.last[~sample.censored]]
+    share = float(at_stops.mean()) if len(at_stops) else np.nan
+    return SearchFit(
+        len(sample), int(sample.censored.sum()), share, float(success.mean()), compared, scored
+    )
+
+
+def _sample(searches: list[str], censored_at: int) -> Sample:
+    """Each search is a visit, and each event a rank. There is no Gap."""
+    counts = [np.array(event_counts(search))[:, 1:] for search in searches if search]
+    successes, failures = np.concatenate([np.zeros((2, 0)), *counts], axis=1)
+    lengths = np.array([search.shape[1] for search in counts], int)
+    offsets = np.append(0, np.cumsum(lengths))
+    search = ragged.group_of_rows(offsets)
+    new_run = ragged.run_starts(search, successes)
+    # A run of failures opens with the search or with a success, which adds no failure.
+    before_run = np.where(ragged.run_starts(search), 0, failures)[new_run][np.cumsum(new_run) - 1]
     censored = (lengths >= censored_at) & (censored_at > 0)
-    sample = Sample(
-        rank, np.zeros(len(rank)), successes, failures, offsets, each, each * 0, ~censored, censored
+    return Sample(
+        rank=ragged.occurrence(search),
+        gap=np.full(len(search), np.nan),
+        successes=successes,
+        failures=failures,
+        recent_failures=failures - before_run,
+        offsets=offsets,
+        visit=np.arange(len(lengths)),
+        participant=np.zeros(len(lengths), int),
+        abandoned=~censored,
+        censored=censored,
     )
-    compared = comparison.compare(
-        sample, baselines.RULE.models + kantor.RULE.models, seed, 1000, progress
+
+
+def _rows(sample: Sample, settings: Settings, censored_at: int) -> StopRows:
+    """A log names neither searchers nor lists, so the model has no random intercepts."""
+    evidence = {name: one.values(sample, settings) for name, one in EVIDENCE.items()}
+    search, nobody = sample.visit_of_fixation, np.zeros(len(sample.rank), int)
+    rows = StopRows(
+        search,
+        fixation=sample.rank,
+        stop=sample.rank == sample.stop[search],
+        rank=sample.rank,
+        words=sample.rank,
+        share=sample.rank / sample.rank.max(),
+        participant=nobody,
+        paragraph=nobody,
+        evidence={name: values for name, values in evidence.items() if np.isfinite(values).all()},
     )
-    success = successes > np.where(rank > 1, np.roll(successes, 1), 0)
-    early = success[sample.last[~censored]]
-    share = float(early.mean()) if len(early) else np.nan
-    return SearchFit(len(sample), int(censored.sum()), share, float(success.mean()), compared)
+    return rows.take(sample.rank < censored_at) if censored_at else rows

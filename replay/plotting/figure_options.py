@@ -84,7 +84,7 @@ class FigureOptions(Options, frozen=True):
 
     @property
     def needs_fit(self) -> bool:
-        return any(PANELS[name].needs == "fit" for name in self.panels)
+        return any("fit" in PANELS[name].needs for name in self.panels)
 
     @property
     def needs_everyone(self) -> bool:

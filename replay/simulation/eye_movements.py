@@ -45,6 +45,7 @@ class Habits:
     ) -> list[tuple[int, int, int]]:
         """(x, y, duration) from a word to the end, with skips, refixations and regressions."""
         words = typeset(text)
+        # Short words are skipped more, long ones fixated twice, and the eye lands left of centre.
         targets: list[tuple[int, float]] = []  # a word, and how far into it
         for n in range(first, len(words)):
             letters = len(words[n][0])

@@ -66,7 +66,7 @@ RULE = Rule(
     "rank_only",
     "the amount read",
     models=(
-        Model("rank_only", _median_rank, dash=(6, 2, 1.5, 2)),
-        Model("random", _best_chance, colour="faint", dash=(1, 3)),
+        Model("rank_only", "Fixed rank", _median_rank, dash=(6, 2, 1.5, 2)),
+        Model("random", "Fixed chance", _best_chance, colour="faint", dash=(1, 3)),
     ),
 )

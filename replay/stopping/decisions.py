@@ -58,11 +58,16 @@ def decide(trace: Trace) -> Decisions:
         [NEUTRAL, SUCCESS, FAILURE],
         NEUTRAL,
     )
+    new_run = ragged.run_starts(processed.reading) | (word_event == SUCCESS)
+    in_a_row = ragged.running_total((word_event == FAILURE).astype(int), new_run)
     decisions = Decisions(
         rank=rank,
         gap=gap.gap(prior_sim[visit], sim),
         successes=np.where(has_goal[visit], processed.total(word_event == SUCCESS), np.nan),
         failures=np.where(has_goal[visit], processed.total(word_event == FAILURE), np.nan),
+        recent_failures=np.where(
+            has_goal[visit], ragged.take_or(in_a_row, processed.latest, 0), np.nan
+        ),
         offsets=visits.offsets,
         words=words,
         sim=sim,

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import scipy  # which loads its slow parts on first use
@@ -30,15 +31,15 @@ class Distribution:
     fitted: dict[str, Floats]
     parameters: dict[str, float]
 
-    @property
-    def log_density(self) -> Floats:
+    def log_density(self, gaps: Floats = CENTRES) -> Floats:
+        """(ranks, gaps)"""
         marginal, mean, sd = (self.fitted[name][:, None] for name in ("marginal", "mean", "sd"))
         # The paper multiplies by this mass, where it must divide.
         mass = np.maximum(
             scipy.special.ndtr((1 - mean) / sd) - scipy.special.ndtr(-mean / sd), 1e-300
         )
         scale = np.log(np.maximum(marginal, 1e-300)) - np.log(mass * sd * np.sqrt(2 * np.pi))
-        return np.asarray(scale - ((CENTRES - mean) / sd) ** 2 / 2)
+        return np.asarray(scale - ((gaps - mean) / sd) ** 2 / 2)
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,24 @@ class Frontier:
     no_abandon: Distribution
     abandon: Distribution
     prior: float  # of abandoning
-    posterior: Floats  # (ranks, Gap bins), of abandoning
-    gaps: Floats  # the frontier's points
-    ranks: Floats
+
+    def log_odds(self, gaps: Floats) -> Floats:
+        """(ranks, gaps) of abandoning."""
+        ratio = self.abandon.log_density(gaps) - self.no_abandon.log_density(gaps)
+        return np.asarray(ratio + scipy.special.logit(self.prior))
+
+    @property
+    def posterior(self) -> Floats:
+        """(ranks, Gap bins) of abandoning."""
+        return np.asarray(scipy.special.expit(self.log_odds(CENTRES)))
+
+    @cached_property
+    def points(self) -> tuple[Floats, Floats]:
+        """Each Gap bin that holds a stop, and the rank at which abandoning first wins in it."""
+        gaps = CENTRES[self.abandon.counts[-1] > 0]
+        wins = self.log_odds(gaps) > 0
+        met = wins.any(axis=0)
+        return gaps[met], wins.argmax(axis=0)[met] + 0.5
 
     @property
     def parameters(self) -> dict[str, float]:
@@ -58,9 +74,10 @@ class Frontier:
 
     def line(self) -> tuple[float, float]:
         """Rank is regressed on Gap and inverted: the other way round is far worse."""
-        if len(self.gaps) < 2:
+        gaps, ranks = self.points
+        if len(gaps) < 2:
             raise NoFrontier("The posteriors meet in fewer than two Gap bins that hold a stop.")
-        per_gap, at_zero = np.polyfit(self.gaps, self.ranks, 1)
+        per_gap, at_zero = np.polyfit(gaps, ranks, 1)
         if per_gap > -1e-3:
             raise NoFrontier("Where the posteriors meet, a larger Gap brings no earlier stop.")
         return float(1 / per_gap), float(-at_zero / per_gap)
@@ -85,12 +102,7 @@ def learn(sample: Sample, weights: Floats | None = None) -> Frontier:
     no_abandon_counts, abandon_counts = counts(sample, weights)
     no_abandon, abandon = _no_abandon(no_abandon_counts), _abandon(abandon_counts)
     prior = float(abandon_counts.sum() / (abandon_counts.sum() + no_abandon_counts.sum()))
-    odds = abandon.log_density - no_abandon.log_density + scipy.special.logit(prior)
-    used = (abandon_counts[-1] > 0) & (odds > 0).any(axis=0)
-    first_win = (odds > 0).argmax(axis=0) + 1
-    return Frontier(
-        no_abandon, abandon, prior, scipy.special.expit(odds), CENTRES[used], first_win[used] - 0.5
-    )
+    return Frontier(no_abandon, abandon, prior)
 
 
 def _moments(grid: Floats) -> tuple[dict[str, Floats], Bools, Floats]:

@@ -102,7 +102,14 @@ def _direct(training: TrainingSet, weights: Floats) -> list[GapLine]:
 RULE = Rule(
     "gap",
     "Gap",
-    Evidence("Gap", sign=1, step=0.1, values=lambda history, _: history.gap),
+    Evidence(
+        "Gap",
+        sign=1,
+        step=0.1,
+        values=lambda history, _: history.gap,
+        typical=0.5,
+        usual_effect=1.5,
+    ),
     Stop(
         lambda history, settings: GapLine.of(settings).stops(history),
         settings=("slope", "intercept"),
@@ -113,9 +120,16 @@ RULE = Rule(
         shape="diamond",
     ),
     models=(
-        Model("published", _published, colour="ink", dash=(1.5, 2)),
-        Model("frontier", _frontier, most_draws=200, colour="regression", dash=(5, 2)),
-        Model("direct", _direct, most_draws=100_000, colour="reader"),
+        Model("published", "Published line", _published, colour="ink", dash=(1.5, 2)),
+        Model(
+            "frontier",
+            "Paper's procedure",
+            _frontier,
+            most_draws=200,
+            colour="regression",
+            dash=(5, 2),
+        ),
+        Model("direct", "Least-error line", _direct, most_draws=100_000, colour="reader"),
     ),
     settings=("Stopping line", ("slope", "intercept", "rank")),
     supported_as="direct",

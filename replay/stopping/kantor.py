@@ -62,7 +62,15 @@ def _stops(history: History, settings: Settings) -> Floats:
 RULE = Rule(
     "kantor",
     "Kantor's rule",
-    Evidence("the searcher's belief", sign=-1, step=0.1, values=_mean_belief),
+    Evidence(
+        "the searcher's belief",
+        sign=-1,
+        step=0.1,
+        values=_mean_belief,
+        settings=("a", "b", "success"),
+        typical=0.58,
+        usual_effect=-6,
+    ),
     Stop(
         _stops,
         settings=("a", "b", "pi"),
@@ -72,6 +80,8 @@ RULE = Rule(
         colour="kantor",
         shape="triangle",
     ),
-    models=(Model("kantor", _learn, most_draws=100_000, colour="kantor", dash=(3, 3)),),
+    models=(
+        Model("kantor", "Kantor's line", _learn, most_draws=100_000, colour="kantor", dash=(3, 3)),
+    ),
     settings=("Kantor's searcher", ("a", "b", "pi", "success", "paragraph_events")),
 )

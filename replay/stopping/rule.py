@@ -60,7 +60,8 @@ class TrainingSet:
 class Model:
     """One way to set a rule's threshold. The paper's score compares these."""
 
-    name: str
+    name: str  # in fit.json
+    label: str  # in tables and legends
     # From (fits, groups) weights, a threshold for each row; None where there is none.
     learn: Callable[[TrainingSet, Floats], Sequence[Threshold | None]]
     most_draws: int = 0  # of the bootstrap, for its parameters' intervals
@@ -72,10 +73,14 @@ class Model:
 class Evidence:
     """The number that a rule's reader watches."""
 
-    label: str
+    label: str  # in sentences
     sign: int  # 1 if more of it should make a stop likelier, -1 if less should, 0 if either
     step: float  # the difference for which an odds ratio is quoted
     values: Callable[[History, Settings], Floats]  # (fixations,)
+    settings: tuple[str, ...] = ()  # that its values depend on
+    # For simulated readers: a middling value, and the log odds for a unit unless one is given.
+    typical: float = 0.0
+    usual_effect: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ class History:
     gap: Floats
     successes: Floats  # in the paragraph so far
     failures: Floats
+    recent_failures: Floats  # since the last success
     offsets: Ints  # (visits + 1,) where each visit's fixations start
 
     def __len__(self) -> int:
@@ -59,6 +60,7 @@ class Sample(History):
             self.gap[rows],
             self.successes[rows],
             self.failures[rows],
+            self.recent_failures[rows],
             ragged.group_offsets(visit, len(visits)),
             self.visit[visits],
             self.participant[visits],

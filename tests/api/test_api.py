@@ -72,7 +72,7 @@ print(QLabel("alive").text())
 @pytest.mark.parametrize(
     ("call", "named"),
     [
-        (lambda s: replay.simulate(space="no-such-file"), "“space” of simulate"),
+        (lambda s: replay.simulate(space="no-such-file"), "“space” does not apply"),
         (lambda s: replay.simulate(rule="rank", slope=-1), "“slope” does not apply"),
         (lambda s: replay.simulate(overwrite=True), "“overwrite” does not apply"),
         (lambda s: replay.design_stimuli({"a": ["b"]}, lines="auto"), "“lines”"),

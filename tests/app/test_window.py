@@ -37,6 +37,7 @@ import replay
 from replay.app.dialogs.design_dialog import DesignDialog
 from replay.app.dialogs.export_dialog import ExportDialog
 from replay.app.dialogs.import_dialog import ImportDialog
+from replay.app.dialogs.plan_dialog import PlanDialog
 from replay.app.dialogs.train_dialog import TrainDialog
 from replay.app.parts import messages
 from replay.app.window import Window
@@ -336,6 +337,7 @@ def test_the_fit_view(qtbot, window, tmp_path, monkeypatch):
     press(window, "Ctrl+3")
     view = window.workspace.fit
     qtbot.waitUntil(lambda: view.fit is not None, timeout=60_000)
+    view.show_page("Paper's score")
     fit, plot = view.fit, view.views[0]
     QApplication.processEvents()
     drag(plot, ((1.768 - 0.5) / 0.09, 0.5), (17, 0.5))
@@ -622,3 +624,41 @@ def test_a_fit_that_an_edit_has_outdated_is_not_exported(
     settle(qtbot, window)
     assert not (tmp_path / "fit" / "fit.json").exists()
     assert workspace.fit.fit.analysis.study is state.study
+
+
+def test_a_surprising_visit_is_replayed_with_its_chance_of_stopping(qtbot, window):
+    state, workspace = opened(qtbot, window, study_folder.EXAMPLE), window.workspace
+    assert not workspace.replay.chance.isVisible()
+    press(window, "Ctrl+3")
+    qtbot.waitUntil(lambda: state.fit is not None, timeout=60_000)
+    assert workspace.fit.headline.text().startswith("Readers stopped sooner where Gap was larger")
+    workspace.fit.show_page("Surprises")
+    QApplication.processEvents()
+    QTest.mouseClick(workspace.fit.surprises.viewport(), LEFT, PLAIN, QPoint(20, 8))
+    visit, predictions = state.fit.surprises.index[0], state.fit.predictions
+    assert state.moment.visit == visit
+    state.change(slope=-0.1)  # which no fit depends on, and which shows the trial alone
+    press(window, "R")
+    here, by_now = (
+        values[predictions.rows_of(visit)][-1]
+        for values in (predictions.chance, predictions.stopped_by)
+    )
+    assert (
+        workspace.replay.chance.chart.title
+        == f"Chance of stopping: {here:.0%} here, {by_now:.0%} by now"
+    )
+    state.change(window_right=9)
+    assert not workspace.replay.chance.isVisible()
+
+
+def test_planning_follows_the_options_and_saves(qtbot, window, tmp_path, monkeypatch):
+    PlanDialog(window, window.state).open()
+    planning = dialog(qtbot, window, PlanDialog)
+    usual = planning.found.participants
+    type_in(planning.form.editors["effect"], "0,9")
+    settle(qtbot, window)
+    assert planning.found.participants > usual
+    saves_in(monkeypatch, tmp_path / "plan")
+    QTest.mouseClick(planning.go_button, LEFT)
+    settle(qtbot, window)
+    assert (tmp_path / "plan" / "power.pdf").exists()

@@ -7,13 +7,15 @@ from PySide6.QtWidgets import QWidget
 
 from replay.api import studies
 from replay.app.core.state import State
+from replay.app.dialogs.readers_form import ReadersForm, keywords_of
 from replay.app.dialogs.task_dialog import TaskDialog
 from replay.app.parts import choosing, messages, widgets
-from replay.app.parts.form import Form
 from replay.formats.studies import study_folder
 from replay.simulation.simulate_options import SimulateOptions
 
-_HINT = "Simulated readers of model-written text, in the paper's design: 20 goals of 6 screens."
+_HINT = (
+    "Simulated readers in the paper's design: two paragraphs a screen, and the better one stays."
+)
 
 
 class SimulateDialog(TaskDialog):
@@ -21,12 +23,11 @@ class SimulateDialog(TaskDialog):
 
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, state, "Simulate", "Simulate…")
-        self.options = SimulateOptions(participants=22)
-        self.form = Form(SimulateOptions, {"": SimulateOptions.fields()})
-        self.form.show_values(self.options)
+        self.options = SimulateOptions(participants=22, noise="paper")
+        self.form = ReadersForm(self.options, first=("participants", "noise"))
         self.form.changed.connect(self._change)
         self.fill(widgets.column(messages.label(_HINT, role="hint"), self.form, None))
-        self.resize(460, 220)
+        self.resize(480, 400)
 
     def _change(self, name: str, value: object) -> None:
         self.options = self.changed(self.options, self.form, name, value)
@@ -37,7 +38,7 @@ class SimulateDialog(TaskDialog):
         if study_folder.is_study(folder):
             self.fail(f"There is already a study in {folder}. Choose another name.")
             return
-        options = self.options.as_keywords()
+        options = keywords_of(self.options)
 
         def done(_: object) -> None:
             self.accept()

@@ -1,5 +1,6 @@
-"""The whole study: the fit, its table of models, and its figures."""
+"""The whole study: which rule its readers follow, with the fit's tables and figures."""
 
+import pandas as pd
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QGridLayout, QTabBar, QWidget
@@ -11,10 +12,10 @@ from replay.app.parts import messages, widgets
 from replay.app.parts.chart_view import ChartView, Drag
 from replay.app.parts.inputs import Choice
 from replay.app.views import line_drag
-from replay.fitting import report
-from replay.fitting.comparison import FEWEST_VISITS
+from replay.fitting import report, stop_rows, verdict
 from replay.fitting.fit import Fit, fit
 from replay.fitting.fit_options import FitOptions
+from replay.fitting.paper_score import FEWEST_VISITS
 from replay.fitting.sampling import sample_of
 from replay.plotting.canvas.chart import Chart, Notice
 from replay.plotting.charts import fit_plots
@@ -22,11 +23,18 @@ from replay.plotting.charts.scene import charts_of
 from replay.plotting.panels import FIT_PANELS, PANELS
 from replay.progress import Progress
 from replay.stopping.gap import CONDITIONS
-from replay.stopping.registry import RULES, STOPS
+from replay.stopping.registry import EVIDENCE, RULES, STOPS
 
 _PAGES = dict.fromkeys(PANELS[name].page for name in FIT_PANELS)
 # The settings that no fit depends on.
 _THRESHOLDS = {"paragraph_events", *(name for stop in STOPS.values() for name in stop.settings)}
+_THRESHOLDS -= {name for evidence in EVIDENCE.values() for name in evidence.settings}
+_APPLICABLE = [model for rule in RULES.values() if rule.stop for model in rule.models]
+_NO_COLUMN = "no column"
+_WHEN_EMPTY = {
+    "choices": "No choices are recorded.",
+    "contrasts": "The study has only one of the conditions strong, weak and none.",
+}
 
 
 class FitView(QWidget):
@@ -36,13 +44,18 @@ class FitView(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
-        self.fit: Fit | None = None
         self.views: list[ChartView] = []
-        self._asked: tuple[object, str, bool] | None = None
+        self._asked: tuple[object, FitOptions] | None = None
         self._started, self._instead = False, ""
         self._build()
-        self.condition.activated.connect(self._refit)
-        self.pages.currentChanged.connect(self._refit)
+        for signal in (
+            self.condition.activated,
+            self.evidence.activated,
+            self.pages.currentChanged,
+        ):
+            signal.connect(self._refit)
+        self.surprises.cellClicked.connect(self._replay_surprise)
+        self.surprises.cellActivated.connect(self._replay_surprise)
         state.opened.connect(self._opened)
         state.analysed.connect(self._refit)
         state.edited.connect(self._edited)
@@ -50,38 +63,70 @@ class FitView(QWidget):
         self._show(None)
 
     def _build(self) -> None:
-        self.condition = Choice([*CONDITIONS, "all"])
-        self.model = Choice(m.name for rule in RULES.values() if rule.stop for m in rule.models)
-        self.model.setCurrentText("direct")
-        tip = "Uses the rule as fitted to all the visits; it can be undone"
-        self.apply = widgets.button("Apply to the Replay", self._apply, tip)
-        tip = "A methods paragraph, with the settings and counts used"
+        self.condition, self.evidence = Choice([*CONDITIONS, "all"]), Choice([_NO_COLUMN])
+        self.evidence.setMinimumContentsLength(12)
+        for name, field in FitOptions.fields("condition", "evidence").items():
+            widgets.describe(getattr(self, name), field)
+        tip = "A methods paragraph, with the model, its estimates and the settings used"
         copy = widgets.button("Copy Methods", self._copy, tip)
         export = widgets.button("Export…", self.export_asked.emit, "The numbers and all figures")
-        self.uses = widgets.holding(widgets.row(self.model, self.apply, copy, export))
+        self.uses = widgets.holding(widgets.row(copy, export))
         self.headline, self.findings = messages.label(role="headline"), messages.label(role="hint")
-        self.table, self.pages = widgets.TableView(), QTabBar(expanding=False, drawBase=False)
+        self.headline.setStyleSheet("padding-left: 0; font-size: 11pt")
+        top = widgets.row(
+            "First visits in", self.condition, "Also test", self.evidence, None, self.uses
+        )
+        head = widgets.column(top, self.headline, self.findings, margin=8)
+
+        self.pages = QTabBar(expanding=False, drawBase=False)
         for name in _PAGES:
             self.pages.addTab(name)
+        self.table = widgets.named(widgets.TableView(), "The page's numbers")
+        self.surprises = widgets.named(
+            widgets.TableView(scrolls=True), "The most surprising visits"
+        )
+        self.surprises.setToolTip("Click a visit to replay it")
         self.grid = QGridLayout()
         self.grid.setSpacing(1)
-        top = widgets.row(
-            "First visits in", self.condition, self.headline, self.uses, grow=self.headline
+        body = widgets.row(self.surprises, self.grid, gap=0)
+        body.setStretch(0, 1)
+        body.setStretch(1, 1)
+        parts = head, self.pages, self._build_thresholds(), self.table, body
+        self.setLayout(widgets.column(*parts, grow=body, gap=0))
+
+    def _build_thresholds(self) -> QWidget:
+        self.model = widgets.named(
+            Choice(model.label for model in _APPLICABLE), "The threshold to apply"
         )
-        head = widgets.column(top, self.findings, margin=8)
-        parts = head, self.table, self.pages, self.grid
-        self.setLayout(widgets.column(*parts, grow=self.grid, gap=0))
+        self.model.setMinimumContentsLength(15)
+        self.model.setCurrentIndex([model.name for model in _APPLICABLE].index("direct"))
+        tip = "Uses the threshold as fitted to all the visits; it can be undone"
+        self.apply = widgets.button("Apply to the Replay", self._apply, tip)
+        caveat = messages.label(report.PAPER_SCORE, role="hint")
+        self.thresholds = widgets.holding(
+            widgets.row(caveat, self.model, self.apply, margin=8, grow=caveat)
+        )
+        return self.thresholds
+
+    @property
+    def fit(self) -> Fit | None:
+        return self.state.fit
 
     @property
     def panels(self) -> tuple[str, ...]:
         page = self.pages.tabText(self.pages.currentIndex())
         return tuple(name for name in FIT_PANELS if PANELS[name].page == page)
 
+    def show_page(self, page: str) -> None:
+        self.pages.setCurrentIndex(list(_PAGES).index(page))
+
     def showEvent(self, event: QShowEvent) -> None:
         self._refit()
 
     def _opened(self) -> None:
         self._asked, self._started = None, False
+        columns = stop_rows.testable_columns(self.state.study.tables.fixations)
+        self.evidence.offer([_NO_COLUMN, *columns], _NO_COLUMN)
         self._show(None)
 
     def _edited(self) -> None:
@@ -108,17 +153,22 @@ class FitView(QWidget):
         if not self._started:
             self._started = True
             self.condition.setCurrentText(_first_condition(whole))
-        condition, sensitivity = self.condition.currentText(), "sensitivity" in self.panels
-        key = self._inputs(), condition
-        if self._asked in ((*key, True), (*key, sensitivity)):
+        options = FitOptions().changed(
+            condition=self.condition.currentText(),
+            evidence=[self.evidence.currentText()] if self.evidence.currentIndex() > 0 else [],
+            sensitivity="sensitivity" in self.panels,
+        )
+        inputs = self._inputs()
+        if self._asked in ((inputs, options), (inputs, options.changed(sensitivity=True))):
             self._draw()
             return
-        self._asked = (*key, sensitivity)
-        options = FitOptions().changed(condition=condition, sensitivity=sensitivity)
+        self._asked = inputs, options
 
         def work(progress: Progress) -> Fit:
             found = fit(whole, options, progress)
-            report.summary(found)  # works out the rest, off the window's thread
+            # The rest is worked out here too, off the window's thread.
+            report.summary(found)
+            _ = found.surprises
             return found
 
         self._show(None, "Fitting…")
@@ -129,10 +179,12 @@ class FitView(QWidget):
         self._show(None, message or "The fit was cancelled. Choose a condition to start it again.")
 
     def _show(self, found: Fit | None, instead: str = "") -> None:
-        self.fit, self._instead = found, instead
-        self.headline.setText(report.headline(found.comparison) if found else "")
+        self.state.set_fit(found)
+        self._instead = instead
+        self.headline.setText(verdict.headline(found.comparison) if found else "")
         self.findings.setText(report.findings(found) if found else "")
-        self.findings.setVisible(found is not None)
+        for label in (self.headline, self.findings):
+            label.setVisible(found is not None)
         self.uses.setEnabled(found is not None)
         self._draw()
 
@@ -140,15 +192,32 @@ class FitView(QWidget):
         if not self.fit:
             return [Notice(self._instead)]
         charts = [chart for panel in self.panels for chart in charts_of(panel, self.fit)]
-        return charts or [Notice("No choices are recorded." if "choices" in self.panels else "")]
+        no_model = "Without a model of stopping there is nothing to draw here."
+        return charts or [Notice(_WHEN_EMPTY.get(self.panels[0], no_model))]
+
+    def _table(self, found: Fit) -> pd.DataFrame:
+        """The numbers that go with the page; empty if it has none."""
+        if "effects" in self.panels:
+            return verdict.effects_table(found.comparison)
+        if "contrasts" in self.panels:
+            return report.contrast_table(found)
+        if "errors" in self.panels:
+            return report.score_table(found.paper.scores)
+        if "sensitivity" in self.panels and found.sensitivity is not None:
+            return report.sensitivity_table(found.sensitivity)
+        return pd.DataFrame()
 
     def _draw(self) -> None:
         found, charts = self.fit, self._charts()
-        self.table.setVisible(found is not None and self.panels[0] in ("posterior", "sensitivity"))
-        if found and "sensitivity" in self.panels and found.sensitivity is not None:
-            self.table.show_table(report.sensitivity_table(found))
-        elif found:
-            self.table.show_table(report.table(found.comparison.scores))
+        table = self._table(found) if found else pd.DataFrame()
+        self.table.setVisible(not table.empty)
+        self.table.show_table(table)
+        self.thresholds.setVisible(found is not None and "errors" in self.panels)
+        surprises = found.surprises if found and "surprises" in self.panels else None
+        self.surprises.setVisible(surprises is not None)
+        if surprises is not None:
+            listed = surprises[["participant", "trial", "paragraph", "rank", "surprise", "chance"]]
+            self.surprises.show_table(listed.rename(columns=str.capitalize))
         while len(self.views) < len(charts):
             self._add_view()
         for n, view in enumerate(self.views):
@@ -174,23 +243,26 @@ class FitView(QWidget):
         has_line = self.fit and "posterior" in self.panels
         return line_drag.grab(self.state, self.views[0].frame, start) if has_line else None
 
+    def _replay_surprise(self, row: int) -> None:
+        if self.fit and self.fit.surprises is not None:
+            self._replay(int(self.fit.surprises.index[row]))
+
     def _replay(self, visit: int | None) -> None:
         if visit is not None and self.fit:
             self.state.show_visit(self.fit.analysis, visit)
             self.visit_chosen.emit()
 
     def _apply(self) -> None:
-        assert self.fit
-        model = self.model.currentText()
-        if settings := self.fit.settings_for(model):
-            self.state.change(f"Apply the {model} Fit", **settings)
+        model = _APPLICABLE[self.model.currentIndex()]
+        if self.fit and (settings := self.fit.settings_for(model.name)):
+            self.state.change(f"Apply “{model.label}”", **settings)
         else:
-            self.state.tell(f"{model} has no fit to apply.")
+            self.state.tell(f"“{model.label}” has no fit to apply.")
 
     def _copy(self) -> None:
-        assert self.fit
-        QApplication.clipboard().setText(report.methods(self.fit))
-        self.state.tell("The methods paragraph is on the clipboard.")
+        if self.fit:
+            QApplication.clipboard().setText(report.methods(self.fit))
+            self.state.tell("The methods paragraph is on the clipboard.")
 
 
 def _first_condition(analysis: Analysis) -> str:

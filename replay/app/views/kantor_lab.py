@@ -15,14 +15,15 @@ from replay.app.parts import messages, widgets
 from replay.app.parts.chart_view import ChartView
 from replay.app.parts.inputs import NumberBox
 from replay.errors import InputError
-from replay.fitting import report, search_fit
+from replay.fitting import search_fit, verdict
 from replay.formats import search_log
 from replay.options import exact
 from replay.plotting.canvas.chart import Chart
-from replay.plotting.charts import fit_plots
+from replay.plotting.charts.hazard_plots import effects_plot
 from replay.plotting.charts.searcher_plots import BeliefPlot, LengthPlot, PathPlot
 from replay.plotting.export import lab_figure
 from replay.stopping.searcher import Searcher, check_density, pi_from_utilities, prior_from_moments
+from replay.study.settings import Settings
 
 _STEPS = dict.fromkeys(("a", "b", "censored"), "1") | {"sd": "0.005"}
 _STEPS |= dict.fromkeys(("mean", "pi", "density"), "0.01")
@@ -116,7 +117,7 @@ class KantorLab(QWidget):
         self.problem.clear()
         self._show_values(name)
         self._draw()
-        if name == "censored":
+        if name in ("censored", "a", "b", "mean", "sd"):
             self._fit_log()
         self.state.jobs.start(
             Work.SEARCH_LENGTH, lambda _: LengthPlot(searcher, density), self._show_length
@@ -190,15 +191,18 @@ class KantorLab(QWidget):
 
         def show(found: search_fit.SearchFit) -> None:
             self.verdict.setText(found.verdict)
-            self.table.show_table(report.table(found.comparison.scores))
-            self.table.show()
-            self._log = fit_plots.error_plot(found.comparison.scores)
+            self.table.show_table(verdict.effects_table(found.comparison))
+            self.table.setVisible(bool(found.comparison.tests))
+            self._log = next(iter(effects_plot(found.comparison)), None)
             self._draw()
 
         if searches := self.searches:
-            cut = self.boxes["censored"].text()
+            cut, prior = (
+                self.boxes["censored"].text(),
+                Settings(a=self.searcher.a, b=self.searcher.b),
+            )
             self.state.jobs.start(
                 Work.SEARCH_LOG,
-                lambda progress: search_fit.fit_log(searches, int(exact(cut)), progress=progress),
+                lambda progress: search_fit.fit_log(searches, int(exact(cut)), prior, progress),
                 show,
             )

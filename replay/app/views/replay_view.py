@@ -14,6 +14,7 @@ from replay.app.parts.chart_view import ChartView
 from replay.app.parts.form import FormRow
 from replay.app.parts.inputs import Choice
 from replay.app.views.corrector import Corrector
+from replay.plotting.charts.chance_plot import ChancePlot
 from replay.plotting.charts.correcting_page import CorrectingPage
 from replay.plotting.charts.gap_plot import GapPlot
 from replay.plotting.charts.page import Page
@@ -27,6 +28,8 @@ class ReplayView(QSplitter):
         super().__init__(childrenCollapsible=False)
         self.state, self.player, self.corrector = state, player, corrector
         self.page, self.gap = ChartView("The page"), ChartView("Gap by Rank")
+        self.chance = ChartView("The chance of stopping")
+        self.chance.hide()
         self.belief = ChartView("The searcher's belief")
         self.path = ChartView("The searcher's path")
         self.plotted, self.level = Choice(["Gap", "Similarities"]), Choice(["words", "paragraphs"])
@@ -39,7 +42,8 @@ class ReplayView(QSplitter):
         controls = widgets.column(widgets.row(title, None, self.level), self.prior, margin=8)
         self.searcher = widgets.holding(widgets.column(controls, self.belief, self.path, gap=0))
         self.stack = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        self._arrange(self.stack, self.page, self.gap, (400, 260))
+        plots = widgets.holding(widgets.row(self.gap, self.chance, gap=0))
+        self._arrange(self.stack, self.page, plots, (400, 260))
         self._arrange(self, self.stack, self.searcher, (780, 270))
         self.setStretchFactor(0, 4)
         self._other = OtherSpace(state)
@@ -52,6 +56,7 @@ class ReplayView(QSplitter):
         self.page.grab_at = partial(self.corrector.grab, self.page)
         self.page.clicked.connect(self._page_clicked)
         self.gap.clicked.connect(lambda point: self.player.jump(self.gap.picked(point)))
+        self.chance.clicked.connect(lambda point: self.player.jump(self.chance.picked(point)))
         self.plotted.activated.connect(lambda index: self._plot_similarities(bool(index)))
         self.level.textActivated.connect(lambda level: state.set_view(level=level))
         self.prior.changed.connect(lambda name, value: state.change(**{name: value}))
@@ -59,6 +64,7 @@ class ReplayView(QSplitter):
             signal.connect(self._show_settings)
         state.scanpath_changed.connect(self._new_screen)
         state.moved.connect(self._draw)
+        state.fitted.connect(self._draw)
         state.restyled.connect(self._draw)
 
     @staticmethod
@@ -74,7 +80,7 @@ class ReplayView(QSplitter):
         self.state.set_view(panels=WITH_SIMILARITIES if on else USUAL_PANELS)
 
     def reset_zoom(self) -> None:
-        for view in (self.page, self.gap, self.belief, self.path):
+        for view in (self.page, self.gap, self.chance, self.belief, self.path):
             view.reset_zoom()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -97,7 +103,7 @@ class ReplayView(QSplitter):
     def _draw(self) -> None:
         state, view, theme = self.state, self.state.view, self.state.theme
         if not state.is_open:
-            for empty in (self.page, self.gap, self.belief, self.path):
+            for empty in (self.page, self.gap, self.chance, self.belief, self.path):
                 empty.show_chart(None, theme)
         if not state.is_open or not self.isVisible():
             return
@@ -110,6 +116,9 @@ class ReplayView(QSplitter):
         page = Page(moment, view) if selection is None else CorrectingPage(moment, view, selection)
         self.page.show_chart(page, theme)
         self.gap.show_chart(GapPlot(moment, similarities, self._other.at(moment)), theme)
+        fit = state.fit if state.fit and state.fit.predictions else None
+        self.chance.setVisible(fit is not None)
+        self.chance.show_chart(ChancePlot(moment, fit) if fit else None, theme)
         # The searcher often stands still while the eyes move on.
         key = moment.scanpath, search.events.tobytes(), search.passed, view.level, theme
         if key != self._drawn:

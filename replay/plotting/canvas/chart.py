@@ -30,6 +30,7 @@ class Axis:
     high: float
     whole: bool = False  # ticks at whole numbers only
     names: tuple[str, ...] = ()  # for 0, 1, 2, …
+    log: bool = False  # positions are natural logs, and ticks are labelled with the ratios
 
     def __post_init__(self) -> None:
         if not 1e-12 < self.high - self.low < math.inf:  # nothing to span, as with flat data
@@ -42,6 +43,8 @@ class Axis:
         if self.names:
             return list(enumerate(self.names))
         low, high = sorted(shown)
+        if self.log:
+            return _ratio_ticks(low, high, room)
         rough = (high - low) / max(room, 2)
         power = 10 ** math.floor(math.log10(rough))
         step = next(n * power for n in (1, 2, 5, 10) if n * power >= rough)
@@ -53,6 +56,28 @@ class Axis:
                 (n * step, f"{n * step:.3g}".replace("e+0", "e").replace("e+", "e")) for n in counts
             ]
         return [(n * step, number(n * step, decimals)) for n in counts]
+
+
+def _ratio_ticks(low: float, high: float, room: float) -> list[tuple[float, str]]:
+    """Outwards from 1, at the round ratios that are far enough apart."""
+    candidates = [
+        1.01,
+        1.02,
+        1.05,
+        1.1,
+        1.2,
+        1.5,
+        *(n * 10.0**k for k in range(12) for n in (2, 5, 10)),
+    ]
+    ticks = [(0.0, "1")]
+    for side in (1, -1):
+        last = 0.0
+        for ratio in candidates:
+            rounded = ratio if side > 0 else float(f"{1 / ratio:.{2 if ratio < 1.15 else 1}g}")
+            if abs(math.log(rounded) - last) >= (high - low) / max(room, 2):
+                last = math.log(rounded)
+                ticks.append((last, f"{rounded:g}"))
+    return [tick for tick in ticks if low <= tick[0] <= high]
 
 
 @dataclass(frozen=True)

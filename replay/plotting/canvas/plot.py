@@ -29,7 +29,7 @@ class Series:
     tone: str | int = "reader"
     dash: tuple[float, ...] = ()
     shape: Shape = "circle"
-    x_interval: Any = None  # lows and highs
+    x_interval: Any = None  # lows and highs: bars for dots, and a band for a line
     y_interval: Any = None
     ids: Ints | None = None  # what a click on each point gives
     width: float = 1.4
@@ -109,6 +109,10 @@ class Plot(Chart):
             _draw_grid(canvas, grid)
         for one in series:
             style = one.style(canvas.theme)
+            if one.kind == "line":
+                _draw_band(canvas, one, Style(fill=style.line, opacity=0.18))
+                canvas.line(one.x, one.y, style)
+                continue
             if one.x_interval is not None:
                 canvas.segments(
                     one.x_interval[0], one.y, one.x_interval[1], one.y, Style(style.fill, 1.2)
@@ -119,8 +123,6 @@ class Plot(Chart):
                 )
             if one.kind == "straight":
                 canvas.straight(one.x, one.y, style)
-            elif one.kind == "line":
-                canvas.line(one.x, one.y, style)
             else:
                 many = one.kind == "cloud" or np.size(one.x) > 25
                 canvas.dots(
@@ -139,6 +141,13 @@ class Plot(Chart):
     def data(self) -> pd.DataFrame:
         tables = [one.data() for one in self.series] + ([self.grid.data()] if self.grid else [])
         return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+
+
+def _draw_band(canvas: Canvas, line: Series, style: Style) -> None:
+    if line.x_interval is not None:
+        # A missing end lies beyond the data, and so beyond the axis.
+        low, high = np.nan_to_num(line.x_interval, nan=canvas.frame.x[1])
+        canvas.area(np.r_[low, high[::-1]], np.r_[line.y, line.y[::-1]], style)
 
 
 def _draw_grid(canvas: Canvas, grid: Grid) -> None:

@@ -8,8 +8,8 @@ import pandas as pd
 
 from replay.arrays import Floats, Ints
 from replay.fitting import behaviour
-from replay.fitting.comparison import FEWEST_VISITS, Score
 from replay.fitting.fit import WINDOWS, Fit
+from replay.fitting.paper_score import FEWEST_VISITS, Score
 from replay.phrases import number
 from replay.plotting.canvas.chart import Axis, Chart, Notice
 from replay.plotting.canvas.plot import Grid, Plot, Series, categories, spanning
@@ -28,12 +28,12 @@ def _ranks(fit: Fit, highest: float | None = None) -> Axis:
     return rank_axis(fit.analysis.study.settings, (highest or fit.sample.stop.max()) + 0.5)
 
 
-def _jitter(size: int, seed: int = 0) -> Floats:
+def jitter(size: int, seed: int = 0) -> Floats:
     """Whole numbers would hide one another."""
     return np.random.default_rng(seed).uniform(-0.35, 0.35, size)
 
 
-def _cloud(name: str, x: Floats, y: Floats, ids: Ints, tone: str = "reader") -> Series:
+def cloud(name: str, x: Floats, y: Floats, ids: Ints, tone: str = "reader") -> Series:
     every = len(x) // _MOST_POINTS + 1
     name += f" (1 in {every})" if every > 1 else ""
     return Series(name, "cloud", x[::every], y[::every], tone, ids=ids[::every])
@@ -44,7 +44,7 @@ def count_plots(fit: Fit) -> list[Chart]:
         top = 4 * np.ceil(max(grid.max(), 1) / 4)
         return Plot(title, _ranks(fit, len(grid)), _GAP, grid=Grid("count", grid, top, tone))
 
-    no_abandon, abandon = counts(fit.sample.take(fit.comparison.train))
+    no_abandon, abandon = counts(fit.sample.take(fit.paper.train))
     return [
         plot("No-abandon counts", no_abandon, "reader"),
         plot("Abandon counts, with virtual fixations", abandon, "model"),
@@ -70,19 +70,21 @@ def parameter_plots(fit: Fit) -> list[Chart]:
 @lru_cache(maxsize=1)
 def _posterior_ground(fit: Fit) -> tuple[Series, Grid | None]:
     sample = fit.sample
-    rank, gap = sample.stop + _jitter(len(sample)), sample.gap[sample.last]
+    rank, gap = sample.stop + jitter(len(sample)), sample.gap[sample.last]
     grid = Grid("posterior", fit.frontier.posterior, 1, "model", 0.28) if fit.frontier else None
-    return _cloud("Readers' stops", rank, gap, sample.visit, "muted"), grid
+    return cloud("Readers' stops", rank, gap, sample.visit, "muted"), grid
 
 
 def posterior_plot(fit: Fit, own: Settings | None = None) -> Plot:
     """`own` adds the replay's present line, with its error on all the visits."""
     stops, grid = _posterior_ground(fit)
     series, notes = [stops], ["Shading: the posterior probability of abandoning"] if grid else []
-    for name, score in fit.comparison.scores.items():
+    for name, score in fit.paper.scores.items():
         if isinstance(fitted := score.held_out.threshold, GapLine):
             pen = MODELS[name].colour, MODELS[name].dash
-            series.append(Series(name, "straight", fitted.slope, fitted.intercept, *pen))
+            series.append(
+                Series(MODELS[name].label, "straight", fitted.slope, fitted.intercept, *pen)
+            )
     if own:
         line = own.slope, own.intercept
         error = GapLine(*line).errors(fit.sample).mean()
@@ -102,17 +104,23 @@ def error_plot(scores: dict[str, Score]) -> Plot:
     third = Series("Held-out third, ± SE", "dots", held, place + 0.17, "muted", (), "square", bars)
     folds = Series("Cross-validated, 95%", "dots", means, place - 0.17, x_interval=interval)
     x = spanning("Mean absolute error of the stop", held + se, interval, zero=True)
-    return Plot("Error of each model", x, categories("", names), [third, folds])
+    return Plot(
+        "The paper's score",
+        x,
+        categories("", [MODELS[name].label for name in names]),
+        [third, folds],
+        notes=["It sets thresholds, and is no verdict on the rules"],
+    )
 
 
 def stop_plots(fit: Fit) -> list[Chart]:
     sample = fit.sample
     predicted = fit.direct_line.stops(sample)
-    across, up = sample.stop + _jitter(len(sample)), predicted + _jitter(len(sample), 1)
-    cloud = _cloud("Visits (jittered)", across, up, sample.visit)
-    series = [cloud, Series("Equal", "straight", 1, 0, "muted", (4, 2), width=1)]
-    x = spanning("Reader's stop", cloud.x, cloud.y, zero=True, whole=True)
-    y = replace(x, label="Direct line's stop")
+    across, up = sample.stop + jitter(len(sample)), predicted + jitter(len(sample), 1)
+    visits = cloud("Visits (jittered)", across, up, sample.visit)
+    series = [visits, Series("Equal", "straight", 1, 0, "muted", (4, 2), width=1)]
+    x = spanning("Reader's stop", visits.x, visits.y, zero=True, whole=True)
+    y = replace(x, label="Least-error line's stop")
     return [Plot("Predicted against observed stops", x, y, series)]
 
 
@@ -124,7 +132,7 @@ def line_plots(fit: Fit) -> list[Chart]:
     ]
     series.append(Series("All participants", "straight", whole.slope, whole.intercept, width=2))
     note = f"{len(lines)} of {fit.counts['participants']} have the {FEWEST_VISITS} visits needed"
-    return [Plot("Direct lines by participant", _ranks(fit), _GAP, series, notes=[note])]
+    return [Plot("Least-error lines by participant", _ranks(fit), _GAP, series, notes=[note])]
 
 
 def condition_plots(fit: Fit) -> list[Chart]:
@@ -136,6 +144,28 @@ def condition_plots(fit: Fit) -> list[Chart]:
         series = Series(name, "dots", np.arange(len(table)), mean, y_interval=bars, listed=False)
         plots.append(Plot(label, x, spanning("", mean, mean - 2 * se, mean + 2 * se), [series]))
     return plots
+
+
+def contrast_plots(fit: Fit) -> list[Chart]:
+    plots: list[Chart] = []
+    for measure, table in fit.contrasts.groupby("measure", sort=False):
+        table = table[::-1]
+        found, bars = table["difference"].to_numpy(), table[["low", "high"]].to_numpy().T
+        dots = Series(
+            "Difference", "dots", found, np.arange(len(table)), x_interval=bars, listed=False
+        )
+        x, y = (
+            spanning("Difference, with its 95% interval", found, bars, 0),
+            categories("", table["contrast"].tolist()),
+        )
+        plots.append(Plot(behaviour.BEHAVIOURS[str(measure)], x, y, [no_effect(y), dots]))
+    return plots
+
+
+def no_effect(rows: Axis) -> Series:
+    """An upright at 0."""
+    ends = np.array([rows.low, rows.high])
+    return Series("No effect", "line", np.zeros(2), ends, "muted", (3, 2), width=1, listed=False)
 
 
 def choice_plots(fit: Fit) -> list[Chart]:
@@ -154,9 +184,9 @@ def choice_plots(fit: Fit) -> list[Chart]:
 def _confidence_plot(rated: pd.DataFrame, spearman: float) -> Plot:
     gap, confidence = rated["difference"].abs(), rated["confidence"].to_numpy()
     means = gap.groupby(confidence).mean()
-    spread = confidence + _jitter(len(rated)) * np.diff(means.index).min(initial=1) * 0.7
+    spread = confidence + jitter(len(rated)) * np.diff(means.index).min(initial=1) * 0.7
     series = [
-        _cloud("Screens", spread, gap.to_numpy(), rated["visit"].to_numpy()),
+        cloud("Screens", spread, gap.to_numpy(), rated["visit"].to_numpy()),
         Series("Mean", "dots", means.index.to_numpy(), means.to_numpy(), "model", shape="diamond"),
     ]
     x, y = spanning("Confidence", spread), spanning("Last Gap", gap, zero=True)
@@ -172,7 +202,7 @@ def sensitivity_plots(fit: Fit) -> list[Chart]:
     for rank, table in fit.sensitivity.groupby("rank"):
         errors = table.reindex(columns=[f"{model}_error" for model in MODELS]).to_numpy().T
         series = [
-            Series(model.name, "line", np.arange(len(table)), error, model.colour, model.dash)
+            Series(model.label, "line", np.arange(len(table)), error, model.colour, model.dash)
             for model, error in zip(MODELS.values(), errors, strict=True)
         ]
         y = spanning("Held-out error", errors, zero=True)
@@ -185,4 +215,4 @@ def posterior_plots(fit: Fit) -> list[Chart]:
 
 
 def error_plots(fit: Fit) -> list[Chart]:
-    return [error_plot(fit.comparison.scores)]
+    return [error_plot(fit.paper.scores)]

@@ -19,6 +19,7 @@ class Scene:
     options: FigureOptions
     overlay: Moment | None = None  # the same moment in a second space
     clock: float = math.inf  # ms from the start of each reader's visit
+    fit: Fit | None = None
 
     @property
     def readers(self) -> Readers:

@@ -68,7 +68,7 @@ class Figures:
     def scene(self, moment: Moment, clock: float = np.inf) -> Scene:
         other, presentation = self.overlay, moment.scanpath.presentation
         overlay = replace(moment, scanpath=Scanpath(other, presentation)) if other else None
-        return Scene(moment, self.options, overlay, clock)
+        return Scene(moment, self.options, overlay, clock, self.fit)
 
     def charts(self, moment: Moment, clock: float = np.inf) -> list[Chart]:
         scene, charts = self.scene(moment, clock), []

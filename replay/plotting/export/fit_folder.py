@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from replay.fitting import report
+from replay.fitting import r_script, report
 from replay.fitting.fit import Fit
 from replay.formats import results
 from replay.formats.output import saving_results, write_csv
@@ -14,6 +14,16 @@ from replay.plotting.figure_options import ONE_COLUMN, TWO_COLUMNS, FigureOption
 from replay.plotting.panels import FIT_PANELS
 from replay.progress import Progress
 
+_TABLES = (
+    "stops",
+    "median_stops",
+    "surprises",
+    "contrasts",
+    "conditions",
+    "participants",
+    "sensitivity",
+)
+
 
 def write(fit: Fit, folder: Path, progress: Progress) -> None:
     study_folder.protect_sources(fit.analysis.study, folder)
@@ -21,7 +31,9 @@ def write(fit: Fit, folder: Path, progress: Progress) -> None:
     with saving_results(folder, "fit") as scratch:
         (scratch / "fit.json").write_bytes(study_file.to_json(summary))
         (scratch / "methods.txt").write_text(report.methods(fit) + "\n", "utf-8", newline="\n")
-        for name in ("conditions", "participants", "sensitivity"):
+        if script := r_script.script(fit.comparison):
+            (scratch / "stops.R").write_text(script, "utf-8", newline="\n")
+        for name in _TABLES:
             if (table := getattr(fit, name)) is not None:
                 write_csv(table, scratch / f"{name}.csv")
         for n, panel in enumerate(FIT_PANELS):

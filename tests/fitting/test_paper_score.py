@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import replay
 from replay import ragged
-from replay.fitting import comparison, report, resampling, search_fit
+from replay.fitting import paper_score, resampling
 from replay.fitting.sampling import sample_of
 from replay.stopping import baselines, error_surface, frontier, gap, kantor
 from replay.stopping.registry import MODELS
@@ -26,7 +26,9 @@ def sample(lengths, gaps, censored=None):
         ragged.running_total(flag.astype(float), first) for flag in (gaps < 0.2, gaps > 0.5)
     )
     censored = np.zeros(len(lengths), bool) if censored is None else censored
-    return Sample(rank, gaps, successes, failures, offsets, each, each % 5, ~censored, censored)
+    return Sample(
+        rank, gaps, successes, failures, failures, offsets, each, each % 5, ~censored, censored
+    )
 
 
 def test_the_counts_have_virtual_fixations_and_a_last_bin_for_gaps_over_1():
@@ -49,9 +51,9 @@ def test_each_fitted_density_sums_to_1(analysed):
     learnt = frontier.learn(sample_of(analysed, "strong"))
     assert len(learnt.parameters) == 14
     for side in (learnt.no_abandon, learnt.abandon):
-        assert np.exp(side.log_density).sum() / frontier.BINS == pytest.approx(1, abs=0.002)
-    wins = learnt.posterior[:, np.round(learnt.gaps * 100 - 0.5).astype(int)] > 0.5
-    assert (wins.argmax(axis=0) + 0.5 == learnt.ranks).all()
+        assert np.exp(side.log_density()).sum() / frontier.BINS == pytest.approx(1, abs=0.002)
+    wins = learnt.posterior[:, np.round(learnt.points[0] * 100 - 0.5).astype(int)] > 0.5
+    assert (wins.argmax(axis=0) + 0.5 == learnt.points[1]).all()
 
 
 @given(st.integers(0, 2**32), st.booleans())
@@ -92,26 +94,14 @@ def test_rank_only_is_the_median():
     ]
 
 
-@pytest.mark.parametrize(
-    ("rule", "named"), [("gap", "direct"), ("kantor", "kantor"), ("rank", "rank_only")]
-)
-def test_the_comparison_names_the_rule_that_simulated_readers_follow(rule, named):
+def test_the_line_of_tidy_readers_is_found_again():
     fit = replay.fit(
-        replay.simulate(
-            participants=10,
-            seed=5,
-            rule=rule,
-            **({"slope": -0.06, "intercept": 1.3} if rule == "gap" else {}),
-        ),
-        draws=200,
+        replay.simulate(participants=10, seed=5, slope=-0.06, intercept=1.3), draws=200
     )
-    assert fit.comparison.supported == named
-    assert fit.comparison.credits("direct") == (rule == "gap")
-    if rule == "gap":
-        line = fit.models["direct"]["all_visits"]
-        assert line["slope_interval"][0] <= -0.06 <= line["slope_interval"][1]
-        assert line["intercept_interval"][0] <= 1.3 <= line["intercept_interval"][1]
-        assert fit.models["direct"]["error"] < fit.models["published"]["error"]
+    line = fit.models["direct"]["all_visits"]
+    assert line["slope_interval"][0] <= -0.06 <= line["slope_interval"][1]
+    assert line["intercept_interval"][0] <= 1.3 <= line["intercept_interval"][1]
+    assert fit.models["direct"]["error"] < fit.models["published"]["error"]
 
 
 def test_applying_a_fit_makes_the_replay_stop_where_the_fit_did(example, analysed):
@@ -122,7 +112,7 @@ def test_applying_a_fit_makes_the_replay_stop_where_the_fit_did(example, analyse
             .visits[column]
             .to_numpy()[fit.sample.visit]
         )
-        fitted = fit.comparison.scores[model].threshold.stops(fit.sample)
+        fitted = fit.paper.scores[model].threshold.stops(fit.sample)
         assert (stops == fitted)[fitted <= fit.sample.stop].all()
 
 
@@ -147,7 +137,7 @@ def test_the_command_gives_what_the_api_gives(analysed, run, tmp_path):
     assert written["choices"]["predicted"] > 0.85
     assert (tmp_path / "methods.txt").read_text("utf-8").startswith("Simulated readers")
     assert len((tmp_path / "sensitivity.csv").read_text().splitlines()) == 11
-    assert len(list(tmp_path.glob("*.pdf"))) == 9
+    assert len(list(tmp_path.glob("*.pdf"))) == 15
     assert (
         replay.fit(analysed, seed=4, draws=50).models["direct"]["error"]
         != fit.models["direct"]["error"]
@@ -160,37 +150,6 @@ def test_too_few_visits_get_an_explanation_and_no_numbers(folder, run, tmp_path)
     assert out == ""
     assert "Too few visits" in err
     assert not (tmp_path / "fit").exists()
-
-
-def test_a_model_is_not_credited_for_knowing_that_the_text_has_ended(data):
-    fit = replay.fit(replay.load(data / "studies" / "onestop"), condition="none", draws=100)
-    assert fit.counts["visits"] == 24
-    assert fit.comparison.beats_rank("kantor")
-    assert fit.comparison.supported == "rank_only"
-    assert "abandoned before the end" in report.verdict(fit.comparison)
-
-
-def test_a_log_of_kantors_own_searches_gives_his_line_back():
-    rng, searches = np.random.default_rng(0), []
-    for _ in range(200):
-        events = ""
-        while events.count("F") - events.count("S") < 3 and len(events) < 12:
-            events += rng.choice(["S", "F"], p=[0.35, 0.65])
-        searches.append(events)
-    found = search_fit.fit_log(searches, 12).as_json()
-    assert found["supported"] == "kantor"
-    assert found["models"]["kantor"]["error"] == 0
-    assert found["stops_after_success"] == 0
-
-
-def test_the_real_log(data, run):
-    found = json.loads(run("kantor", "--log", data / "search-logs" / "pascal2005.csv", "--json")[1])
-    assert found["searches"] == 336
-    assert found["censored"] == 137
-    assert found["supported"] == "rank_only"
-    assert (found["stops_after_success"], found["success_rate"]) == pytest.approx(
-        (0.70, 0.52), abs=0.005
-    )
 
 
 def test_curves_are_fitted_by_count_over_ranks_with_ten_counts_or_more():
@@ -209,7 +168,7 @@ def test_curves_are_fitted_by_count_over_ranks_with_ten_counts_or_more():
 def test_the_posterior_weighs_each_class_by_its_share_of_the_counts(analysed):
     learnt = frontier.learn(sample_of(analysed, "strong"))
     abandon, reading = (
-        side.counts.sum() * np.exp(side.log_density[12])
+        side.counts.sum() * np.exp(side.log_density()[12])
         for side in (learnt.abandon, learnt.no_abandon)
     )
     assert learnt.posterior[12] == pytest.approx(abandon / (abandon + reading))
@@ -219,7 +178,7 @@ def test_models_are_scored_on_visits_and_readers_that_they_have_not_seen():
     # Of six readers, three stop at 5 and three at 9: without any one, the median is the others'.
     stops = np.tile([5, 9], 15)
     visits = replace(sample(stops, np.zeros(stops.sum())), participant=np.arange(30) % 6)
-    compared = comparison.compare(visits, [MODELS["rank_only"]], seed=0, draws=20)
+    compared = paper_score.score_models(visits, [MODELS["rank_only"]], seed=0, draws=20)
     score = compared.scores["rank_only"].as_json()
     errors = abs(np.delete(stops, compared.train) - score["rank"])
     assert score["cross_validated"]["error"] == 4
@@ -246,18 +205,10 @@ def test_a_participant_needs_twenty_visits_for_a_line_of_their_own():
     visits = sample([9] * 39, np.random.default_rng(0).random(9 * 39))
     visits = replace(visits, participant=np.repeat([0, 1], [19, 20]))
     assert list(
-        comparison.compare(visits, (MODELS["direct"], MODELS["rank_only"]), 0, 20).by_participant
+        paper_score.score_models(
+            visits, (MODELS["direct"], MODELS["rank_only"]), 0, 20
+        ).by_participant
     ) == [1]
-
-
-@pytest.mark.parametrize(("high", "credited"), [(-0.01, True), (0, False), (0.01, False)])
-def test_the_whole_interval_must_lie_below_a_fixed_ranks_error(high, credited):
-    crossed = comparison.CrossValidated(0, [0, 0], 0, [-3, high])
-    direct = comparison.Score(None, None, {}, crossed, comparison.Foresight(1, [1, 2]))
-    assert (
-        comparison.Comparison([], {"direct": direct}, {}, 10, "visits").credits("direct")
-        == credited
-    )
 
 
 @given(st.integers(12, 120), st.floats(0.1, 2), st.floats(0.15, 0.85), st.sampled_from([-1, 1]))

@@ -1,0 +1,98 @@
+"""The fast likelihood against its textbook form, with dense matrices."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import integrate, optimize, special, stats
+
+from replay.fitting import mixed_model
+from replay.fitting.mixed_model import PRIOR_SD, Observations
+
+
+def observations(seed, participants, paragraphs, visits=150):
+    rng = np.random.default_rng(seed)
+    lengths = rng.integers(1, 9, visits)
+    reader, text = np.arange(visits) % participants, rng.permutation(visits) % paragraphs
+    intercepts = rng.normal(0, 0.8, participants)[reader] + rng.normal(0, 0.6, paragraphs)[text]
+    predictors = np.c_[np.ones(lengths.sum()), rng.normal(size=lengths.sum())]
+    chance = special.expit(predictors @ [-1, 0.7] + np.repeat(intercepts, lengths))
+    stop = (rng.random(len(chance)) < chance).astype(float)
+    return Observations(stop, predictors, np.r_[0, lengths.cumsum()], reader, text)
+
+
+def laplace(data, coefficients, sd):
+    levels = np.c_[
+        sd[0] * np.eye(data.levels[0])[data.participant],
+        sd[1] * np.eye(data.levels[1])[data.paragraph],
+    ].repeat(data.lengths, axis=0)
+    scores = np.zeros(levels.shape[1])
+    for _ in range(12):
+        chance = special.expit(data.predictors @ coefficients + levels @ scores)
+        curvature = np.eye(len(scores)) + (levels.T * chance * (1 - chance)) @ levels
+        scores += np.linalg.solve(curvature, (data.stop - chance) @ levels - scores)
+    fit = np.log(np.where(data.stop, chance, 1 - chance)).sum()
+    prior = scores @ scores + coefficients @ coefficients / PRIOR_SD**2
+    return fit - (prior + np.linalg.slogdet(curvature)[1]) / 2
+
+
+@settings(max_examples=8)
+@given(st.integers(0, 999), st.sampled_from([(12, 5), (5, 12), (1, 9), (9, 1)]))
+def test_the_estimate_is_the_maximum_of_laplaces_approximation(seed, levels):
+    data = observations(seed, *levels)
+    found, varies = mixed_model.fit(data), np.array(levels) > 1
+    assert found.log_likelihood == pytest.approx(laplace(data, found.coefficients, found.sd))
+    best = optimize.minimize(
+        lambda v: -laplace(data, v[:2], v[2:] * varies),
+        np.r_[found.coefficients, found.sd] + 0.05,
+        method="L-BFGS-B",
+        bounds=[(-2, 2)] * 4,
+    )
+    assert found.log_likelihood == pytest.approx(-best.fun, abs=1e-3)
+    assert found.coefficients == pytest.approx(best.x[:2], abs=2e-3)
+
+
+def test_the_standard_error_is_that_of_the_likelihoods_curvature():
+    data = observations(1, 12, 8)
+    found, step = mixed_model.fit(data), np.eye(4) * 1e-3
+    at = np.r_[found.coefficients, found.sd]
+
+    def height(v):
+        return laplace(data, v[:2], v[2:])
+
+    curvature = [
+        [
+            (height(at + a + b) - height(at + a - b) - height(at - a + b) + height(at - a - b))
+            / 4e-6
+            for a in step
+        ]
+        for b in step
+    ]
+    assert found.covariance[1, 1] == pytest.approx(-np.linalg.inv(curvature)[1, 1], rel=0.02)
+
+
+def test_held_out_rows_count_for_nothing():
+    data = observations(2, 10, 6)
+    start, kept = mixed_model.fit(data), data.participant > 2
+    flipped = np.where(np.repeat(kept, data.lengths), data.stop, 1 - data.stop)
+    one, other = (
+        mixed_model.refit(replace(data, stop=stop, weight=kept * 1.0), start)
+        for stop in (data.stop, flipped)
+    )
+    assert one.coefficients == pytest.approx(other.coefficients)
+    assert one.coefficients != pytest.approx(start.coefficients, abs=1e-3)
+
+
+def test_an_unseen_participants_intercept_is_integrated_out():
+    data = observations(3, 4, 5)
+    log_odds = data.predictors @ [-1, 0.7]
+    own = np.repeat(data.participant, data.lengths) == 2
+
+    def density(score):
+        losses = mixed_model.log_loss(log_odds[own] + 0.8 * score, data.stop[own])
+        return np.exp(100 - losses.sum()) * stats.norm.pdf(score)
+
+    exact = 100 - np.log(integrate.quad(density, -6, 6, epsabs=0)[0])
+    assert mixed_model.held_out_losses(data, log_odds, 0.8)[2] == pytest.approx(exact, abs=0.01)
