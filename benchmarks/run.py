@@ -198,7 +198,8 @@ if __name__ == "__main__":
             if "|" not in spec or not (HERE / f"{spec.split('|')[0]}.py").exists():
                 python, spec = peers_python(chosen.peers), f"peers|{spec}"
             theirs = measure(python, spec, source, row.repeats)
-            peer = f"{spec.split('|')[1].split('_')[0].replace('studio', 'scanpath-studio')} {cell(theirs)}"
+            name = spec.split("|")[1].split("_")[0].replace("studio", "scanpath-studio")
+            peer = f"{name} {cell(theirs)}"
             ratio = (
                 f"{theirs['seconds'] / ours['seconds']:.1f}×"
                 if "seconds" in theirs and "seconds" in ours

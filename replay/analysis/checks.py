@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from replay.analysis import correction_checks
 from replay.analysis.analysis import Analysis
 from replay.phrases import quoted
 from replay.semantics.space import coverage, unknown_words
@@ -11,18 +12,9 @@ GOOD_COVERAGE = 0.9
 
 
 def problems(analysis: Analysis) -> list[str]:
-    checks = (_stale_corrections, _no_words, _off_the_text, _durations, _vocabulary, _unknown_goals)
-    return [problem for check in checks if (problem := check(analysis))]
-
-
-def _stale_corrections(analysis: Analysis) -> str:
-    study = analysis.study
-    applied = set(study.corrections.applying(study.tables).values())
-    stale = [" / ".join(edit.key[:3]) for edit in study.corrections.screens if edit not in applied]
-    return quoted(stale) and (
-        f"The source files have changed under the corrections of {quoted(stale)}. Those "
-        "corrections are kept in replay.json, but not applied."
-    )
+    checks = (_no_words, _off_the_text, _durations, _vocabulary, _unknown_goals)
+    found = [problem for check in checks if (problem := check(analysis))]
+    return [*correction_checks.lapsed(analysis), *found]
 
 
 def _no_words(analysis: Analysis) -> str:

@@ -12,10 +12,11 @@ from replay.cli import kantor_command
 from replay.errors import InputError
 from replay.fitting import report, verdict
 from replay.formats import results
-from replay.phrases import counted, number
+from replay.phrases import counted, number, quoted
 from replay.progress import Progress, part
 from replay.semantics import calibration
 from replay.semantics.space import Space
+from replay.study.study import Study
 
 
 def analyze(progress: Progress, study: str | None, out: str, **settings: Any) -> str:
@@ -76,7 +77,7 @@ def fit(progress: Progress, study: str | None, out: str, **options: Any) -> str:
     loaded = replay.load(study, progress=part(progress, 0, 0.1))
     found = replay.fit(loaded, progress=part(progress, 0.1, 0.7), **options)
     replay.save_fit(found, out, progress=part(progress, 0.7, 1))
-    findings = f"{verdict.headline(found.comparison)}\n{report.findings(found)}"
+    findings = _lines(verdict.headline(found.comparison), report.findings(found), _excluded(loaded))
     tables = kantor_command.tables(found.comparison, found.paper)
     return f"{findings}\n\n{tables}\n\nWritten to {out}"
 
@@ -126,10 +127,17 @@ def _lines(*lines: str) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _basis(result: Analysis) -> tuple[str, str]:
+def _basis(result: Analysis) -> list[str]:
+    """What the results rest on."""
+    study = result.study
     space = results.provenance(result)["space"]
     message = f"Space: {space['name']}, which knows {space['coverage']:.1%} of the words."
-    return message if result.space.index else "", result.study.notice
+    return [message if result.space.index else "", *study.notes, _excluded(study), study.notice]
+
+
+def _excluded(study: Study) -> str:
+    names = quoted(study.corrections.excluded_in(study.tables), 20)
+    return names and f"Excluded: participants {names}."
 
 
 def _saved(space: Space, out: str) -> str:

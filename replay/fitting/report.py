@@ -110,7 +110,7 @@ def _processing(fit: Fit) -> str:
         "Lemaire (2012) and Kantor (1987). Fixations were assigned to lines "
         f"{_LINES[settings.lines]}. By hand, we corrected or excluded "
         f"{counted(len(corrections.applying(study.tables)), 'screen')} and excluded "
-        f"{counted(len(corrections.excluded_participants), 'participant')}. Fixations under "
+        f"{counted(len(corrections.excluded_in(study.tables)), 'participant')}. Fixations under "
         f"{settings.shortest:g} ms were {fate}. A word was processed when its first third or last "
         f"two thirds lay within {settings.window_left:g} characters behind and "
         f"{settings.window_right:g} ahead of a fixation. Similarity to the goal was the cosine of "

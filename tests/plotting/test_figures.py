@@ -174,7 +174,7 @@ def test_users_text_comes_out_as_typed_and_steers_no_file(tmp_path):
     )
     with warnings.catch_warnings(action="ignore", category=replay.StudyWarning):
         paths = replay.figures(study, tmp_path / "out", "svg", space="en")
-    assert sorted(paths) == sorted((tmp_path / "out").iterdir())
+    assert sorted(paths) == sorted((tmp_path / "out").glob("[!.]*"))
     assert {odd, f"Goal: “mountain {odd}”", f"Participant {odd} · trial t"} <= {
         text for text, *_ in texts(paths[0])
     }
@@ -185,7 +185,7 @@ def test_a_batch_on_other_processes_gives_the_same_files(analysed, tmp_path, mon
     for name, processes_from in (("threads", 400), ("processes", 1)):
         monkeypatch.setattr(batch, "PROCESSES_FROM", processes_from)
         paths = replay.figures(analysed, tmp_path / name, "svg", trial="05", data=True)
-        made.append({path.name: path.read_bytes() for path in paths[0].parent.iterdir()})
+        made.append({path.name: path.read_bytes() for path in paths[0].parent.glob("[!.]*")})
     assert len(made[0]) == 24 * 5
     assert made[0] == made[1]
 
