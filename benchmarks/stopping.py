@@ -39,10 +39,10 @@ def long_visits(source: Path, out: Path, fixations: str) -> float:
     example, rng = replay.load(), np.random.default_rng(0)
     visits = replay.analyze(example).visits.query("visit == 1 and condition == 'none'")
     sessions = []
-    for n, visit in enumerate(visits.head(30).itertuples()):
+    for n, visit in enumerate(visits.iloc[np.arange(30) // 6].itertuples()):
         words = example.words.query("screen == @visit.screen and paragraph == @visit.paragraph")
-        length = int(int(fixations) * (1.3 - visit.gap + rng.normal(0, 0.05)))
-        at = words.iloc[np.linspace(0, rng.integers(15, 24), length).astype(int)]
+        length = int(int(fixations) * (1.3 - visit.gap + rng.normal(0, 0.1)))
+        at = words.iloc[np.linspace(0, rng.uniform(8, 24), length).astype(int)]
         key = {"participant": f"p{n % 6}", "trial": str(n), "screen": visit.screen}
         x, y = at["left"].to_numpy() + 9.0, at["top"].to_numpy() + 13.0
         sessions.append(pd.DataFrame(key | {"x": x, "y": y, "duration": 200.0}))

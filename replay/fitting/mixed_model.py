@@ -20,6 +20,7 @@ from replay.progress import Progress, silent
 PRIOR_SD = 30.0
 _FIRST_SD = 0.4  # of the random intercepts, from which the search starts
 _LEAST_SD = 1e-4  # stands for 0, by which the gradient cannot be divided
+_MOST_SD = 15.0  # past which the intercepts alone are explaining every stop
 _SETTLED = 1e-9  # log likelihood that one more Newton step would gain
 _FLAT = 2e-3  # gradient at the maximum, for parameters measured in standard errors
 _MOST_STEPS = 100
@@ -266,12 +267,17 @@ def fit(
         loss, gradient = objective(origin + unit @ steps)
         return loss, gradient @ unit
 
+    def refuse_runaway(steps: Floats) -> None:
+        if point.at.sd.max() > _MOST_SD:
+            raise NotConverged
+
     found = scipy.optimize.minimize(
         standardised,
         np.zeros(size + 2),
         jac=True,
         method="BFGS",
         options={"gtol": _FLAT, "maxiter": _MOST_STEPS},
+        callback=refuse_runaway,
     )
     if not abs(found.jac).max() < 10 * _FLAT:
         raise NotConverged

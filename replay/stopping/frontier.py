@@ -15,6 +15,7 @@ BINS = 100
 CENTRES = (np.arange(BINS) + 0.5) / BINS
 ENOUGH = 10  # counts at a rank, for its mean and SD to be used
 SMALLEST_SD = 0.01
+_MOST_RANKS = 400  # to which a curve is fitted; in longer visits, they are evenly spaced
 _RATES = np.geomspace(1e-3, 2, 120)
 
 
@@ -117,11 +118,16 @@ def _moments(grid: Floats) -> tuple[dict[str, Floats], Bools, Floats]:
     return {"marginal": total / total.sum(), "mean": mean, "sd": sd}, enough, total[enough]
 
 
+def _spaced(ranks: int) -> slice:
+    return slice(None, None, (ranks - 1) // _MOST_RANKS + 1)
+
+
 def _sigmoid(marginal: Floats, sign: int) -> tuple[Floats, dict[str, float]]:
     """Fixed by its slope and midpoint, as it sums to 1."""
-    rank = np.arange(1, len(marginal) + 1)
+    ranks, spaced = np.arange(1, len(marginal) + 1), _spaced(len(marginal))
+    target = marginal[spaced] / marginal[spaced].sum() if spaced.step > 1 else marginal
 
-    def curve(slope: float, midpoint: float) -> Floats:
+    def curve(slope: float, midpoint: float, rank: Ints = ranks) -> Floats:
         height = scipy.special.log_expit(sign * slope * (rank - midpoint))
         height = np.exp(height - height.max())
         return np.asarray(height / height.sum())
@@ -130,10 +136,10 @@ def _sigmoid(marginal: Floats, sign: int) -> tuple[Floats, dict[str, float]]:
         return math.exp(min(max(values[0], -9.2), 3)), float(values[1])  # a slope of 0.0001 to 20
 
     def misfit(values: Floats) -> Floats:
-        return np.asarray((curve(*bounded(values)) - marginal) * len(rank))
+        return np.asarray((curve(*bounded(values), ranks[spaced]) - target) * len(target))
 
     half = float((marginal > marginal.max() / 2).sum())
-    start = np.array([-0.7, half if sign < 0 else len(rank) - half])
+    start = np.array([-0.7, half if sign < 0 else len(ranks) - half])
     # MINPACK is several times quicker than `least_squares`, and each bootstrap draw comes here.
     found = scipy.optimize.leastsq(misfit, start, full_output=True)[0]
     slope, midpoint = bounded(found)
@@ -158,20 +164,22 @@ def _abandon(grid: Floats) -> Distribution:
     observed, enough, weight = _moments(grid)
     rank = np.arange(1, len(grid) + 1)
     marginal, parameters = _sigmoid(observed["marginal"], 1)
-    share, start = weight / weight.sum(), rank[enough][0]
+    spaced = _spaced(len(weight))
+    used = np.flatnonzero(enough)[spaced]
+    share, start = weight[spaced] / weight[spaced].sum(), rank[used][0]
 
-    mean = observed["mean"][enough]
+    mean = observed["mean"][used]
     rates = _RATES[_RATES * start < 300]
-    falling = np.exp(-rates[:, None] * (rank[enough] - start))
+    falling = np.exp(-rates[:, None] * (rank[used] - start))
     centred = falling - (falling @ share)[:, None]
     size = (centred * mean) @ share / (centred**2 @ share)
     best = (size * ((centred * mean) @ share)).argmax()
     floor, decay = mean @ share - size[best] * (falling[best] @ share), rates[best]
     amplitude = size[best] * np.exp(decay * start)
 
-    sd = observed["sd"][enough]
+    sd = observed["sd"][used]
     rates = np.linspace(-3, 3, 241) / len(rank)
-    rising = np.exp(rates[:, None] * rank[enough])
+    rising = np.exp(rates[:, None] * rank[used])
     scale = (rising * sd) @ share / (rising**2 @ share)
     best = (scale * ((rising * sd) @ share)).argmax()
     fitted = {
