@@ -1,26 +1,101 @@
 """Bytes to text."""
 
+import codecs
+import re
+import unicodedata
 from pathlib import Path
-
-import charset_normalizer
+from typing import NamedTuple
 
 from replay.errors import InputError
 from replay.formats import limits
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of trust: any bytes pass for the last
+# What Windows, Excel and trackers write. Rarer encodings would only steal short files from these.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "mac-roman"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
+    *("gb18030", "big5"),
+)
+_BEYOND_ASCII = re.compile(rb"[\0\x80-\xff]")
+_CONTEXT = 10_000  # bytes before the first telling one, which show the language
+_SAMPLE = 200_000  # bytes
+# A Latin letter or a curly quote in UTF-8, as Windows-1252 shows it: Ã© for é.
+_GARBLED = re.compile("Ã[\xa0-\xbf]|â€[™œ˜“”]")
+
+
+class Decoded(NamedTuple):
+    text: str  # with accents composed, so that names match whichever system wrote them
+    encoding: str
+
+
+def detect(data: bytes, chosen: str = "") -> str:
+    """The name of a codec. The user's choice is for files that are not Unicode."""
+    if data.isascii() and b"\0" not in data:
+        return "utf-8"
+    import chardet  # its models take a tenth of a second to load
+
+    found = chardet.detect(_words_of(data), include_encodings=_ENCODINGS, compat_names=False)
+    name = codecs.lookup(found["encoding"] or "utf-8").name
+    return name if name.startswith("utf") else chosen or name
+
+
+def _words_of(data: bytes) -> bytes:
+    """Each word once: the library knows prose, and a table's numbers and repeats mislead it."""
+    if b"\0" in data[:_CONTEXT]:  # UTF-16 cannot be cut at a byte
+        return data[:_SAMPLE]
+    telling = _BEYOND_ASCII.search(data)
+    start = max(0, telling.start() - _CONTEXT) if telling else 0
+    words = re.split(rb'[\s,;"]', data[start : start + _SAMPLE])
+    whole = words[:-1] if start + _SAMPLE < len(data) else words
+    return b" ".join(dict.fromkeys(w for w in whole if w.isalpha() or not w.isascii()))
+
+
+def check_encoding(name: str) -> None:
+    try:
+        "".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        raise InputError(
+            f"encoding: there is no “{name}”. Write it like cp1250, cp1251, gbk or mac-roman."
+        ) from None
+
+
+def describe(path: Path, encoding: str) -> str:
+    """A sentence for the user, if the encoding could be a wrong guess."""
+    if encoding.startswith("utf"):
+        return ""
+    name = re.sub(r"^cp(125\d)$", r"Windows-\1 (cp\1)", encoding)
+    return f"{path.name}: read as {name}. If its letters look wrong, set the encoding (--encoding)."
+
+
+def decoded(data: bytes, path: Path, chosen: str = "") -> Decoded:
+    encoding = detect(data, chosen)
+    return Decoded(unicodedata.normalize("NFC", _in_encoding(data, path, encoding)), encoding)
 
 
 def decode(data: bytes, path: Path) -> str:
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
-    )
-    # Its own ranking can prefer Windows-1252 for a short UTF-8 file.
-    best = min(matches, key=lambda match: match.encoding == _ENCODINGS[-1], default=None)
-    if best is None or "\0" in (text := str(best)):
-        raise InputError(f"{path}: this is not a text file. Save it as CSV in UTF-8.")
-    return text
+    return _in_encoding(data, path, detect(data))
 
 
 def read_text(path: Path, limit: int = limits.SMALL_FILE_BYTES) -> str:
     limits.check_size(path, limit)
     return decode(path.read_bytes(), path)
+
+
+def _in_encoding(data: bytes, path: Path, encoding: str) -> str:
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        text, line = "\0" * (b"\0" in data), data.count(b"\n", 0, error.start) + 1
+        if not text:
+            raise InputError(
+                f"{path}, line {line}: this is not text in {encoding}. Save the file in UTF-8, "
+                "or set its encoding (--encoding)."
+            ) from None
+    if "\0" in text:
+        raise InputError(f"{path}: this is not a text file. Save it as CSV in UTF-8.")
+    if not encoding.startswith("utf") and (garbled := _GARBLED.search(text)):
+        line = text.count("\n", 0, garbled.start()) + 1
+        raise InputError(
+            f"{path}, line {line}: this line is in UTF-8 and others are not, which garbles accents. "
+            "Save the whole file in UTF-8."
+        )
+    return text

@@ -1,11 +1,13 @@
 """The choices that an import takes."""
 
 import re
+import unicodedata
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from replay.errors import InputError
+from replay.formats.decoding import check_encoding
 from replay.options import Options, about, exact
 
 ROLES = (
@@ -125,9 +127,6 @@ class ImportOptions(Options, frozen=True):
         Length, about("Line spacing (px)", "pixels from one line to the next")
     ] = 0.0
     text_left: Annotated[Length, about("Text left (px)", "where the text's lines begin")] = 0.0
-    text_right: Annotated[
-        Length, about("Text right (px)", "where the lines of right-to-left text begin")
-    ] = 0.0
     text_top: Annotated[Length, about("Text top (px)", "the top of its first line")] = 0.0
     text_width: Annotated[
         Length, about("Text width (px)", "wrap lines at this width; 0 keeps the text's own")
@@ -135,6 +134,7 @@ class ImportOptions(Options, frozen=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        check_encoding(self.encoding)
         self.mapping()
         self.size()
         self.splits()
@@ -146,7 +146,10 @@ class ImportOptions(Options, frozen=True):
                 raise InputError(
                     f"column: write OURS=THEIRS, not “{ours}”. Ours are: {', '.join(ROLES)}"
                 )
-        return {ours.strip().lower(): theirs.strip() for ours, _, theirs in pairs}
+        return {
+            ours.strip().lower(): unicodedata.normalize("NFC", theirs.strip())
+            for ours, _, theirs in pairs
+        }
 
     def size(self) -> tuple[int, int] | None:
         found = re.fullmatch(r"\s*([1-9]\d{1,4})\s*[xX×*, ]\s*([1-9]\d{1,4})\s*", self.screen_size)

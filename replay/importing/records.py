@@ -83,6 +83,7 @@ class ImportLog:
     mapping: dict[str, str] = field(default_factory=dict)
     columns: dict[str, None] = field(default_factory=dict)
     messages: dict[str, None] = field(default_factory=dict)
+    periods: dict[str, None] = field(default_factory=dict)
 
     def note(self, text: str) -> None:
         if text not in self.notes:

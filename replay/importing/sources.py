@@ -10,6 +10,7 @@ from replay.formats import limits, stream
 from replay.formats.decoding import read_text
 from replay.formats.studies.study_folder import TABLE_SUFFIXES, data_files
 from replay.formats.tables.table import Table, read_table
+from replay.importing.import_options import ImportOptions
 from replay.importing.trackers import asc_lines, vendors
 from replay.importing.trackers.asc_lines import Events
 from replay.progress import Progress, part, silent
@@ -32,7 +33,9 @@ class Sources:
     texts: dict[Path, str] = field(default_factory=dict)
 
 
-def read(places: Iterable[Path], progress: Progress = silent) -> Sources:
+def read(
+    places: Iterable[Path], progress: Progress = silent, options: ImportOptions | None = None
+) -> Sources:
     """A folder stands for the data files in it."""
     paths: dict[Path, Path] = {}
     for place in places:

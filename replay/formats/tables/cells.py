@@ -1,10 +1,7 @@
 """A file's cells as text, found under whatever title, separator and quoting it has."""
 
 import csv
-import datetime
-import io
 import re
-import zipfile
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,11 +15,9 @@ import pyarrow.csv
 from replay.arrays import Ints
 from replay.errors import InputError
 from replay.formats import limits
-from replay.formats.decoding import read_text
 
 _SEPARATORS = "\t;,|"
-_HEADER_WITHIN = 60  # lines
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+HEADER_WITHIN = 60  # lines
 
 
 @dataclass(frozen=True)
@@ -32,20 +27,15 @@ class Cells:
     lines: Ints  # where each row stands in the file
 
 
-def read_cells(path: Path, expected: Collection[str], headed: bool, most_rows: int) -> Cells:
-    """`expected` names columns that help to tell the header from a title above it."""
-    limits.check_size(path, limits.TABLE_BYTES)
-    with path.open("rb") as file:
-        workbook = file.read(4) in _WORKBOOKS
-        lines = sum(block.count(b"\n") for block in iter(lambda: file.read(2**24), b""))
-    limits.check_count(path, 0 if workbook else lines - _HEADER_WITHIN, most_rows, "rows")
-    text = _sheet_as_text(path) if workbook else read_text(path, limits.TABLE_BYTES)
-    data = text.encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    del text
-    top = data[: limits.LINE_BYTES].decode(errors="ignore").split("\n")[: 2 * _HEADER_WITHIN]
+def split_cells(path: Path, data: bytes, expected: Collection[str], headed: bool) -> Cells:
+    """`data` is UTF-8. `expected` names columns that tell the header from a title above it."""
+    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    top = data[: limits.LINE_BYTES].decode(errors="ignore").split("\n")[: 2 * HEADER_WITHIN]
     above, separator = _find_header(path, top, {name.lower() for name in expected})
     header = _split(top[above], separator)
     limits.check_count(path, len(header), limits.COLUMNS, "columns")
+    if headed and _has_row_names(header, [_split(row, separator) for row in top[above + 1 : -1]]):
+        header.insert(0, "row_name")
     if not headed:
         header, above = [f"column {n + 1}" for n in range(len(header))], -1
     body = data[sum(len(line.encode()) + 1 for line in top[: above + 1]) :]
@@ -61,13 +51,22 @@ def _split(line: str, separator: str) -> list[str]:
     return next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator), [])
 
 
+def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
+    """R's write.table begins each row with its number, over which the header has no cell."""
+    rows = [row for row in rows if any(row)]
+    numbers = {row[0] for row in rows if row[0].isdigit() and len(row) == len(header) + 1}
+    return len(numbers) == len(rows) and any(row[-1].strip() for row in rows)
+
+
 def _find_header(path: Path, lines: list[str], expected: set[str]) -> tuple[int, str]:
     """The line with the most expected names; else the first of names as wide as those below."""
     candidates = []
-    for separator in _SEPARATORS:
+    # R's write.table parts cells by spaces, but so are the words of a title.
+    spaced = len(expected.intersection(_split(lines[0].lower(), " "))) > 2
+    for separator in _SEPARATORS + " " * spaced:
         rows = [_split(line, separator) for line in lines]
         widths = [len(row) for row in rows if any(row)]
-        for number, row in enumerate(rows[:_HEADER_WITHIN]):
+        for number, row in enumerate(rows[:HEADER_WITHIN]):
             if not (names := [cell.strip().lower() for cell in row if cell.strip()]):
                 continue
             del widths[0]
@@ -154,34 +153,3 @@ def _parse(
         table = pa.concat_tables([table, pa.table(list(padded), schema=table.schema)])
         table = table.take(np.argsort(np.append(np.delete(rows, list(uneven)), list(uneven))))
     return list(table.columns), rows + first
-
-
-def _sheet_as_text(path: Path) -> str:
-    """The first sheet that holds anything."""
-    import python_calamine
-
-    try:
-        if zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as archive:
-                unpacked = sum(entry.file_size for entry in archive.infolist())
-            limits.check_size(path, limits.WORKBOOK_BYTES, unpacked)
-        with path.open("rb") as file:
-            book = python_calamine.CalamineWorkbook.from_filelike(file)
-            sheets = (
-                book.get_sheet_by_name(n, load_merged_cells=False).to_python(False)
-                for n in book.sheet_names
-            )
-            rows = next((sheet for sheet in sheets if sheet), [])
-    except (python_calamine.CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(
-            f"{path}: this workbook cannot be read ({error}). Save it as CSV."
-        ) from None
-    text = io.StringIO()
-    csv.writer(text, delimiter="\t").writerows([_typed(cell) for cell in row] for row in rows)
-    return text.getvalue()
-
-
-def _typed(cell: object) -> str:
-    if isinstance(cell, float):
-        return f"{cell:.15g}"
-    return cell.isoformat() if isinstance(cell, datetime.date) else str(cell)

@@ -9,7 +9,9 @@ import pyarrow.compute as pc
 
 from replay.arrays import Floats
 
+UNDEFINED = ["UNDEFINED", "UNDEFINEDnull"]  # Data Viewer's marks for a variable that was not set
 MISSING = [".", "NA", "N/A", "n/a", "na", "NaN", "nan", "NULL", "null", "None", "#N/A", "-", "?"]
+MISSING += UNDEFINED
 # A mark before exactly three digits may be a decimal mark or a thousands mark.
 _EITHER = r"^[-+]?[1-9]\d{0,2}[%s]\d{3}$"
 _GROUPED = r"^[-+]?[1-9]\d{0,2}(?:[%s]\d{3})+(?:[%s]\d*)?$"

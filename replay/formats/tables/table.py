@@ -1,8 +1,9 @@
 """Any table, with columns found by name and errors that name the line."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any
@@ -14,26 +15,32 @@ import pyarrow.compute as pc
 
 from replay.arrays import Bools, Floats, Ints
 from replay.errors import InputError
-from replay.formats import limits
+from replay.formats import limits, stream
+from replay.formats.decoding import decoded
 from replay.formats.output import FORMULA
-from replay.formats.tables import numbers
-from replay.formats.tables.cells import read_cells
+from replay.formats.tables import numbers, workbook
+from replay.formats.tables.cells import HEADER_WITHIN, split_cells
+from replay.phrases import quoted
+from replay.progress import silent
 
 _SAMPLE = 20_000  # rows of a column that are searched for its decimal mark
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    path: Path
+    path: Path  # with the sheet's name after it, where a workbook has several
     columns: dict[str, Any]  # Arrow text, trimmed; an empty cell is null
     lines: Ints
     doubled: frozenset[str]  # names that head two different columns
+    sheet: str = ""
+    encoding: str = "utf-8"
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def find(self, name: str) -> str | None:
         """The column of this name. The exact case wins."""
+        name = unicodedata.normalize("NFC", name)
         found = (
             [name]
             if name in self.columns
@@ -116,17 +123,66 @@ class Table:
 
     def where(self, kept: Bools) -> "Table":
         columns = {name: cells.filter(pa.array(kept)) for name, cells in self.columns.items()}
-        return Table(self.path, columns, self.lines[kept], self.doubled)
+        return replace(self, columns=columns, lines=self.lines[kept])
 
     @cached_property
     def _decimal_mark(self) -> str | None:
         return numbers.decimal_mark(cells[:_SAMPLE] for cells in self.columns.values())
 
 
+def read_tables(
+    path: Path,
+    expected: Collection[str] = (),
+    headed: bool = True,
+    most_rows: int = limits.ROWS,
+    encoding: str = "",
+) -> list[Table]:
+    """A file's table, or one for each sheet. `expected` names columns that help to find the
+    header, and `encoding` is for a file that is not Unicode."""
+    limits.check_size(path, limits.TABLE_BYTES)
+    if not workbook.is_workbook(path):
+        text, encoding = decoded(_unpacked(path, most_rows), path, encoding)
+        data = text.encode()
+        del text  # up to four times the file's size
+        return [replace(parse_table(path, data, expected, headed), encoding=encoding)]
+    sheets, tables = workbook.sheets(path) or {"": b""}, []
+    for name, data in sheets.items():
+        sheet = unicodedata.normalize("NFC", name) if len(sheets) > 1 else ""
+        place = Path(f"{path} [{sheet}]") if sheet else path
+        table = parse_table(place, decoded(data, place).text.encode(), expected, headed)
+        tables.append(replace(table, sheet=sheet))
+    return tables
+
+
 def read_table(
     path: Path, expected: Collection[str] = (), headed: bool = True, most_rows: int = limits.ROWS
 ) -> Table:
-    cells = read_cells(path, expected, headed, most_rows)
+    """Of several sheets, the only one with the expected columns."""
+    tables = read_tables(path, expected, headed, most_rows)
+    fitting = [table for table in tables if all(map(table.find, expected))] or tables[:1]
+    if len(fitting) > 1:
+        sheets = quoted(table.sheet for table in fitting)
+        raise InputError(f"{path}: the sheets {sheets} each hold a table. Put them on one sheet.")
+    return fitting[0]
+
+
+def _unpacked(path: Path, most_rows: int) -> bytes:
+    blocks, lines = [], 0
+    try:
+        for block in stream.blocks(path, limits.TABLE_BYTES, silent):
+            blocks.append(block)
+            lines += block.count(b"\n")
+            limits.check_count(path, lines - HEADER_WITHIN, most_rows, "rows")
+    except stream.DAMAGE as error:
+        raise stream.damaged(path, error) from None
+    return b"".join(blocks)
+
+
+def parse_table(
+    path: Path, data: bytes, expected: Collection[str] = (), headed: bool = True
+) -> Table:
+    """From UTF-8."""
+    cells = split_cells(path, data, expected, headed)
     columns: dict[str, Any] = {}
     seen: Counter[str] = Counter()
     doubled = set()
