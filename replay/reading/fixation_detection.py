@@ -184,7 +184,7 @@ def _steps(position: Floats, span: int) -> Floats:
 
     `position` has the shape (2, samples).
     """
-    sums = np.cumsum(np.pad(position, ((0, 0), (span, span - 1)), "edge"), axis=1)
+    sums = np.cumsum(np.pad(position, ((0, 0), (span, span - 1)), "symmetric"), axis=1)
     across, down = (sums[:, 2 * span :] - 2 * sums[:, span:-span] + sums[:, : -2 * span]) / span
     return np.asarray(np.sqrt(across**2 + down**2))
 

@@ -102,8 +102,8 @@ def _chosen(choice: str, size: Size, screen: Size | None) -> Placement | None:
             raise InputError(
                 f"picture place: “{choice}” needs the screen's size, as in --screen-size 1920x1080."
             )
-        scale = min(np.divide(screen, size)) if choice == "fit" else 1
-        width, height = screen if choice == "fill" else (size[0] * scale, size[1] * scale)
+        scale = np.divide(screen, size)
+        width, height = np.multiply(size, {"centre": 1, "fit": scale.min(), "fill": scale}[choice])
         return Placement(screen[0] / 2, screen[1] / 2, width, height, centred=True)
     if not re.fullmatch(r"-?\d+(\.\d+)?(\s*,\s*-?\d+(\.\d+)?){3}", choice):
         raise InputError(f"picture place: “{choice}” is not a place. {_REMEDY}")
