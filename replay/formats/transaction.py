@@ -35,6 +35,7 @@ _PAUSES = (0.02, 0.1, 0.4) if sys.platform == "win32" else ()
 
 # Called just before the first move. Raising from it is the last chance to cancel.
 before_commit: ContextVar[Callable[[], None]] = ContextVar("before_commit", default=lambda: None)
+_moving = ContextVar("moving", default=False)  # this thread holds a folder's lock
 
 
 class Outgoing(NamedTuple):
@@ -70,7 +71,8 @@ def all_or_none(folder: Path, plan: Plan = lambda *_: Outgoing()) -> Iterator[Pa
 
 def recover(folder: Path) -> None:
     """Finishes or undoes whatever a killed program was writing in the folder."""
-    if not (found := _scratches(folder)):
+    # Whoever moves files has seen to this, and would wait here on their own lock.
+    if _moving.get() or not (found := _scratches(folder)):
         return
     try:
         with _alone_in(folder):
@@ -193,9 +195,11 @@ def _delete(scratch: Path) -> None:
 def _alone_in(folder: Path) -> Iterator[None]:
     """Held while files move, so that two programs never do that at once."""
     with _lock(folder / _FOLDER_LOCK, _LONGEST_WAIT):
+        token = _moving.set(True)
         try:
             yield
         finally:
+            _moving.reset(token)
             with contextlib.suppress(OSError):  # on Windows, releasing the lock deletes it
                 (folder / _FOLDER_LOCK).unlink()
 

@@ -31,7 +31,8 @@ def run(
 ) -> Imported:
     files = [path for pattern in files for path in _expand(pattern)]
     check(files, to)
-    return write(sources.read(files, part(progress, 0, 0.5)), to, options, part(progress, 0.5, 1))
+    read = sources.read(files, part(progress, 0, 0.5), options)
+    return write(read, to, options, part(progress, 0.5, 1))
 
 
 def _expand(pattern: Path) -> list[Path]:
