@@ -15,6 +15,7 @@ from replay.app.dialogs.task_dialog import TaskDialog
 from replay.app.dialogs.typing_box import TypingBox, save_text
 from replay.app.parts import choosing, messages, widgets
 from replay.app.parts.chart_view import ChartView
+from replay.formats.shell import join
 from replay.formats.studies import study_folder
 from replay.importing import importer, sources
 from replay.importing.assembly import Imported, assemble
@@ -22,7 +23,6 @@ from replay.importing.import_options import ImportOptions
 from replay.importing.records import ImportLog
 from replay.importing.sources import Sources
 from replay.plotting.charts.paragraphs_page import ParagraphsPage
-from replay.plotting.export.recipe import join
 from replay.progress import Progress
 from replay.semantics.space import NO_SPACE
 from replay.study.settings import Settings
@@ -30,6 +30,7 @@ from replay.study.study import Study
 from replay.study.tables import Tables
 
 _HINT = "Click between two paragraphs side by side to part them; Shift-click for stacked ones."
+_FOR_READING = {"encoding", "column", "time_unit"}  # the options that decide what a file holds
 
 
 class ImportDialog(TaskDialog):
@@ -39,12 +40,14 @@ class ImportDialog(TaskDialog):
         super().__init__(parent, state, "Import", "Import…")
         self.files, self.options = files, ImportOptions()
         self.sources: Sources | None = None
+        self._read_with = self.options
         self.tables: Tables | None = None
-        self.form, self.typing = ImportForm(), TypingBox()
+        self.form, self.typing = ImportForm(), TypingBox(state.jobs)
         self.view = ChartView("The screen as it will be imported")
         self.log, self.command = QPlainTextEdit(readOnly=True), QLineEdit(readOnly=True)
         self.which = QSpinBox(minimum=1, prefix="Screen ")
         self._arrange()
+        self.form.offer(Sources(), self.options, ImportLog(), sound=False)
         self.form.changed.connect(self._change)
         self.typing.typed.connect(self._typed)
         self.which.valueChanged.connect(self._draw)
@@ -81,17 +84,21 @@ class ImportDialog(TaskDialog):
         """Files that cannot be read are not added, so that the others can still be imported."""
 
         def done(read: Sources) -> None:
-            self.sources, self.files = read, files
+            self.sources, self.files, self._read_with = read, files, options
             self._assemble()
 
-        files = [*self.files, *more]
-        self.preview(partial(sources.read, files), done)
+        files, options = [*self.files, *more], self.options
+        self.preview(partial(sources.read, files, options=options), done)
         self._draw()
 
     def _change(self, name: str, value: object) -> None:
         if (options := self.changed(self.options, self.form, name, value)) != self.options:
             self.options = options
-            self._assemble()
+            outdated = _FOR_READING.intersection(options.differences(self._read_with))
+            if outdated or not self.sources:
+                self._read()
+            else:
+                self._assemble()
 
     def _split(self, point: QPointF, keys: Qt.KeyboardModifier) -> None:
         if self.view.chart:
@@ -127,11 +134,26 @@ class ImportDialog(TaskDialog):
             study = Study(screen, Settings(lines="nearest"), folder=Path())
             scanpath = Scanpath(Analysis.of(study, NO_SPACE), 0)
             page = ParagraphsPage(scanpath, *self.options.splits())
-            unread = (
-                None if scanpath.blocks else study_folder.picture(study, screen.screens.image[0])
-            )
+            if not scanpath.blocks:
+                unread = self._original(study_folder.picture(study, screen.screens.image[0]))
         self.view.show_chart(page, self.state.theme)
         self.typing.ask_for(unread)
+
+    def _original(self, shown: Path | None) -> Path | None:
+        """The user's own file, where the preview shows a copy that was placed on the screen."""
+        theirs = [path.absolute() for path in self.sources.pictures] if self.sources else []
+        if shown is None or shown in theirs:
+            return shown
+        return next((path for path in theirs if path.stem == shown.stem), shown)
+
+    def reject(self) -> None:
+        lost = "Your text has not been saved."
+        if not self.typing.unsaved or messages.confirm(self, lost, "Discard It"):
+            super().reject()
+
+    def done(self, result: int) -> None:
+        self.typing.stop()
+        super().done(result)
 
     def go(self) -> None:
         start = self.files[0].parent / "study"
@@ -147,12 +169,15 @@ class ImportDialog(TaskDialog):
             return
         to = importer.Destination(folder, answer == "Add to It", answer == "Replace It")
         files, options = self.files, self.options
+        said: list[str] = []
 
         def work(progress: Progress) -> Imported:
             importer.check(files, to)
-            return importer.write(read, to, options, progress)
+            return importer.write(read, to, options, progress, said.append)
 
         def done(imported: Imported) -> None:
+            if said:
+                messages.inform(self, "\n\n".join(said))
             self.accept()
             self.made.emit(
                 folder, f"Imported {imported.summary} The details are in the study's import.log."
