@@ -29,7 +29,7 @@ _SHARES = (1.0, 0.88, 0.77, 0.66, 0.55)
 # Blanks, as shares of the usual space.
 _NARROWEST_SPACE = 0.5
 _LIKELY_SPACE = 0.8
-_LETTER_BLANK = 0.95  # the widest between two letters
+_LETTER_BLANK = 0.9  # the widest between two letters
 _PUNCTUATION_BLANK = 1.25  # a full stop or a figure 1 leaves most of its cell empty
 # A box's width against its word's, in characters.
 _LETTERS_ERROR = 1.2, 0.3  # so many, and so many for each letter, in all but a few words
@@ -162,7 +162,7 @@ def _spaced_boxes(page: _Page, words: list[str], options: ImportOptions) -> Floa
             continue
         ends = marks.box[spans]
         box = np.c_[ends[:, :, :2].min(axis=1), ends[:, :, 2:].max(axis=1)]
-        if _blanks_fit(words, marks, spans) and _widths_fit(words, fonts, box):
+        if _blanks_fit(words, marks, spans, page.space) and _widths_fit(words, fonts, box):
             return np.asarray(box)
     return None
 
@@ -210,15 +210,17 @@ def _marks(page: _Page, box: Floats, block: Ints) -> Marks:
     return Marks(box, blank, omit_from)
 
 
-def _blanks_fit(words: list[str], marks: Marks, spans: Ints) -> bool:
+def _blanks_fit(words: list[str], marks: Marks, spans: Ints, space: float) -> bool:
     """With a word missing or added, one word holds a space or two are parted by none."""
     spaces = marks.blank[spans[:, 0]]
     if not np.isfinite(spaces).any():
         return True
-    usual = np.percentile(spaces[np.isfinite(spaces)], 25)
     within = np.array([marks.blank[first + 1 : last + 1].max(initial=0) for first, last in spans])
     allowed = np.where([word.isalpha() for word in words], _LETTER_BLANK, _PUNCTUATION_BLANK)
-    return bool(spaces.min() >= _NARROWEST_SPACE * usual and (within <= allowed * usual).all())
+    usual = np.percentile(spaces[np.isfinite(spaces)], 25)
+    return bool(
+        spaces.min() >= _NARROWEST_SPACE * usual and (within <= allowed * min(usual, space)).all()
+    )
 
 
 def _widths_fit(words: list[str], fonts: list[Floats], box: Floats) -> bool:

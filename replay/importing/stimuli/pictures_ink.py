@@ -20,8 +20,9 @@ _DEEPEST_PANEL = 2  # a button on a sheet
 _TALLEST = 3  # a large heading
 _FRAME = 1.4, 2.5  # the least height and width of an outline around a word
 _RULE = 0.35, 4  # the greatest height and least width of a ruled line
-_LARGE_DOT = 1.25  # no round letter is taller
+_LARGE_DOT = 1.6  # no round letter is taller
 _SOLID_DOT = 0.6  # nor is any solid one
+_BESIDE = 0.7  # of its own height
 _ROUND = 0.8  # a dot's shorter side, as a share of its longer
 # Shares of ink.
 _MIRRORED = 0.8  # of a dot, that its mirror image covers; of an “a” or an “e” it is less
@@ -117,7 +118,8 @@ def _without_ornaments(ink: Bools) -> Bools:
         if high[n] > _FRAME[0] and wide[n] > _FRAME[1]:
             ornament[n] = not _middle(shape).any()
         elif high[n] > _LARGE_DOT or shape.mean() > _DISC:
-            ornament[n] = is_dot(shape) and (high[n] > _LARGE_DOT or _middle(shape).all())
+            unlike_a_letter = high[n] > _LARGE_DOT or _middle(shape).all()
+            ornament[n] = unlike_a_letter and _stands_alone(ink, places[n]) and is_dot(shape)
     letters: Bools = np.append(False, ~ornament)[shapes]
     for n in np.flatnonzero(ornament):
         shape = shapes[places[n]] == n + 1
@@ -125,6 +127,14 @@ def _without_ornaments(ink: Bools) -> Bools:
         if photograph or (high[n] <= _TALLEST and is_dot(shape)):
             letters[places[n]] = False  # with the flecks in it, or the dot in a ring
     return letters
+
+
+def _stands_alone(ink: Bools, place: tuple[slice, ...]) -> bool:
+    """An O or an H is as symmetrical as a dot, but has other letters beside it."""
+    rows, columns = place
+    reach = round(_BESIDE * (rows.stop - rows.start))
+    before = ink[rows, max(columns.start - reach, 0) : columns.start]
+    return not (before.any() or ink[rows, columns.stop : columns.stop + reach].any())
 
 
 def _middle(shape: Bools) -> Bools:
