@@ -12,7 +12,8 @@ def lapsed(analysis: Analysis) -> list[str]:
     # A figure analyses one trial, but the corrections are those of the whole study.
     tables = study.excerpt.source if study.excerpt else study.tables
     found = [
-        check(study.corrections, tables) for check in (_exclusions, _look_alikes, _screens, _notes)
+        check(study.corrections, tables)
+        for check in (_exclusions, _strangers, _look_alikes, _screens, _notes)
     ]
     return [problem for problem in (*found, _lines(analysis)) if problem]
 
@@ -24,6 +25,21 @@ def _exclusions(corrections: Corrections, tables: Tables) -> str:
         f"Participants {names} are excluded, but the study has nobody of that name. If they were "
         "renamed, they are being counted: exclude them again. Then take the old names out of "
         "replay.json."
+    )
+
+
+def _strangers(corrections: Corrections, tables: Tables) -> str:
+    present = corrections.excluded_in(tables)
+    names = quoted(
+        one.participant
+        for one in corrections.recordings
+        if one.participant in present
+        and one.fixations
+        and one.participant not in one.holders(tables)
+    )
+    return names and (
+        f"Participants {names} are excluded, but their fixations are not those that they had then. "
+        "Include them if they are other people. If not, include and exclude them again."
     )
 
 

@@ -37,7 +37,8 @@ class Exports:
         elif tab is workspace.readers:
             self._screen(view.changed(panels=workspace.readers.panels), kind)
         else:
-            self._screen(view.changed(readers=()), kind)
+            chance = ["chance"] if self.state.fit and self.state.fit.predictions else []
+            self._screen(view.changed(readers=(), panels=[*view.panels, *chance]), kind)
         return ""
 
     def _screen(self, options: FigureOptions, kind: str) -> None:
@@ -48,10 +49,13 @@ class Exports:
         )
         name = "_".join(dict.fromkeys(state.moment.scanpath.key[:3]))
         options = options.changed(fixation=state.moment.fixation + 1)
+        fit = state.fit if state.fit and state.fit.predictions else None
         self.saver.save()
 
         def done(analysis: Analysis) -> None:
-            subject = StudySource(name, Figures(analysis), presentation, trial_list.listing)
+            subject = StudySource(
+                name, Figures(analysis, fit=fit), presentation, trial_list.listing
+            )
             self._open(subject, options, kind)
 
         state.jobs.start(Work.EXPORT, state.analysing(), done)

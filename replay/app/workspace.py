@@ -38,6 +38,8 @@ class Workspace(QSplitter):
         super().__init__(childrenCollapsible=False)
         self.state, self.player, self.corrector = state, player, Corrector(state)
         self.trial_list, self.settings = TrialList(state), SettingsTab(state)
+        self._shown = state.presentation
+        state.scanpath_changed.connect(self._scanpath_changed)  # before the fields change
         self.corrections = CorrectionsTab(state, self.corrector)
         self.spaces = SpaceTab(state, self.train, self.design)
         forms = map(widgets.scrolling, (self.settings, self.corrections))
@@ -52,8 +54,6 @@ class Workspace(QSplitter):
         self.setSizes([330, 1036])
 
         state.opened.connect(partial(self.side.setEnabled, True))
-        self._shown = state.presentation
-        state.scanpath_changed.connect(self._scanpath_changed)
         self.side.currentChanged.connect(self._side_changed)
         self.tabs.currentChanged.connect(self._tab_changed)
         self.fit.visit_chosen.connect(partial(self.tabs.setCurrentWidget, self.replay))
@@ -83,9 +83,10 @@ class Workspace(QSplitter):
             self.leave_field()
 
     def _scanpath_changed(self) -> None:
-        """Keys that are meant for the next screen must not land in its note."""
+        """Keys that are meant for the next screen must not land in its note or its shift."""
         shown, self._shown = self._shown, self.state.presentation
-        if shown != self._shown and self.corrections.note.hasFocus():
+        typing = any(field.hasFocus() for field in self.corrections.findChildren(QWidget))
+        if typing and shown != self._shown:
             self.leave_field()
 
     def _tab_changed(self) -> None:

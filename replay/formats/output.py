@@ -73,13 +73,5 @@ def free_path(folder: Path, stem: str, suffix: str = "") -> Path:
     return folder / (file_names([stem], (path.stem for path in folder.glob("*")))[0] + suffix)
 
 
-# Until every caller has moved to `saving_results`.
+# Until tests/formats/test_tables.py has let go of it.
 staged = all_or_none
-
-
-def protect_user_files(folder: Path, signs: dict[str, str]) -> None:
-    from replay.errors import InputError
-
-    for name, sign in signs.items():
-        if (path := folder / name).is_file() and sign.encode() not in path.read_bytes():
-            raise InputError(f"{path}: Replay did not write this file. Choose another folder.")

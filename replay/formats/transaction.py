@@ -119,6 +119,7 @@ def _commit(folder: Path, scratch: Path, outgoing: Outgoing) -> None:
         _move_back(out)
         _remove_if_empty(homes)
         raise
+    _remove_if_empty({folder / home for name in outgoing.deleted for home in name.parents[:-1]})
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:

@@ -20,6 +20,7 @@ from replay.study.corrections import (
     checksum,
     word_rows,
 )
+from replay.study.recordings import Recording
 from replay.study.tables import BOX, Tables
 
 # Durations in a row that identify a recording, and how many of them must differ. Shorter or more
@@ -42,31 +43,28 @@ def carry_over(corrections: Corrections, old: Tables, new: Tables) -> Carried:
     known = named.intersection(old.fixations["participant"].unique())
     now = _same_participants(old, new, known)
     left_behind = known - set(now)
-    unknown = Corrections(
-        tuple(edit for edit in corrections.screens if edit.participant not in known),
-        tuple(note for note in corrections.notes if note.participant not in known),
-        tuple(name for name in excluded if name not in known),
-    )
     same = _same_presentations(old, new, now)
     trials = _same_trials(old, new, now, same)
-    notes = list(unknown.notes)
+    notes = [note for note in corrections.notes if note.participant not in known]
     for note in (note for note in corrections.notes if note.participant in now):
         if trial := trials.get((note.participant, note.trial)):
             notes.append(structs.replace(note, participant=now[note.participant], trial=trial))
         else:
             left_behind.add(note.participant)
-    screens = list(unknown.screens)
+    screens = [edit for edit in corrections.screens if edit.participant not in known]
     for edit in (edit for edit in corrections.screens if edit.participant in now):
         before = old.presentations.by_key.get(edit.key, -1)
         if before in same and edit.checksum == checksum(old, before):
             screens += _carry_edit(edit, old, before, new, same[before])
         else:  # its checksum keeps it from other fixations, and the checks name it
             screens.append(structs.replace(edit, participant=now[edit.participant]))
-    still_excluded = {*unknown.excluded_participants, *(now[n] for n in excluded if n in now)}
+    by_name = corrections.with_exclusions_renamed({n: n for n in excluded if n not in known})
+    carried = corrections.with_exclusions_renamed({n: n for n in named - known} | now)
+    carried = structs.replace(
+        carried, screens=_merged(screens), notes=tuple(notes), recordings=by_name.recordings
+    )
     return Carried(
-        Corrections(_merged(screens), tuple(notes), tuple(sorted(still_excluded))),
-        sorted(left_behind),
-        unknown.matched(new).excluded_in(new),
+        carried.with_recordings(new), sorted(left_behind), by_name.matched(new).excluded_in(new)
     )
 
 
@@ -87,7 +85,8 @@ def _same_participants(old: Tables, new: Tables, names: Collection[str]) -> dict
         for (was, now), count in zip(shared.index.tolist(), shared.tolist(), strict=True):
             # Under the same name, a recording may have gained or lost sessions.
             size = (min if was == now else max)(sizes[0][was], sizes[1][now])
-            if count > _SHARED * size:
+            # A recording that the old tables had twice must not pass to its double.
+            if count > _SHARED * size and (was == now or Recording.of(old, was).fixations):
                 candidates.setdefault(was, []).append(now)
         found = {was: was if was in some else some[0] for was, some in candidates.items()} | found
     return found
@@ -170,9 +169,9 @@ def _carry_edit(
         yield structs.replace(edit, checksum=checksum(new, after), fixations=fixations)
         return
     numbers = [one.fixation for one in edit.fixations if one.excluded]
-    exclusions = ScreenEdit(*key, checksum(new, after), excluded=edit.excluded)
+    exclusions = ScreenEdit(*key, checksum(new, after), excluded=edit.excluded, reason=edit.reason)
     yield exclusions.with_fixations(numbers, excluded=True)
-    yield structs.replace(edit, excluded=False).with_fixations(numbers, excluded=False)
+    yield structs.replace(edit, excluded=False, reason="").with_fixations(numbers, excluded=False)
 
 
 def _words(tables: Tables, presentation: int) -> pd.DataFrame:
@@ -198,6 +197,7 @@ def _merged(edits: list[ScreenEdit]) -> tuple[ScreenEdit, ...]:
                 edit,
                 shift=edit.shift if any(edit.shift) else other.shift,
                 excluded=edit.excluded or other.excluded,
+                reason=edit.reason or other.reason,
                 fixations=tuple(by_number.values()),
             ).with_fixations(out, excluded=True)
         found[edit.key, edit.checksum] = edit

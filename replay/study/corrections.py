@@ -9,6 +9,7 @@ import pandas as pd
 from msgspec import Meta, Struct, structs
 
 from replay.arrays import Ints
+from replay.study.recordings import Recording
 from replay.study.spellings import Spellings
 from replay.study.tables import BOX, PresentationKey, Tables
 
@@ -32,6 +33,7 @@ class ScreenEdit(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     shift: tuple[Pixels, Pixels] = (0.0, 0.0)
     excluded: bool = False
     fixations: tuple[FixationEdit, ...] = ()
+    reason: str = ""  # for excluding it; unlike a note, this goes into the results
 
     @property
     def key(self) -> PresentationKey:
@@ -56,19 +58,29 @@ class Corrections(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     screens: tuple[ScreenEdit, ...] = ()
     notes: tuple[TrialNote, ...] = ()
     excluded_participants: tuple[str, ...] = ()
+    reasons: tuple[tuple[str, str], ...] = ()  # an excluded participant, and why
+    recordings: tuple[Recording, ...] = ()  # of the excluded participants
 
     @property
     def without_notes(self) -> "Corrections":
-        """Those that results depend on."""
-        return structs.replace(self, notes=())
+        """Those that results depend on, and may show."""
+        return structs.replace(self, notes=(), recordings=())
 
     def matched(self, tables: Tables) -> "Corrections":
-        """With each name as the tables now spell it: a spreadsheet saves 007 as 7."""
+        """With each name as the tables now spell it: a spreadsheet saves 007 as 7.
+
+        An excluded participant whose recording is known is found under any name.
+        """
         if self == Corrections():
             return self
         shown = tables.presentations.table
-        participant, screen = Spellings(shown["participant"]), Spellings(tables.screens.names)
+        spelling, screen = Spellings(shown["participant"]), Spellings(tables.screens.names)
+        holders = {one.participant: one.holders(tables) for one in self.recordings}
         rows = shown.groupby("participant").indices
+
+        def participant(name: str) -> str:
+            found = holders.get(name, [])
+            return found[0] if len(found) == 1 else spelling(name)
 
         @cache
         def trial(of: str) -> Spellings:
@@ -94,11 +106,34 @@ class Corrections(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
                 edit, **names(edit), screen=screen(edit.screen), fixations=fixations
             )
 
-        return Corrections(
-            tuple(map(respelt, self.screens)),
-            tuple(structs.replace(note, **names(note)) for note in self.notes),
-            tuple(dict.fromkeys(map(participant, self.excluded_participants))),
+        return structs.replace(
+            self.with_exclusions_renamed({n: participant(n) for n in self.excluded_participants}),
+            screens=tuple(map(respelt, self.screens)),
+            notes=tuple(structs.replace(note, **names(note)) for note in self.notes),
         )
+
+    def with_exclusions_renamed(self, names: dict[str, str]) -> "Corrections":
+        """Only these participants stay excluded, each under their new name."""
+        names = {name: names[name] for name in self.excluded_participants if name in names}
+        return structs.replace(
+            self,
+            excluded_participants=tuple(dict.fromkeys(names.values())),
+            reasons=tuple((names[name], why) for name, why in self.reasons if name in names),
+            recordings=tuple(
+                structs.replace(one, participant=names[one.participant])
+                for one in self.recordings
+                if one.participant in names
+            ),
+        )
+
+    def with_recordings(self, tables: Tables) -> "Corrections":
+        """For storing: with the means to know each excluded participant again."""
+        known = {one.participant for one in self.recordings}
+        if known.issuperset(self.excluded_participants):
+            return self
+        new = (Recording.of(tables, n) for n in self.excluded_in(tables) if n not in known)
+        recordings = sorted([*self.recordings, *new], key=lambda one: one.participant)
+        return structs.replace(self, recordings=tuple(recordings))
 
     def excluded_in(self, tables: Tables) -> tuple[str, ...]:
         """The excluded participants who are in the tables."""
@@ -115,6 +150,7 @@ class Corrections(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
         return next((edit for edit in self.screens if _same_data(edit, blank)), blank)
 
     def with_edit(self, edit: ScreenEdit) -> "Corrections":
+        edit = edit if edit.excluded else structs.replace(edit, reason="")
         others = tuple(other for other in self.screens if not _same_data(other, edit))
         blank = edit == ScreenEdit(*edit.key, edit.checksum)
         return structs.replace(self, screens=others if blank else (*others, edit))
@@ -128,10 +164,21 @@ class Corrections(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
         others = tuple(other for other in self.notes if other != old)
         return structs.replace(self, notes=(*others, note) if note.starred or note.note else others)
 
-    def with_participant(self, participant: str, excluded: bool) -> "Corrections":
-        others = set(self.excluded_participants) - {participant}
-        names = others | {participant} if excluded else others
-        return structs.replace(self, excluded_participants=tuple(sorted(names)))
+    def reason_for(self, participant: str) -> str:
+        return dict(self.reasons).get(participant, "")
+
+    def with_participant(self, participant: str, excluded: bool, reason: str = "") -> "Corrections":
+        """Excluding again keeps the reason, unless another is given."""
+        if not excluded:
+            others = set(self.excluded_participants) - {participant}
+            return self.with_exclusions_renamed({name: name for name in others})
+        names = tuple(sorted({*self.excluded_participants, participant}))
+        changed = structs.replace(self, excluded_participants=names)
+        return changed.with_reason(participant, reason) if reason else changed
+
+    def with_reason(self, participant: str, reason: str) -> "Corrections":
+        reasons = dict(self.reasons) | {participant: reason}
+        return structs.replace(self, reasons=tuple(sorted(r for r in reasons.items() if r[1])))
 
 
 def _same_data(one: ScreenEdit, other: ScreenEdit) -> bool:

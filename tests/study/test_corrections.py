@@ -114,13 +114,14 @@ def test_version_1_of_the_study_file_keeps_opening(tmp_path):
     study = replay.load(folder)
     assert str(study.settings.pi) == "4/11"
     assert study.corrections.notes == (TrialNote("r", "t", True, "é <b>"),)
-    assert values(replay.analyze(study).fixations["line"]) == [None, 2, 1, 1]
+    with pytest.warns(replay.StudyWarning, match="“x” are excluded"):
+        assert values(replay.analyze(study).fixations["line"]) == [None, 2, 1, 1]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"version": 2}', "later Replay"),
+        ('{"version": 3}', "later Replay"),
         ("{", "Correct it"),
         ('{"version": 1, "settings": {"slop": 1}}', "slop"),
         ('{"version": 1, "settings": {"pi": "2"}}', "π"),

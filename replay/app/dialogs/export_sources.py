@@ -17,7 +17,7 @@ from replay.plotting.export.figures import Figures
 from replay.plotting.export.sheet import ILLEGIBLE, Sheet
 from replay.plotting.export.video_frames import VideoFrames
 from replay.plotting.figure_options import FigureOptions, VideoOptions
-from replay.plotting.panels import FIT_PANELS, SCREEN_PANELS
+from replay.plotting.panels import FIT_PANELS, FITTED_SCREEN_PANELS, SCREEN_PANELS
 from replay.progress import Progress
 from replay.stopping.searcher import Searcher
 
@@ -76,14 +76,15 @@ class LabSource(ExportSource):
 
 
 class StudySource(ExportSource):
-    """A fit's figures; or a screen, which can also be a video or one of a batch."""
+    """A fit's figures; or, with a `listing`, a screen, which can be a video or a batch too."""
 
     def __init__(
         self, name: str, figures: Figures, presentation: int = 0, listing: Listing | None = None
     ) -> None:
         self.name, self.presentation, self._figures = name, presentation, figures
         self.listing = listing or Listing()
-        self.panels = FIT_PANELS if figures.fit else SCREEN_PANELS
+        of_a_screen = FITTED_SCREEN_PANELS if figures.fit else SCREEN_PANELS
+        self.panels = of_a_screen if listing is not None else FIT_PANELS
 
     @cached_property
     def listed(self) -> batch.Batch:

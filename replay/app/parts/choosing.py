@@ -48,7 +48,10 @@ def results_folder(parent: QWidget, title: str, start: Path, pattern: str) -> Pa
         taken := next(chosen.glob(pattern), None)
     ):
         return chosen
-    question = f"{chosen} already has {taken.name}. Replace any files of the same names?"
+    question = (
+        f"{chosen} already has {taken.name}. Replace the results that Replay saved there? "
+        "Files of your own, and any that you have edited, are never replaced."
+    )
     return chosen if messages.confirm(parent, question, "Replace") else None
 
 

@@ -1,7 +1,8 @@
 """The panel for correcting, excluding and noting. While it shows, the page is editable."""
 
+from msgspec import structs
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from replay.app.core.state import State
 from replay.app.parts import messages, widgets
@@ -17,6 +18,7 @@ _HELP = (
     "Then 1 to 9 sends them to that line, 0 resets them and X excludes them."
 )
 _RULES = "lines", "short_fixations", "shortest", "merge_within"
+_REASON = "Reason, which goes into the results"
 _FARTHEST = 10_000  # pixels
 
 
@@ -27,8 +29,14 @@ class CorrectionsTab(QWidget):
         self.shifts = [NumberBox("2", -_FARTHEST, _FARTHEST), NumberBox("2", -_FARTHEST, _FARTHEST)]
         self.screen_out = QCheckBox("Exclude this screen")
         self.reader_out = QCheckBox("Exclude this participant")
+        self.screen_reason, self.reader_reason = (
+            widgets.named(QLineEdit(placeholderText=_REASON), f"Reason for excluding this {what}")
+            for what in ("screen", "participant")
+        )
         self.starred = QCheckBox("Star this trial")
-        self.note = QPlainTextEdit(placeholderText="A note on this trial", tabChangesFocus=True)
+        self.note = QPlainTextEdit(
+            placeholderText="A private note on this trial", tabChangesFocus=True
+        )
         self.note.setFixedHeight(64)
         self.rules = Form(Settings, {"Rules for the whole study": _RULES})
         self._arrange()
@@ -44,10 +52,10 @@ class CorrectionsTab(QWidget):
             widgets.button("Next Doubtful Fixation (D)", doubtful),
             messages.label("This screen", role="heading"),
             widgets.row("Shift x", self.shifts[0], "y", self.shifts[1], "px"),
-            self.screen_out,
+            *(self.screen_out, self.screen_reason),
             widgets.button("Clear Its Corrections", self.corrector.clear),
             messages.label("This trial and participant", role="heading"),
-            *(self.starred, self.note, self.reader_out, self.rules),
+            *(self.starred, self.note, self.reader_out, self.reader_reason, self.rules),
         )
         self.setLayout(widgets.column(*parts, None, margin=10))
 
@@ -59,6 +67,8 @@ class CorrectionsTab(QWidget):
             lambda on: corrector.change_screen("Exclude or Include the Screen", excluded=on)
         )
         self.reader_out.clicked.connect(corrector.exclude_participant)
+        self.screen_reason.textEdited.connect(self._screen_reason_typed)
+        self.reader_reason.textEdited.connect(self._reader_reason_typed)
         self.starred.clicked.connect(lambda on: corrector.change_note("Star the Trial", starred=on))
         self.note.textChanged.connect(
             lambda: corrector.change_note("Edit the Note", note=self.note.toPlainText())
@@ -66,6 +76,16 @@ class CorrectionsTab(QWidget):
         self.rules.changed.connect(lambda name, value: state.change(**{name: value}))
         state.scanpath_changed.connect(self._show)
         state.edited.connect(self._show)
+
+    def _screen_reason_typed(self, reason: str) -> None:
+        edit = structs.replace(self.corrector.edit, reason=reason)
+        corrections = self.state.study.corrections.with_edit(edit)
+        self.state.correct("Edit the Screen's Reason", corrections, merge=True)
+
+    def _reader_reason_typed(self, reason: str) -> None:
+        participant = self.corrector.edit.participant
+        corrections = self.state.study.corrections.with_reason(participant, reason)
+        self.state.correct("Edit the Participant's Reason", corrections, merge=True)
 
     def _shifted(self) -> None:
         try:
@@ -83,6 +103,13 @@ class CorrectionsTab(QWidget):
             box.show_value(value)
         self.screen_out.setChecked(edit.excluded)
         self.reader_out.setChecked(edit.participant in study.corrections.excluded_participants)
+        for tick, field, reason in (
+            (self.screen_out, self.screen_reason, edit.reason),
+            (self.reader_out, self.reader_reason, study.corrections.reason_for(edit.participant)),
+        ):
+            field.setVisible(tick.isChecked())
+            if field.text() != reason:
+                field.setText(reason)
         self.starred.setChecked(note.starred)
         if self.note.toPlainText() != note.note:
             with QSignalBlocker(self.note):

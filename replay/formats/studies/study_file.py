@@ -15,7 +15,8 @@ from replay.study.study import Study
 from replay.study.tables import Tables
 
 NAME = "replay.json"
-VERSION = 1
+# Version 2 only added keys, each with a default that means what version 1 did.
+VERSION = 2
 
 
 class _Version(msgspec.Struct):
@@ -29,10 +30,12 @@ class Saved(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @staticmethod
     def of(study: Study) -> "Saved":
-        return Saved(VERSION, study.settings, study.corrections)
+        return Saved(VERSION, study.settings, study.corrections.with_recordings(study.tables))
 
     def matched(self, tables: Tables) -> "Saved":
-        return msgspec.structs.replace(self, corrections=self.corrections.matched(tables))
+        """As `of` would give it, once it was loaded with these tables."""
+        corrections = self.corrections.matched(tables).with_recordings(tables)
+        return msgspec.structs.replace(self, corrections=corrections)
 
 
 def read(folder: Path) -> Saved:
@@ -45,7 +48,8 @@ def read(folder: Path) -> Saved:
             raise InputError(
                 f"{path}: a later Replay wrote this (format {version}). Upgrade Replay."
             )
-        return msgspec.json.decode(text, type=Saved, dec_hook=decode_fraction)
+        saved = msgspec.json.decode(text, type=Saved, dec_hook=decode_fraction)
+        return msgspec.structs.replace(saved, version=VERSION)
     except msgspec.DecodeError as error:
         raise InputError(f"{path}: {error}. Correct it, or move it away to start afresh.") from None
 

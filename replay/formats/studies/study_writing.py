@@ -129,7 +129,7 @@ def copy(study: Study, folder: Path, progress: Progress) -> None:
             progress(number / len(files), f"Copying {path.name}")
             (scratch / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, scratch / name)
-        saved = Saved(settings=settings, corrections=study.corrections)
+        saved = structs.replace(Saved.of(study), settings=settings)
         (scratch / study_file.NAME).write_bytes(study_file.to_json(saved))
         progress(1, "Saving")
 

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from itertools import repeat
 from pathlib import Path
 from typing import Any
@@ -73,7 +74,7 @@ def save_files(
                 presentations[start : start + _AT_ONCE],
                 names[start : start + _AT_ONCE],
             )
-            metadata = list(map(figures.recipe.metadata, some, own_names))
+            metadata = list(map(partial(figures.recipe.metadata, data=data), some, own_names))
             paths = [scratch / name for name in own_names]
             source = _own_trials(figures, some) if apart else (figures, some)
             pending.append(pool.submit(_draw, *source, paths, metadata, data))

@@ -9,7 +9,7 @@ from typing import Any
 from replay.analysis.analysis import Analysis
 from replay.fitting.fit_options import FitOptions
 from replay.formats import results
-from replay.formats.shell import join as join
+from replay.formats.shell import join
 from replay.formats.studies import named_files, study_file, study_folder
 from replay.plotting.figure_options import STILL_ONLY, FigureOptions, Selection
 from replay.study.settings import Settings
@@ -44,9 +44,16 @@ class Recipe:
         return join(["replay", verb, *place, "--out", out, *words, *chosen])
 
     def metadata(
-        self, presentation: int, out: str, words: Sequence[str] | None = None, verb: str = "figure"
+        self,
+        presentation: int,
+        out: str,
+        words: Sequence[str] | None = None,
+        verb: str = "figure",
+        data: bool = False,
     ) -> dict[str, Any]:
-        command = self.command(out, self.picking(presentation) if words is None else words, verb)
+        """With `data`, the command saves the tables too: without, it would remove them as stale."""
+        words = self.picking(presentation) if words is None else words
+        command = self.command(out, [*words, *(["--data"] if data else [])], verb)
         return self._provenance | {"selection": self.selection(presentation), "command": command}
 
     @cached_property

@@ -1,9 +1,11 @@
 """A film as MP4 or GIF."""
 
+import contextlib
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import av
 import numpy as np
@@ -21,6 +23,42 @@ from replay.plotting.figure_options import VideoOptions
 from replay.progress import Progress, silent
 
 FASTEST_GIF = 50  # frames a second: viewers slow down anything faster
+
+
+class _VideoFile:
+    """A file for PyAV, which loses an error that is raised to it. `check` raises it instead."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self.file, self.name = file, file.name
+        self.error: OSError | None = None
+
+    @staticmethod
+    @contextlib.contextmanager
+    def of(path: Path) -> Iterator["_VideoFile"]:
+        with path.open("wb") as file:
+            yield (guarded := _VideoFile(file))
+            guarded.check()
+
+    def check(self) -> None:
+        if self.error:
+            raise self.error
+
+    def write(self, data: bytes) -> int:
+        try:
+            self.file.write(data)
+        except OSError as error:
+            self.error = error
+        return len(data)
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        try:
+            return self.file.seek(offset, whence)
+        except OSError as error:  # seeking writes what was buffered
+            self.error = error
+            return offset
+
+    def tell(self) -> int:
+        return self.file.tell()
 
 
 def save(
@@ -43,7 +81,7 @@ def save(
     metadata = figures.recipe.metadata(presentation, path.name, words, "video") | {"video": video}
     with (
         replacing(path) as scratch,
-        scratch.open("wb") as file,
+        _VideoFile.of(scratch) as file,
         av.open(file, "w", kind) as container,
     ):
         container.metadata["comment"] = figure_files.describe(metadata)
@@ -63,6 +101,7 @@ def save(
             for number, image in enumerate(film.images()):
                 progress(number / film.frames, "Drawing frames")
                 pending.result()
+                file.check()
                 pending = encoder.submit(encode, number, image)
             pending.result()
         container.mux(stream.encode())
