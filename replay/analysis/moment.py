@@ -83,6 +83,26 @@ class Scanpath:
         return ragged.scatter(back, self.places, len(self), False)
 
     @cached_property
+    def blinks(self) -> Bools:
+        """Whether a blink is known to follow each fixation."""
+        if "blink" not in self.tables.fixations:
+            return np.zeros(len(self), bool)
+        return self.tables.column("blink", self.span) > 0
+
+    @cached_property
+    def nearest_word(self) -> Ints:
+        """For each fixation, the screen's word that is nearest on its line, or -1 off the text."""
+        words, read = self.layout.words, np.flatnonzero((self.line >= 0) & ~self.excluded)
+        line, left, right = (side[self.words] for side in (words.line, words.left, words.right))
+        order = ragged.order_in_groups(line, left)
+        line, left, right = line[order], left[order], right[order]
+        # A word's share of its line begins halfway from the word to its left.
+        begins = (left + np.roll(right, 1)) / 2
+        begins[ragged.run_starts(line)] = -np.finfo(float).max
+        found = ragged.search_in_groups(line, begins, self.line[read], self.x[read], "right") - 1
+        return ragged.scatter(order[found], read, len(self), -1)
+
+    @cached_property
     def spellings(self) -> list[str]:
         return [self.layout.vocabulary[t] for t in self.layout.words.token[self.words].tolist()]
 
@@ -160,6 +180,11 @@ class Moment:
     fixation: int
     first: int = 0  # of a range of fixations
     whole: bool = False  # the finished screen, rather than a moment in it
+    until: int | None = None  # where the range ends, while a video is on its way there
+
+    @property
+    def last(self) -> int:
+        return self.fixation if self.until is None else self.until
 
     @staticmethod
     def whole_screen(scanpath: Scanpath, first: int = 0) -> "Moment":

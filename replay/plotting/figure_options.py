@@ -21,6 +21,7 @@ LAYERS = {
     "captions": "Paragraph captions",
 }
 USUAL_PANELS = "page", "gap", "kantor"
+WITHOUT_GOAL = "page", "timeline"  # what the usual panels become
 WITH_SIMILARITIES = "page", "similarities", "kantor"
 USUAL_LAYERS = tuple(layer for layer in LAYERS if layer != "boxes")
 LOOK = ("width_mm", "dpi", "font", "legends", "letters", "grey")  # options that any figure has
@@ -63,6 +64,13 @@ class FigureOptions(Options, frozen=True):
         USUAL_LAYERS
     )
     numbers: Annotated[bool, about("Fixation numbers", "number the fixations")] = False
+    fade: Annotated[
+        bool, about("Fade old fixations", "draw old fixations as strongly as the latest")
+    ] = True
+    tint: Annotated[
+        str,
+        about("Tint words by", "a column of the stimuli, or a measure, in place of similarity"),
+    ] = ""
     legends: Annotated[bool, about("Legends", "leave out the legends")] = True
     letters: Annotated[bool, about("Panel letters", "leave out the letters a, b, c")] = True
     grey: Annotated[bool, about("Grey", "shades of grey, for print")] = False
@@ -100,6 +108,11 @@ class FigureOptions(Options, frozen=True):
 
     def without(self, names: Iterable[str]) -> "FigureOptions":
         return self.changed(**{name: self.fields()[name].default for name in names})
+
+
+def panels_for(has_goal: bool) -> tuple[str, ...]:
+    """The default figure's. Without a goal there is no Gap, and the searcher has no events."""
+    return USUAL_PANELS if has_goal else WITHOUT_GOAL
 
 
 class VideoOptions(Options, frozen=True):

@@ -9,40 +9,67 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Panel:
+    title: str
     # A function in charts/, as "module:function", from a `Scene` (or a `Fit`) to a list of charts.
     draw: str
     # What it is drawn from: one trial, every reader of the screen's paragraphs, the fit.
     needs: Literal["trial", "readers", "trial and fit", "fit"]
     options: tuple[str, ...] = ()  # of `FigureOptions`, which apply only with such a panel
     page: str = ""  # of the Fit tab
+    needs_goal: bool = False
+
+
+def _of_visit(title: str, draw: str, option: str) -> Panel:
+    return Panel(title, draw, "trial", (*_MOMENT, option), needs_goal=True)
+
+
+def _of_fit(title: str, draw: str, page: str) -> Panel:
+    return Panel(title, draw, "fit", page=page)
 
 
 _MOMENT = "fixation", "from_fixation"
 PANELS = {
-    "page": Panel("page:page_panel", "trial", (*_MOMENT, "crop", "layers", "numbers")),
-    "gap": Panel("gap_plot:gap_panel", "trial", (*_MOMENT, "other_space")),
-    "similarities": Panel("gap_plot:similarities_panel", "trial", (*_MOMENT, "other_space")),
-    "kantor": Panel("searcher_plots:kantor_panel", "trial", (*_MOMENT, "level")),
-    "boundaries": Panel("searcher_plots:boundaries_panel", "trial", (*_MOMENT, "level")),
-    "heat": Panel("heat_map:heat_panel", "trial", ("measure",)),
-    "heat-all": Panel("heat_map:mean_heat_panel", "readers", ("measure",)),
-    "readers": Panel("readers_plots:readers_panel", "readers", ("fixation", "readers")),
-    "chance": Panel("chance_plot:chance_panel", "trial and fit", _MOMENT),
-    "effects": Panel("hazard_plots:effects_plots", "fit", page="Effects"),
-    "median-stop": Panel("hazard_plots:median_stop_plots", "fit", page="Effects"),
-    "survival": Panel("hazard_plots:survival_plots", "fit", page="Survival"),
-    "calibration": Panel("hazard_plots:calibration_plots", "fit", page="Survival"),
-    "surprises": Panel("hazard_plots:surprise_plots", "fit", page="Surprises"),
-    "contrasts": Panel("fit_plots:contrast_plots", "fit", page="Contrasts"),
-    "conditions": Panel("fit_plots:condition_plots", "fit", page="Conditions"),
-    "choices": Panel("fit_plots:choice_plots", "fit", page="Choices"),
-    "posterior": Panel("fit_plots:posterior_plots", "fit", page="Paper's score"),
-    "errors": Panel("fit_plots:error_plots", "fit", page="Paper's score"),
-    "counts": Panel("fit_plots:count_plots", "fit", page="Counts"),
-    "parameters": Panel("fit_plots:parameter_plots", "fit", page="Parameters"),
-    "stops": Panel("fit_plots:stop_plots", "fit", page="Lines"),
-    "lines": Panel("fit_plots:line_plots", "fit", page="Lines"),
-    "sensitivity": Panel("fit_plots:sensitivity_plots", "fit", page="Sensitivity"),
+    "page": Panel(
+        "The page",
+        "page:page_panel",
+        "trial",
+        (*_MOMENT, "crop", "layers", "numbers", "fade", "tint"),
+    ),
+    "timeline": Panel("Timeline", "timeline:timeline_panel", "trial", _MOMENT),
+    "gap": _of_visit("Gap against the stopping line", "gap_plot:gap_panel", "other_space"),
+    "similarities": _of_visit(
+        "Similarity to the goal", "gap_plot:similarities_panel", "other_space"
+    ),
+    "kantor": _of_visit("Kantor's searcher", "searcher_plots:kantor_panel", "level"),
+    "boundaries": _of_visit("Kantor's quitting lines", "searcher_plots:boundaries_panel", "level"),
+    "heat": Panel("Heat map, this reader", "heat_map:heat_panel", "trial", ("measure",)),
+    "heat-all": Panel("Heat map, all readers", "heat_map:mean_heat_panel", "readers", ("measure",)),
+    "readers": Panel(
+        "Readers of the paragraph",
+        "readers_plots:readers_panel",
+        "readers",
+        ("fixation", "readers"),
+    ),
+    "chance": Panel(
+        "Chance of stopping", "chance_plot:chance_panel", "trial and fit", _MOMENT, needs_goal=True
+    ),
+    "effects": _of_fit("Each rule's effect", "hazard_plots:effects_plots", "Effects"),
+    "median-stop": _of_fit("Median stop", "hazard_plots:median_stop_plots", "Effects"),
+    "survival": _of_fit("Share still reading", "hazard_plots:survival_plots", "Survival"),
+    "calibration": _of_fit("Calibration", "hazard_plots:calibration_plots", "Survival"),
+    "surprises": _of_fit("Surprising visits", "hazard_plots:surprise_plots", "Surprises"),
+    "contrasts": _of_fit("Differences between conditions", "fit_plots:contrast_plots", "Contrasts"),
+    "conditions": _of_fit("Reading by condition", "fit_plots:condition_plots", "Conditions"),
+    "choices": _of_fit("Choices and confidence", "fit_plots:choice_plots", "Choices"),
+    "posterior": _of_fit("The frontier", "fit_plots:posterior_plots", "Paper's score"),
+    "errors": _of_fit("The paper's score", "fit_plots:error_plots", "Paper's score"),
+    "counts": _of_fit("Counts of fixations", "fit_plots:count_plots", "Counts"),
+    "parameters": _of_fit("The frontier's curves", "fit_plots:parameter_plots", "Parameters"),
+    "stops": _of_fit("Predicted and observed stops", "fit_plots:stop_plots", "Lines"),
+    "lines": _of_fit("Each participant's line", "fit_plots:line_plots", "Lines"),
+    "sensitivity": _of_fit(
+        "Other perceptual windows", "fit_plots:sensitivity_plots", "Sensitivity"
+    ),
 }
 SCREEN_PANELS = tuple(name for name, panel in PANELS.items() if "fit" not in panel.needs)
 FITTED_SCREEN_PANELS = tuple(name for name, panel in PANELS.items() if panel.needs != "fit")

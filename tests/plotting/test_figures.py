@@ -157,7 +157,7 @@ def test_the_papers_figures(run, tmp_path, paper):
         "lopez-4": "Abandon counts",
         "lopez-5": "SD of Gap",
         "lopez-6": "frontier",
-        "kantor-1": "D: a = 40, b = 20",
+        "kantor-1": "D: prior a = 40, b = 20",
     }
     assert expected[paper] in (tmp_path / "a.svg").read_text("utf-8")
 

@@ -6,8 +6,10 @@ drawing code, and figures can be drawn off the window's thread.
 
 import math
 from bisect import bisect_left
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
+from types import MappingProxyType
 from typing import Any, Literal
 
 import pandas as pd
@@ -31,6 +33,7 @@ class Axis:
     whole: bool = False  # ticks at whole numbers only
     names: tuple[str, ...] = ()  # for 0, 1, 2, …
     log: bool = False  # positions are natural logs, and ticks are labelled with the ratios
+    lowest: float = -math.inf  # for a tick, where the axis has room for other things below
 
     def __post_init__(self) -> None:
         if not 1e-12 < self.high - self.low < math.inf:  # nothing to span, as with flat data
@@ -43,6 +46,10 @@ class Axis:
         if self.names:
             return list(enumerate(self.names))
         low, high = sorted(shown)
+        if low < self.lowest < high:
+            rest = self.ticks((self.lowest, high), room)
+            clear = self.lowest + 0.5 * (high - low) / max(room, 2)
+            return [(self.lowest, f"{self.lowest:g}"), *(t for t in rest if t[0] > clear)]
         if self.log:
             return _ratio_ticks(low, high, room)
         rough = (high - low) / max(room, 2)
@@ -86,7 +93,17 @@ class LegendEntry:
 
     text: str
     style: Style
-    mark: Shape | Literal["line", "box", "arc"] = "line"
+    mark: Shape | Literal["line", "box", "arc", "point", "tick"] = "line"
+
+
+@dataclass(frozen=True)
+class ColourBar:
+    """The key to a scale of colours: what it measures, and the values at its two ends."""
+
+    title: str
+    low: str
+    high: str
+    colours: tuple[str, ...]
 
 
 class Chart:
@@ -96,6 +113,21 @@ class Chart:
     y: Axis | None = None
     weight = 1.0  # its share of a figure's row
     slim = False  # two of its kind fit side by side in one column
+    wide = False  # it has a row to itself
+    about = ""  # how to read it, for someone who has not read the papers
+    inscriptions: tuple[str, ...] = ()  # the words that it writes among its marks
+    rewording: Mapping[str, str] = MappingProxyType({})  # an author's words for ours
+
+    def worded(self, text: str) -> str:
+        return self.rewording.get(text, text)
+
+    @property
+    def caption(self) -> str:
+        """Its part of a figure's draft caption."""
+        return sentences(self.title, *self.notes)
+
+    def colour_bar(self, theme: Theme) -> ColourBar | None:
+        return None
 
     def legend(self, theme: Theme) -> list[LegendEntry]:
         return []
@@ -121,6 +153,16 @@ class Chart:
 
     def explain(self, frame: Frame, point: QPointF) -> str:
         return ""
+
+    def tooltip(self, frame: Frame, point: QPointF) -> str:
+        """What the mark there is; or, over the heading, axes and legend, how to read the chart."""
+        return self.explain(frame, point) if frame.rect.contains(point) else self.about
+
+
+def sentences(*parts: str) -> str:
+    """Headings as running text."""
+    said = [part.replace(" · ", ", ") for part in parts if part]
+    return " ".join(part if part.endswith((".", "?", "?”")) else f"{part}." for part in said)
 
 
 def wrap(text: str, width: float, theme: Theme, bold: bool = False) -> list[str]:
@@ -162,6 +204,10 @@ class Notice(Chart):
 
     def ranges(self, rect: QRectF, theme: Theme) -> tuple[Range, Range]:
         return (0, 1), (0, 1)
+
+    @property
+    def caption(self) -> str:
+        return self.text
 
     def draw(self, canvas: Canvas) -> None:
         say(canvas, self.text)

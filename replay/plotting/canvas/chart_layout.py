@@ -1,13 +1,21 @@
 """A chart's heading, axes and legend, laid out for whatever size it is given."""
 
+from dataclasses import replace
+
+import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from replay.plotting.canvas import fonts
 from replay.plotting.canvas.canvas import Canvas, Layers, Style
-from replay.plotting.canvas.chart import Axis, Chart, LegendEntry, Range, wrap
+from replay.plotting.canvas.chart import Axis, Chart, ColourBar, LegendEntry, Range, wrap
 from replay.plotting.canvas.frame import PIXELS, Frame
 from replay.plotting.canvas.theme import Theme
+
+# In sizes of the type.
+_BAR_LENGTH = 7
+_LONGEST_UPRIGHT = 13  # a label beside the lowest plot, beyond which it takes another line
+_LABEL_PITCH = 1.15
 
 
 class ChartLayout:
@@ -25,9 +33,12 @@ class ChartLayout:
         self.heading += [
             (line, False) for note in chart.notes for line in wrap(note, width - self.indent, theme)
         ]
-        self.keys = _flow(chart.legend(theme) if legends else [], width, theme)
+        self.keys = _flow(_keys(chart, theme) if legends else [], width, theme)
         self.above = max(len(self.heading), bool(letter)) * self.pitch + theme.size * 0.7
-        self.axis_room = theme.size * (3 if chart.x and chart.x.label else 1.7) if chart.x else 0
+        whole, size = replace(theme, live=False), theme.size  # an axis's name is never cut short
+        self.x_label = wrap(chart.x.label, width - size, whole) if chart.x else []
+        self.y_label = wrap(chart.y.label, _LONGEST_UPRIGHT * size, whole) if chart.y else []
+        self.axis_room = size * (1.8 + _LABEL_PITCH * len(self.x_label)) if chart.x else 0
         self.below = (
             self.axis_room + (self.keys[-1][1] + 1.3) * self.pitch if self.keys else self.axis_room
         )
@@ -37,7 +48,7 @@ class ChartLayout:
             widest = max(
                 fonts.width(text, theme.font, theme.size) for _, text in [*labels, (0, "0.0")]
             )
-            self.left = widest + theme.size * (2.1 if chart.y.label else 0.7)
+            self.left = widest + size * (0.9 + _LABEL_PITCH * len(self.y_label))
             self.right = theme.size * 0.9
 
     def frame(self, rect: QRectF, zoom: tuple[Range, Range] | None = None) -> Frame:
@@ -65,7 +76,10 @@ class ChartLayout:
         painter.restore()
         for across, row, key in self.keys:
             down = frame.rect.bottom() + self.axis_room + (row + 0.8) * self.pitch
-            _key(canvas, rect.left() + across, down, key)
+            if isinstance(key, ColourBar):
+                _bar(canvas, rect.left() + across, down, key)
+            else:
+                _key(canvas, rect.left() + across, down, key)
 
     def _axes(self, canvas: Canvas, frame: Frame, rect: QRectF, x: Axis, y: Axis) -> None:
         theme, area, size = self.theme, frame.rect, self.theme.size
@@ -85,26 +99,85 @@ class ChartLayout:
             [area.top(), area.bottom(), area.bottom()],
             rule,
         )
-        canvas.text(area.center().x(), area.bottom() + 2.3 * size, x.label, theme.ink, 0.5)
+        for row, line in enumerate(self.x_label):
+            half = canvas.width(line) / 2
+            across = min(area.center().x(), rect.right() - half)
+            down = area.bottom() + (2.3 + row * _LABEL_PITCH) * size
+            canvas.text(across, down, line, theme.ink, 0.5)
+        # A label that is longer than its axis hangs down, clear of the heading.
+        half = max(map(canvas.width, self.y_label), default=0) / 2
         canvas.painter.save()
-        canvas.painter.translate(rect.left() + 0.55 * size, area.center().y())
+        canvas.painter.translate(rect.left(), max(area.center().y(), area.top() + half - size / 2))
         canvas.painter.rotate(-90)
-        canvas.text(0, 0, y.label, theme.ink, 0.5)
+        for row, line in enumerate(self.y_label):
+            canvas.text(0, (0.55 + row * _LABEL_PITCH) * size, line, theme.ink, 0.5)
         canvas.painter.restore()
 
 
+def _keys(chart: Chart, theme: Theme) -> list[LegendEntry | ColourBar]:
+    """In the author's words. An entry that is left without any is left out."""
+    keys: list[LegendEntry | ColourBar] = [
+        replace(key, text=text) for key in chart.legend(theme) if (text := chart.worded(key.text))
+    ]
+    if bar := chart.colour_bar(theme):
+        keys.append(replace(bar, title=chart.worded(bar.title)))
+    return keys
+
+
 def _flow(
-    keys: list[LegendEntry], width: float, theme: Theme
-) -> list[tuple[float, int, LegendEntry]]:
-    placed, across, row = [], 0.0, 0
+    keys: list[LegendEntry | ColourBar], width: float, theme: Theme
+) -> list[tuple[float, int, LegendEntry | ColourBar]]:
+    """Each key with its distance from the left, and its row."""
+    placed: list[tuple[float, int, LegendEntry | ColourBar]] = []
+    across, row, size = 0.0, 0, theme.size
     for key in keys:
-        text = wrap(key.text, width - 1.8 * theme.size, theme.on_screen(theme.size))[0]
-        wide = 1.8 * theme.size + fonts.width(text, theme.font, theme.size)
-        if across and across + wide > width:
-            across, row = 0, row + 1
-        placed.append((across, row, LegendEntry(text, key.style, key.mark)))
-        across += wide + theme.size
+        for n, (piece, wide) in enumerate(_pieces(key, width, theme)):
+            if n or (across and across + wide > width):
+                across, row = 0, row + 1
+            placed.append((across, row, piece))
+            across += wide + size
     return placed
+
+
+def _pieces(
+    key: LegendEntry | ColourBar, width: float, theme: Theme
+) -> list[tuple[LegendEntry | ColourBar, float]]:
+    """A key and its width; or, where it is too wide for one row, each of its rows."""
+
+    def measured(text: str) -> float:
+        return fonts.width(text, theme.font, theme.size)
+
+    if isinstance(key, LegendEntry):
+        lines = wrap(key.text, width - 1.8 * theme.size, theme)
+        return [
+            (LegendEntry(line, Style() if n else key.style, key.mark), 1.8 * theme.size + wide)
+            for n, (line, wide) in enumerate(zip(lines, map(measured, lines), strict=True))
+        ]
+    scale = measured(key.low + key.high) + (_BAR_LENGTH + 1.6) * theme.size
+    if measured(key.title) + scale <= width:
+        return [(key, measured(key.title) + scale)]
+    titles = [
+        (ColourBar(line, "", "", ()), measured(line)) for line in wrap(key.title, width, theme)
+    ]
+    return [*titles, (replace(key, title=""), scale)]
+
+
+def _bar(canvas: Canvas, x: float, y: float, bar: ColourBar) -> None:
+    theme, size = canvas.theme, canvas.theme.size
+    if bar.title:
+        canvas.text(x, y, bar.title, theme.ink)
+        x += canvas.width(bar.title) + 0.8 * size
+    if not bar.colours:
+        return
+    canvas.text(x, y, bar.low, theme.muted)
+    left = x + canvas.width(bar.low) + 0.4 * size
+    right, top, bottom = left + _BAR_LENGTH * size, y - 0.4 * size, y + 0.4 * size
+    # Each step runs to the end, under the next, so that no seam shows between them.
+    starts = np.linspace(left, right, len(bar.colours), endpoint=False).tolist()
+    for start, tone in zip(starts, bar.colours, strict=True):
+        canvas.boxes(start, top, right, bottom, Style(fill=tone))
+    canvas.boxes(left, top, right, bottom, Style(theme.faint, 0.6))
+    canvas.text(right + 0.4 * size, y, bar.high, theme.muted)
 
 
 def _key(canvas: Canvas, x: float, y: float, key: LegendEntry) -> None:
@@ -115,6 +188,10 @@ def _key(canvas: Canvas, x: float, y: float, key: LegendEntry) -> None:
         canvas.arcs(x, y - 0.2 * size, x + 1.4 * size, y - 0.2 * size, 0.45 * size, key.style)
     elif key.mark == "box":
         canvas.boxes(x + 0.5, y - 0.4 * size, x + 1.4 * size, y + 0.4 * size, key.style)
+    elif key.mark == "tick":
+        canvas.segments(x + 0.8 * size, y - 0.4 * size, x + 0.8 * size, y + 0.4 * size, key.style)
+    elif key.mark == "point":
+        canvas.dots(x + 0.8 * size, y, 0.12 * size, key.style)
     else:
         canvas.dots(x + 0.8 * size, y, 0.33 * size, key.style, key.mark)
     canvas.text(x + 1.8 * size, y, key.text, canvas.theme.muted)

@@ -10,7 +10,7 @@ from replay.analysis.moment import Moment
 from replay.arrays import Floats
 from replay.phrases import number
 from replay.plotting.canvas.canvas import Canvas, Shape, Style
-from replay.plotting.canvas.chart import Axis, Chart, LegendEntry, say
+from replay.plotting.canvas.chart import Axis, Chart, LegendEntry, say, sentences
 from replay.plotting.canvas.frame import Frame
 from replay.plotting.canvas.theme import Theme
 from replay.plotting.charts import labels
@@ -21,7 +21,8 @@ from replay.study.settings import Settings
 
 
 def rank_axis(settings: Settings, highest: float) -> Axis:
-    return Axis(f"Rank ({settings.rank})", 0, highest, whole=True)
+    counted = "Words processed" if settings.rank == "words" else "Fixations in the visit"
+    return Axis(f"{counted} (Rank)", 0, highest, whole=True)
 
 
 def threshold(theme: Theme) -> Style:
@@ -43,12 +44,14 @@ def stop_marks(theme: Theme) -> dict[str, StopMark]:
     marks = {READER_STOP: StopMark("Reader stops", Style(theme.reader, 1.4), "square")}
     for name, stop in STOPS.items():
         style = Style(theme.paper, 0.8, fill=getattr(theme, stop.colour))
-        marks[name] = StopMark(stop.label, style, stop.shape)
+        marks[name] = StopMark(f"{stop.label} stops", style, stop.shape)
     return marks
 
 
 class GapPlot(Chart):
     weight = 1.45
+    about = labels.ABOUT_GAP
+    inscriptions = ("stop",)
 
     def __init__(
         self, moment: Moment, similarities: bool = False, overlay: Moment | None = None
@@ -57,7 +60,7 @@ class GapPlot(Chart):
         self.moment, self.similarities, self.overlay = moment, similarities, overlay
         self.settings, decisions = moment.scanpath.settings, moment.scanpath.decisions
         self.why_not = labels.no_gap(moment)
-        self.title, self.notes = "Gap", (labels.line(self.settings),)
+        self.title, self.notes = "Gap against the stopping line", ("",)
         self.span, self.prior = slice(0, 0), np.nan
         self.stops = dict.fromkeys(decisions.stops, np.nan)
         if not self.why_not and (visit := moment.visit) is not None:
@@ -76,7 +79,9 @@ class GapPlot(Chart):
         plotted = np.r_[0, 1, self.values, self._curve(overlay), self.prior * similarities]
         low = np.nanmin(plotted) - 0.1 * similarities
         self.y = Axis(
-            "sim with the goal" if similarities else "Gap", low, np.nanmax(plotted) + 0.04
+            "Similarity to the goal (cosine)" if similarities else labels.GAP,
+            low,
+            np.nanmax(plotted) + 0.04,
         )
 
     def _curve(self, moment: Moment | None) -> Floats:
@@ -87,23 +92,39 @@ class GapPlot(Chart):
         return values[moment.scanpath.visit_span(moment.visit)]
 
     def legend(self, theme: Theme) -> list[LegendEntry]:
-        line = "Prior ± Gap₀" if self.similarities else labels.line(self.settings)
+        if self.why_not:
+            return []
+        line = "Stopping lines (previous ± Gap₀)" if self.similarities else "Stopping line (Gap₀)"
         keys, own = [LegendEntry(line, threshold(theme))], Style(theme.reader, 1.5)
         if self.similarities:
             keys += [
-                LegendEntry("Current", own),
-                LegendEntry("Prior", Style(theme.muted, 1.4, (5, 3))),
+                LegendEntry("This paragraph", own),
+                LegendEntry("Previous paragraph", Style(theme.muted, 1.4, (5, 3))),
             ]
         if self.overlay:
             keys.append(LegendEntry(self.moment.scanpath.analysis.space.name, own))
             keys.append(
                 LegendEntry(self.overlay.scanpath.analysis.space.name, _overlay_style(theme))
             )
-        if not self.why_not:
-            for name, (label, style, shape) in stop_marks(theme).items():
-                where = "no stop" if np.isnan(self.stops[name]) else number(self.stops[name], 0)
-                keys.append(LegendEntry(f"{label}: {where}", style, shape))
+        for name, (label, style, shape) in stop_marks(theme).items():
+            stop = self.stops[name]
+            never = f"{label.removesuffix(' stops')} reads on"
+            text = never if np.isnan(stop) else f"{label} at {number(stop, 0)}"
+            keys.append(LegendEntry(text, style, shape))
         return keys
+
+    @property
+    def caption(self) -> str:
+        if self.why_not:
+            return self.why_not
+        plotted = (
+            "The similarity to the goal of the words read so far, and of the previous paragraph"
+            if self.similarities
+            else "The difference between this paragraph's similarity to the goal and the previous "
+            "paragraph's (Gap), as the visit goes on"
+        )
+        line = f"The model stops on entering the shaded region ({labels.line(self.settings)})"
+        return sentences(plotted, labels.scope(self.moment), line)
 
     def draw(self, canvas: Canvas) -> None:
         theme, slope, intercept = canvas.theme, self.settings.slope, self.settings.intercept
@@ -116,7 +137,7 @@ class GapPlot(Chart):
             canvas.straight(slope, intercept, threshold(theme), shade=1)
             right, top = canvas.frame.rect.right(), canvas.frame.rect.top()
             if slope * canvas.frame.x[1] + intercept < 0.7 * canvas.frame.y[1]:
-                canvas.text(right - 5, top + theme.size, "stop", theme.model, 1)
+                canvas.text(right - 5, top + theme.size, self.worded("stop"), theme.model, 1)
         if self.overlay:
             canvas.line(self.rank, self._curve(self.overlay), _overlay_style(theme))
         self._gaps(canvas)
@@ -148,7 +169,7 @@ class GapPlot(Chart):
             canvas.dots(rank[passed - 1], values[passed - 1], 0.46 * theme.size, now)
 
     def _bands(self, canvas: Canvas) -> None:
-        """The model stops once the current sim leaves the funnel around the prior's."""
+        """The model stops once the similarity leaves the funnel around the previous paragraph's."""
         left, right = canvas.frame.x
         slope, intercept = self.settings.slope, self.settings.intercept
         closes = np.clip([-intercept / slope] if slope else [], left, right)
@@ -189,7 +210,13 @@ class GapPlot(Chart):
 
     def explain(self, frame: Frame, point: QPointF) -> str:
         fixation = self.pick(frame, point)
-        return "" if fixation is None else labels.verdict(Moment(self.moment.scanpath, fixation))
+        if fixation is None:
+            return f"{self.about} Here, {labels.line(self.settings)}."
+        there = Moment(self.moment.scanpath, fixation)
+        decisions, at = there.scanpath.decisions, there.at
+        after = f"After {labels.ranks(decisions.rank[at], self.settings)}"
+        values = f"similarity {number(decisions.sim[at])}, Gap {number(decisions.gap[at])}"
+        return f"{after}: {values}.\n{labels.verdict(there)}."
 
     def data(self) -> pd.DataFrame:
         decisions = self.moment.scanpath.decisions

@@ -3,12 +3,32 @@
 import numpy as np
 
 from replay.analysis.moment import Moment, Scanpath
-from replay.phrases import number
+from replay.phrases import counted, number
 from replay.study.settings import Settings
+
+# How related to the goal the previous paragraph was, with the paper's symbol.
+CONDITIONS = {
+    "strong": "after a strong paragraph (C|S)",
+    "between": "after a middling paragraph",
+    "weak": "after a weak paragraph (C|W)",
+    "none": "with no previous paragraph (C|0)",
+}
+GAP = "Difference in similarity (Gap)"
+ABOUT_GAP = (
+    "Gap is how far this paragraph's similarity to the goal lies from the previous paragraph's. "
+    "The model stops reading once Gap passes the stopping line (Gap₀), which falls as the visit "
+    "goes on. The published line was fitted to first visits after a paragraph strongly related "
+    "to the goal: other visits are outside the paper's scope."
+)
+
+
+def ranks(count: float, settings: Settings) -> str:
+    """A rank with its unit: "13 fixations", or "13 words"."""
+    return counted(int(count), settings.rank.removesuffix("s"))
 
 
 def goal(scanpath: Scanpath) -> str:
-    return f"Goal: “{scanpath.goal}”" if scanpath.goal else "No goal"
+    return f"Goal: “{scanpath.goal}”" if scanpath.goal else f"Screen “{scanpath.key.screen}”"
 
 
 def place(moment: Moment) -> str:
@@ -27,15 +47,15 @@ def place(moment: Moment) -> str:
 
 
 def captions(moment: Moment) -> dict[int, str]:
-    """Over the current paragraph, and over the prior one if it is on the screen."""
+    """Over the current paragraph, and over the previous one if it is on the screen."""
     if moment.visit is None or (current := moment.block) is None:
         return {}
     visits, text = moment.scanpath.trace.visits, moment.scanpath.layout.blocks.text
     prior = visits.prior[moment.visit]
-    found = {current: f"Current · sim {number(moment.sim_of(current))}"}
+    found = {current: f"Current · similarity {number(moment.sim_of(current))}"}
     for block in moment.scanpath.blocks:
         if prior >= 0 and text[block] == text[visits.block[prior]]:
-            found[block] = f"Prior · sim {number(moment.sim_of(block))}"
+            found[block] = f"Previous · similarity {number(moment.sim_of(block))}"
     return found
 
 
@@ -62,29 +82,37 @@ def scope(moment: Moment) -> str:
     assert moment.visit is not None
     scanpath, visit = moment.scanpath, moment.visit
     visits, condition = scanpath.trace.visits, moment.condition
-    prior = f"prior sim {number(scanpath.decisions.prior_sim[visit])}, {condition}"
-    parts = [
-        f"Visit {visits.number[visit]}",
-        "no prior paragraph" if condition == "none" else prior,
-    ]
-    if visits.prior[visit] >= 0 and len(captions(moment)) < 2:
-        parts[-1] += " (on an earlier screen)"
+    parts = [f"Visit {visits.number[visit]}, {CONDITIONS[condition]}"]
+    if condition != "none" and len(captions(moment)) < 2:
+        similarity = number(scanpath.decisions.prior_sim[visit])
+        parts.append(f"its similarity was {similarity}, on an earlier screen")
     if condition != "strong" or visits.number[visit] > 1:
         parts.append("outside the paper's scope")
     return " · ".join(parts)
 
 
 def verdict(moment: Moment) -> str:
+    """What the model does at this moment, or when it stopped."""
     if (at := moment.at) is None:
         return "Not yet on the text"
-    decisions = moment.scanpath.decisions
+    decisions, settings = moment.scanpath.decisions, moment.scanpath.settings
+    rank, stop = decisions.rank[at], decisions.stops["gap_stop"][moment.visit]
+    if rank > stop:
+        return f"The model stopped after {ranks(stop, settings)}"
     if np.isnan(decisions.gap[at]):
-        return f"Rank {decisions.rank[at]}: no Gap"
-    stops = decisions.gap[at] > decisions.gap0[at]
-    compared = (
-        f"Gap {number(decisions.gap[at])} {'>' if stops else '≤'} Gap₀ {number(decisions.gap0[at])}"
-    )
-    return f"Rank {decisions.rank[at]}: {compared}, {'stop' if stops else 'continue'}"
+        return f"No known word after {ranks(rank, settings)}"
+    gap, limit = number(decisions.gap[at]), number(decisions.gap0[at])
+    if decisions.gap[at] > decisions.gap0[at]:
+        return f"The model stops: Gap {gap} is over {limit}"
+    return f"The model reads on: Gap {gap} is within {limit}"
+
+
+def far_past_the_line(moment: Moment) -> bool:
+    """Whether the reader has gone on twice as long as the model, so that the line suits them ill."""
+    if moment.at is None:
+        return False
+    decisions = moment.scanpath.decisions
+    return bool(decisions.rank[moment.at] > 2 * decisions.stops["gap_stop"][moment.visit])
 
 
 def word(moment: Moment, n: int) -> str:
@@ -94,13 +122,13 @@ def word(moment: Moment, n: int) -> str:
     known = scanpath.analysis.space.vectors([spelling]).any()
     lines = [
         f"“{spelling}”"
-        + (f": cosine {number(cosine)} with the goal" if not np.isnan(cosine) else "")
+        + (f": similarity to the goal {number(cosine)}" if not np.isnan(cosine) else "")
     ]
     if at > moment.fixation:
         later = f"until fixation {at + 1:.0f}" if np.isfinite(at) else "on this screen"
         lines.append(
             f"Not processed {later}: neither its first third nor its last two thirds lay in "
-            "the window."
+            "the perceptual window."
         )
     else:
         lines.append(
@@ -108,10 +136,10 @@ def word(moment: Moment, n: int) -> str:
         )
     if not known and scanpath.goal:
         lines.append(
-            "Unknown to the space: it adds nothing to sim, and is neutral for the searcher."
+            "Unknown to the space: it adds nothing to similarity, and the searcher ignores it."
         )
     elif scanpath.analysis.space.is_function_word(spelling) and scanpath.goal:
-        lines.append("A function word: it adds to sim, but is neutral for the searcher.")
+        lines.append("A function word: it adds to similarity, but the searcher ignores it.")
     elif not np.isnan(cosine):
         event = "a success (≥" if cosine >= settings.success else "a failure (<"
         lines.append(f"For the searcher, {event} {settings.success:g}).")

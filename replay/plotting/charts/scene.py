@@ -11,6 +11,7 @@ from replay.fitting.fit import Fit
 from replay.plotting.canvas.chart import Chart
 from replay.plotting.figure_options import FigureOptions
 from replay.plotting.panels import PANELS
+from replay.study.study import Study
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ class Scene:
                 f"Screen “{scanpath.key.screen}” has no words, so it has no readers to compare."
             )
         return readers_of(scanpath, scanpath.blocks[0] if block is None else block)
+
+
+def has_goal(study: Study) -> bool:
+    return bool(study.tables.presentations.goals[1])
 
 
 def charts_of(panel: str, source: Scene | Fit) -> list[Chart]:

@@ -6,12 +6,14 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from PySide6.QtCore import QPointF
 
 from replay.analysis.moment import Moment
 from replay.arrays import Floats, Ints
 from replay.phrases import counted
 from replay.plotting.canvas.canvas import Canvas, Style
-from replay.plotting.canvas.chart import Axis, Chart, LegendEntry
+from replay.plotting.canvas.chart import Axis, Chart, LegendEntry, sentences
+from replay.plotting.canvas.frame import Frame
 from replay.plotting.canvas.theme import Theme
 from replay.plotting.charts import labels
 from replay.plotting.charts.scene import Scene
@@ -23,6 +25,12 @@ PAPER_LINES = {
     "C": Searcher.of(40, 20, "1/2"),
     "D": Searcher.of(40, 20, "4/11"),
 }
+
+_ABOUT = (
+    "Kantor's searcher counts successes (what is related to the goal) and failures (what is not). "
+    "It begins with a prior belief, as if it had already met a successes and b failures, and quits "
+    "once the chance of success that it expects falls to its quitting threshold (π)."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,18 +57,23 @@ class Search:
 
     @property
     def belief(self) -> str:
-        successes, failures = self.counts()
-        now = self.prior.after(successes, failures)
+        now = self.prior.after(*self.counts())
         mean, sd = float(now.mean), float(now.variance) ** 0.5
-        return f"S {successes} · F {failures} · mean {mean:.3f} · SD {sd:.3f}"
+        return f"Expects {mean:.1%} success (SD {sd:.1%})"
+
+    @property
+    def tally(self) -> str:
+        successes, failures = self.counts()
+        found = f"{successes:,} {'success' if successes == 1 else 'successes'}"
+        return f"{found}, {counted(failures, 'failure')}"
 
     @property
     def verdict(self) -> str:
         if self.idle:
             return "No events to judge"
         if left := self.prior.after(*self.counts()).quits_on_failure:
-            return f"Continues: {counted(left, 'failure')} left"
-        return "Quits: the mean is not above π"
+            return f"Goes on: {counted(left, 'failure')} left"
+        return "Quits: success is unlikely"
 
 
 def _name(value: Fraction) -> str:
@@ -76,16 +89,30 @@ def _inside(searcher: Searcher, p: Floats) -> Floats:
 
 class BeliefPlot(Chart):
     slim = True
+    about = f"{_ABOUT} The curve is its belief about that chance, and the triangle what it expects."
 
     def __init__(self, search: Search) -> None:
         self.search, prior = search, search.prior
         self.now = prior.after(*search.counts())
-        self.title = "Searcher's belief" + (search.level and f", by {search.level}")
+        self.title = "Searcher's belief"
         self.notes = (search.belief,)
         # The scale is that of the search's end, so that it holds still during a replay.
         peaks = (self._curve(s)[1] for s in (prior, self.now, prior.after(*search.counts(-1))))
-        self.x = Axis("Chance of success, p", 0, 1)
-        self.y = Axis("Density", 0, 1.12 * max(float(np.percentile(peak, 98)) for peak in peaks))
+        self.x = Axis("Chance of success (p)", 0, 1)
+        self.y = Axis(
+            "Probability density", 0, 1.12 * max(float(np.percentile(peak, 98)) for peak in peaks)
+        )
+
+    @property
+    def caption(self) -> str:
+        search = self.search
+        return sentences(
+            f"The belief of Kantor's searcher about its chance of success, after {search.tally}",
+            f"It {search.belief[0].lower()}{search.belief[1:]}, and quits in the shaded region",
+        )
+
+    def explain(self, frame: Frame, point: QPointF) -> str:
+        return self.about
 
     @staticmethod
     def _curve(searcher: Searcher) -> tuple[Floats, Floats]:
@@ -96,9 +123,9 @@ class BeliefPlot(Chart):
     def legend(self, theme: Theme) -> list[LegendEntry]:
         prior = self.search.prior
         return [
-            LegendEntry("Prior", Style(theme.muted, 1.1, (4, 2.5))),
+            LegendEntry("Prior belief", Style(theme.muted, 1.1, (4, 2.5))),
             LegendEntry("Now", Style(theme.kantor, 1.6)),
-            LegendEntry(f"π = {_name(prior.pi)}", Style(theme.model, 1.4)),
+            LegendEntry(f"Threshold (π = {_name(prior.pi)})", Style(theme.model, 1.4)),
         ]
 
     def draw(self, canvas: Canvas) -> None:
@@ -127,18 +154,41 @@ class BeliefPlot(Chart):
 
 
 class PathPlot(Chart):
+    about = f"{_ABOUT} Each failure is a step to the right, and each success a step up."
+    inscriptions = ("quit",)
+
     def __init__(self, search: Search, paper_lines: bool = False) -> None:
         """With `paper_lines`, it is Kantor's Fig. 1."""
         self.search = search
         self.slim = not paper_lines
         self.lines = PAPER_LINES if paper_lines else {}
-        prior = search.prior
-        self.title = "Kantor's quitting boundaries" if paper_lines else search.verdict
-        self.notes = () if paper_lines else (f"Prior a = {_name(prior.a)}, b = {_name(prior.b)}",)
+        prior, level = search.prior, search.level
+        self.title = "Kantor's quitting lines" if paper_lines else search.verdict
+        self.notes = () if paper_lines else (search.tally,)
         successes, failures = search.counts(-1)
         wide = max(failures + 2, 70 if paper_lines else 1.5 * prior.quits_on_failure, 6)
-        self.x = Axis("Failures, F", 0, wide, whole=True)
-        self.y = Axis("Successes, S", 0, max(successes + 1.5, 0.5 * wide), whole=True)
+        self.x = Axis(f"Unrelated {level} (F)" if level else "Failures (F)", 0, wide, whole=True)
+        upwards = f"Related {level} (S)" if level else "Successes (S)"
+        self.y = Axis(upwards, 0, max(successes + 1.5, 0.5 * wide), whole=True)
+
+    @property
+    def caption(self) -> str:
+        prior = self.search.prior
+        path = "The searcher's path, a step up for each success and a step right for each failure"
+        if self.lines:
+            return sentences(
+                path,
+                "Each line is where one of Kantor's searchers quits, given its prior successes "
+                "(a), prior failures (b) and quitting threshold (π)",
+            )
+        return sentences(
+            path,
+            f"With {_name(prior.a)} prior successes (a), {_name(prior.b)} prior failures (b) and "
+            f"a threshold (π) of {_name(prior.pi)}, it quits in the shaded region",
+        )
+
+    def explain(self, frame: Frame, point: QPointF) -> str:
+        return self.about
 
     def _style(self, theme: Theme, n: int) -> Style:
         return Style(
@@ -147,7 +197,9 @@ class PathPlot(Chart):
 
     def legend(self, theme: Theme) -> list[LegendEntry]:
         keys = [
-            LegendEntry(f"{name}: a = {s.a}, b = {s.b}, π = {s.pi}", self._style(theme, n))
+            LegendEntry(
+                f"{name}: prior a = {s.a}, b = {s.b}; threshold π = {s.pi}", self._style(theme, n)
+            )
             for n, (name, s) in enumerate(self.lines.items())
         ]
         path = LegendEntry("Path", Style(theme.ink if self.lines else theme.kantor, 1.6))
@@ -167,7 +219,11 @@ class PathPlot(Chart):
         (wide, high), area = (canvas.frame.x[1], canvas.frame.y[1]), canvas.frame.rect
         if (depth := min(slope * wide + intercept, high)) > 0.2 * high and not self.lines:
             canvas.text(
-                area.right() - 4, canvas.frame.map(0, 0.3 * depth)[1], "quit", theme.model, 1
+                area.right() - 4,
+                canvas.frame.map(0, 0.3 * depth)[1],
+                self.worded("quit"),
+                theme.model,
+                1,
             )
         successes, failures = self.search.path
         canvas.line(failures[passed:], successes[passed:], Style(theme.faint, 1))
@@ -187,15 +243,17 @@ class PathPlot(Chart):
 class LengthPlot(Chart):
     """The exact distribution of search length."""
 
+    about = f"{_ABOUT} Each bar is the exact chance that it quits after that many events."
+
     def __init__(self, searcher: Searcher, density: float) -> None:
         found = search_length(searcher, density)
         self.probability, ended = found.probability, found.probability.sum()
-        self.title = f"Search length at a true density of {density:g}"
-        expected = f"{found.expected:.2f}" if np.isfinite(found.expected) else "infinite"
-        self.notes = (f"Expected {expected} · quits before any success {found.before_success:.4f}",)
+        self.title = f"Search length, when {100 * density:g}% of events succeed"
+        expected = f"{found.expected:.2f} events" if np.isfinite(found.expected) else "no end"
+        self.notes = (f"Expected: {expected} · {found.before_success:.2%} quit before any success",)
         if ended < 0.9995:
             walked = len(self.probability) - 1
-            self.notes += (f"Still searching after {walked:,} events: {1 - ended:.3f}",)
+            self.notes += (f"Still searching after {walked:,} events: {1 - ended:.1%}",)
         last = min(int(np.searchsorted(np.cumsum(self.probability), 0.995 * ended)), 600)
         self.x = Axis("Events before quitting", -0.5, max(last + 3, 12), whole=True)
         self.y = Axis("Probability", 0, 1.08 * max(self.probability.max(), 1e-3))

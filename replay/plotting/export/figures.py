@@ -20,7 +20,7 @@ from replay.plotting.charts.scene import Scene, charts_of
 from replay.plotting.export import figure_files
 from replay.plotting.export.recipe import Recipe
 from replay.plotting.export.sheet import Sheet
-from replay.plotting.figure_options import FigureOptions
+from replay.plotting.figure_options import USUAL_PANELS, FigureOptions, panels_for
 from replay.plotting.panels import FIT_PANELS
 
 
@@ -72,7 +72,8 @@ class Figures:
 
     def charts(self, moment: Moment, clock: float = np.inf) -> list[Chart]:
         scene, charts = self.scene(moment, clock), []
-        for panel in self.options.panels:
+        usual = self.options.panels == USUAL_PANELS
+        for panel in panels_for(bool(moment.scanpath.goal)) if usual else self.options.panels:
             charts += charts_of(panel, self.fit if self.fit and panel in FIT_PANELS else scene)
         return charts
 

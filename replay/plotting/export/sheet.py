@@ -67,7 +67,7 @@ class Sheet:
         most, rows = max(1, int(self.width / (_NARROWEST * self.theme.size))), []
 
         def kind(chart: Chart) -> str:
-            if isinstance(chart, PageChart) and not self.options.beside:
+            if chart.wide or (isinstance(chart, PageChart) and not self.options.beside):
                 return "page"
             return "slim" if chart.slim and most == 1 else "plot"
 
