@@ -93,7 +93,7 @@ class Scanpath:
     def nearest_word(self) -> Ints:
         """For each fixation, the screen's word that is nearest on its line, or -1 off the text."""
         words, read = self.layout.words, np.flatnonzero((self.line >= 0) & ~self.excluded)
-        line, left, right = (side[self.words] for side in (words.line, words.left, words.right))
+        line, left, right = words.line[self.words], words.left[self.words], words.right[self.words]
         order = ragged.order_in_groups(line, left)
         line, left, right = line[order], left[order], right[order]
         # A word's share of its line begins halfway from the word to its left.

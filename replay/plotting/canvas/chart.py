@@ -7,7 +7,7 @@ drawing code, and figures can be drawn off the window's thread.
 import math
 from bisect import bisect_left
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from types import MappingProxyType
 from typing import Any, Literal
@@ -33,7 +33,7 @@ class Axis:
     whole: bool = False  # ticks at whole numbers only
     names: tuple[str, ...] = ()  # for 0, 1, 2, …
     log: bool = False  # positions are natural logs, and ticks are labelled with the ratios
-    lowest: float = -math.inf  # for a tick, where the axis has room for other things below
+    ticked: Range | None = None  # the part that has ticks, where the rest holds other things
 
     def __post_init__(self) -> None:
         if not 1e-12 < self.high - self.low < math.inf:  # nothing to span, as with flat data
@@ -46,10 +46,12 @@ class Axis:
         if self.names:
             return list(enumerate(self.names))
         low, high = sorted(shown)
-        if low < self.lowest < high:
-            rest = self.ticks((self.lowest, high), room)
-            clear = self.lowest + 0.5 * (high - low) / max(room, 2)
-            return [(self.lowest, f"{self.lowest:g}"), *(t for t in rest if t[0] > clear)]
+        if self.ticked:
+            first, last = self.ticked
+            ticks = replace(self, ticked=None).ticks(shown, room)
+            opening = [(first, f"{first:g}")] if low <= first <= min(last, high) else []
+            clear = first + 0.5 * (high - low) / max(room, 2)
+            return opening + [tick for tick in ticks if clear < tick[0] <= last]
         if self.log:
             return _ratio_ticks(low, high, room)
         rough = (high - low) / max(room, 2)

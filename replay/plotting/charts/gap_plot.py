@@ -213,7 +213,7 @@ class GapPlot(Chart):
         if fixation is None:
             return f"{self.about} Here, {labels.line(self.settings)}."
         there = Moment(self.moment.scanpath, fixation)
-        decisions, at = there.scanpath.decisions, there.at
+        decisions, at = there.scanpath.decisions, there.now
         after = f"After {labels.ranks(decisions.rank[at], self.settings)}"
         values = f"similarity {number(decisions.sim[at])}, Gap {number(decisions.gap[at])}"
         return f"{after}: {values}.\n{labels.verdict(there)}."

@@ -93,7 +93,7 @@ def scope(moment: Moment) -> str:
 
 def verdict(moment: Moment) -> str:
     """What the model does at this moment, or when it stopped."""
-    if (at := moment.at) is None:
+    if (at := moment.at) is None or moment.visit is None:
         return "Not yet on the text"
     decisions, settings = moment.scanpath.decisions, moment.scanpath.settings
     rank, stop = decisions.rank[at], decisions.stops["gap_stop"][moment.visit]
@@ -108,8 +108,8 @@ def verdict(moment: Moment) -> str:
 
 
 def far_past_the_line(moment: Moment) -> bool:
-    """Whether the reader has gone on twice as long as the model, so that the line suits them ill."""
-    if moment.at is None:
+    """Whether the reader has gone on for over twice as long as the model."""
+    if moment.at is None or moment.visit is None:
         return False
     decisions = moment.scanpath.decisions
     return bool(decisions.rank[moment.at] > 2 * decisions.stops["gap_stop"][moment.visit])
@@ -122,7 +122,7 @@ def word(moment: Moment, n: int) -> str:
     known = scanpath.analysis.space.vectors([spelling]).any()
     lines = [
         f"“{spelling}”"
-        + (f": similarity to the goal {number(cosine)}" if not np.isnan(cosine) else "")
+        + (f": similarity to the goal, cosine {number(cosine)}" if not np.isnan(cosine) else "")
     ]
     if at > moment.fixation:
         later = f"until fixation {at + 1:.0f}" if np.isfinite(at) else "on this screen"

@@ -72,7 +72,7 @@ class Search:
         if self.idle:
             return "No events to judge"
         if left := self.prior.after(*self.counts()).quits_on_failure:
-            return f"Goes on: {counted(left, 'failure')} left"
+            return f"Continues: {counted(left, 'failure')} left"
         return "Quits: success is unlikely"
 
 

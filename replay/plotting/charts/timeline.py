@@ -17,7 +17,7 @@ from replay.plotting.canvas.theme import Theme
 from replay.plotting.charts.gap_plot import stop_marks
 from replay.plotting.charts.scene import Scene
 
-_LANE = 0.09  # of the words' span: under them for fixations off the text, over them for blinks
+_LANE = 0.09  # of the words' span: under them for fixations off the text, and over them for events
 
 
 class Course:
@@ -47,9 +47,8 @@ class Course:
         source, target = source[onward], target[onward]
         saccade, passed = ragged.expand_ranges(self.word[source] + 1, self.word[target])
         unread = first[passed] > target[saccade]
-        # (skips,) the fixation on which each lands, and the word that it skipped.
-        self.skip_landing, self.skipped_word = target[saccade][unread], passed[unread]
-        self.skipped: Ints = np.bincount(self.skip_landing, minlength=len(scanpath))
+        # How many words were skipped on the way to each fixation.
+        self.skipped: Ints = np.bincount(target[saccade][unread], minlength=len(scanpath))
         self.stops = _stops(scanpath)
 
 
@@ -73,7 +72,7 @@ class Timeline(Chart):
     about = (
         "Each bar is a fixation: when it began, how long it lasted, and on which word. Steady "
         "reading climbs like stairs. A drop is a regression, and rereading is a return to a word "
-        "that had been fixated before."
+        "that had been fixated before. Skips, regressions and blinks are marked along the top."
     )
 
     def __init__(
@@ -91,18 +90,24 @@ class Timeline(Chart):
         self.shown = slice(moment.first, last + 1)
         self.x = Axis("" if compact else "Time (s)", course.start[moment.first], course.end[last])
         low = 1 - self.lane * (1.6 if course.off_text.any() else 0.6)
-        high = course.words + self.lane * (1.6 if course.blink.any() else 0.6)
-        self.y = Axis("Word" if compact else "Word on the screen", low, high, whole=True, lowest=1)
+        high = course.words + 2.4 * self.lane
+        self.y = Axis(
+            "Word" if compact else "Word on the screen",
+            low,
+            high,
+            whole=True,
+            ticked=(1, course.words),
+        )
 
     @property
     def caption(self) -> str:
         return (
             "The word being read against time, with words numbered in reading order. Each bar is "
-            "a fixation, and is as long as its duration."
+            "a fixation, and is as long as its duration. Skips and regressions are marked along the top."
         )
 
     def height(self, width: float, theme: Theme) -> float:
-        return super().height(width, theme) * (0.55 if theme.live else 0.8)
+        return super().height(width, theme) * (0.55 if theme.live else 0.85)
 
     @staticmethod
     def _styles(theme: Theme) -> dict[str, LegendEntry]:
@@ -111,11 +116,11 @@ class Timeline(Chart):
             "again": LegendEntry(
                 "Rereading", Style(theme.faint if theme.grey else theme.series[1], 2.6)
             ),
-            "back": LegendEntry("Regression", Style(theme.regression, 1)),
-            "skip": LegendEntry("Skipped word", Style(fill=theme.muted), "point"),
+            "back": LegendEntry("Regression", Style(theme.regression, 1), "tick"),
+            "skip": LegendEntry("Skip", Style(fill=theme.muted), "point"),
             "off": LegendEntry("Off the text", Style(theme.pale(theme.faint, 0.6), 2.6)),
-            "blink": LegendEntry("Blink", Style(theme.ink, 1), "tick"),
-            "visit": LegendEntry("Visit", Style(fill=theme.grid), "box"),
+            "blink": LegendEntry("Blink", Style(theme.ink, 0.9, fill=theme.paper), "circle"),
+            "visit": LegendEntry("Visit", Style(fill=theme.muted, opacity=0.1), "box"),
         }
 
     def legend(self, theme: Theme) -> list[LegendEntry]:
@@ -163,9 +168,7 @@ class Timeline(Chart):
         for some, pen in ((~back, forward), (back, style["back"])):
             a, b = source[some], target[some]
             canvas.segments(course.end[a], course.word[a], course.start[b], course.word[b], pen)
-        skips = np.isin(course.skip_landing, target)
-        when, skipped = course.start[course.skip_landing[skips]], course.skipped_word[skips]
-        canvas.dots(when, skipped, 0.08 * theme.size, style["skip"])
+        self._events(canvas, shown, style)
         for name, kind in (
             ("off", course.off_text),
             ("first", course.on_text & ~course.rereading),
@@ -174,13 +177,24 @@ class Timeline(Chart):
             n = shown[kind[shown]]
             level = self._level(n)
             canvas.segments(course.start[n], level, course.end[n], level, style[name])
-        blinks, top = course.end[shown[course.blink[shown]]], course.words + self.lane
-        canvas.segments(blinks, top - self.lane / 2, blinks, top + self.lane / 2, style["blink"])
         for name, fixations in course.stops.items():
             _, pen, shape = stop_marks(theme)[name]
             n = np.intersect1d(fixations, shown)
             size = theme.size * (0.5 if shape == "square" else 0.36)
             canvas.dots((course.start[n] + course.end[n]) / 2, course.word[n], size, pen, shape)
+
+    def _events(self, canvas: Canvas, shown: Ints, style: dict[str, Style]) -> None:
+        """In rows over the words, where they show however long the page is."""
+        course, size = self.course, canvas.theme.size
+        skips, backs = course.words + 0.7 * self.lane, course.words + 1.7 * self.lane
+        canvas.dots(
+            course.start[shown[course.skipped[shown] > 0]], skips, 0.1 * size, style["skip"]
+        )
+        when, half = course.start[shown[self.scanpath.regression[shown]]], 0.45 * self.lane
+        canvas.segments(when, backs - half, when, backs + half, style["back"])
+        blinks = course.end[shown[course.blink[shown]]]
+        canvas.upright(blinks, Style(canvas.theme.faint, 0.7, (1.5, 2)))
+        canvas.dots(blinks, backs, 0.28 * size, style["blink"])
 
     def _visits(self, canvas: Canvas, style: Style) -> None:
         """Each is a box as long as the visit, and as tall as its paragraph."""

@@ -80,5 +80,7 @@ class Figures:
     def save(self, presentation: int, path: Path, data: bool = False) -> Sheet:
         study_folder.protect_sources(self.analysis.study, path)
         sheet = self.sheet(presentation)
-        figure_files.save(sheet, path, self.recipe.metadata(presentation, path.name), data)
+        figure_files.save(
+            sheet, path, self.recipe.metadata(presentation, path.name, data=data), data
+        )
         return sheet
