@@ -6,6 +6,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
+import pandas as pd
+
 from replay.analysis.design import Design
 from replay.api.keywords import FilePath
 from replay.api.studies import Source
@@ -56,6 +58,7 @@ def analyze(
     source: Source,
     *,
     progress: Progress = ...,
+    where: str | Sequence[str] | Mapping[str, object] = ...,
     window_left: float = ...,
     window_right: float = ...,
     boxes: Literal['centred', 'space-after', 'space-before'] = ...,
@@ -65,6 +68,8 @@ def analyze(
     short_fixations: Literal['drop', 'keep', 'merge'] = ...,
     shortest: float = ...,
     merge_within: float = ...,
+    long_fixations: Literal['drop', 'keep'] = ...,
+    longest: float = ...,
     space: FilePath | Space = ...,
     function_words: FilePath = ...,
     encoding: str = ...,
@@ -78,15 +83,21 @@ def analyze(
     pi: Fraction | float | str = ...,
     success: float = ...,
     paragraph_events: Literal['relevance', 'sim'] = ...,
+    regions: str = ...,
+    exclude_screens: str | Sequence[str] = ...,
+    exclude_participants: str | Sequence[str] = ...,
 ) -> Analysis:
     """Runs the models on every fixation.
 
     Parameters
     ----------
     source : Study or Analysis
-        An analysis keeps its space. Settings that are not given stay as the source has them.
+        An analysis keeps its space and its trials. Settings not given stay as the source has them.
     progress : callable, optional
         Called with the share that is done and a few words. It may raise to cancel.
+    where : str | Sequence[str] | Mapping[str, object], default ()
+        Where: NAME=VALUE: only the trials with that value of a variable; several values of
+        one name are alternatives.
     window_left : float, default 4.0
         Window behind: characters left of the fixation point.
     window_right : float, default 8.0
@@ -105,6 +116,10 @@ def analyze(
         Shortest: ms under which a fixation is short.
     merge_within : float, default 20.0
         Merge within: pixels to the neighbour merged into.
+    long_fixations : {'drop', 'keep'}, default 'keep'
+        Long fixations: what to do with fixations over the longest duration.
+    longest : float, default 800.0
+        Longest: ms over which a fixation is long.
     space : FilePath | Space, default 'auto'
         Space: en, fr or a file of word vectors; auto is the bundled one that fits.
     function_words : FilePath, default ''
@@ -131,11 +146,17 @@ def analyze(
         Success from: a word is a success from this cosine with the goal.
     paragraph_events : {'relevance', 'sim'}, default 'sim'
         Judge paragraphs by: what makes a paragraph a success for the searcher.
+    regions : str, default ''
+        Regions: a column of the stimuli whose runs of one value are measured as wholes.
+    exclude_screens : str | Sequence[str], default ()
+        Exclude screens: by a measure of quality, as in "off_text>30".
+    exclude_participants : str | Sequence[str], default ()
+        Exclude participants: by a measure of quality, as in "calibration_error>1".
 
     Returns
     -------
     Analysis
-        Its `fixations`, `visits` and `words` are the result tables.
+        Its `fixations`, `visits` and `words` are the result tables, and `quality` rates the data.
 
     Raises
     ------
@@ -158,15 +179,18 @@ def save_tables(
     analysis: Analysis,
     folder: FilePath,
     *,
+    by: str = "",
     progress: Progress = ...,
 ) -> None:
-    """Writes fixations.csv, visits.csv, words.csv and settings.json, all or none.
+    """Writes the result tables, with columns.csv and settings.json, all or none.
 
     Parameters
     ----------
     analysis : Analysis
     folder : path
         It is made if it is not there.
+    by : str, optional
+        A variable, for each value of which summary.csv describes the reading.
     progress : callable, optional
         Called with the share that is done and a few words. It may raise to cancel.
 
@@ -178,6 +202,34 @@ def save_tables(
     Examples
     --------
     >>> replay.save_tables(replay.analyze(replay.load()), "results")
+    """
+
+def summarize(
+    analysis: Analysis,
+    by: str = "",
+) -> pd.DataFrame:
+    """Gives the usual descriptive measures of reading: means of participants' means, with SEs.
+
+    Parameters
+    ----------
+    analysis : Analysis
+    by : str, optional
+        A variable, for each value of which they are given.
+
+    Returns
+    -------
+    pandas.DataFrame
+        One row for each value and measure.
+
+    Raises
+    ------
+    InputError
+        If there is no such variable.
+
+    Examples
+    --------
+    >>> replay.summarize(replay.analyze(replay.load()), by="participant")["value"].nunique()
+    4
     """
 
 def simulate(
@@ -300,7 +352,6 @@ def import_files(
     font_size: float = ...,
     line_spacing: float = ...,
     text_left: float = ...,
-    text_right: float = ...,
     text_top: float = ...,
     text_width: float = ...,
 ) -> Imported:
@@ -368,8 +419,6 @@ def import_files(
         Line spacing (px): pixels from one line to the next.
     text_left : float, default 0.0
         Text left (px): where the text's lines begin.
-    text_right : float, default 0.0
-        Text right (px): where the lines of right-to-left text begin.
     text_top : float, default 0.0
         Text top (px): the top of its first line.
     text_width : float, default 0.0
@@ -394,8 +443,10 @@ def fit(
     source: Source,
     *,
     progress: Progress = ...,
+    where: str | Sequence[str] | Mapping[str, object] = ...,
     condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
     evidence: str | Sequence[str] = ...,
+    by: str = ...,
     seed: int = ...,
     draws: int = ...,
     sensitivity: bool = ...,
@@ -408,6 +459,8 @@ def fit(
     short_fixations: Literal['drop', 'keep', 'merge'] = ...,
     shortest: float = ...,
     merge_within: float = ...,
+    long_fixations: Literal['drop', 'keep'] = ...,
+    longest: float = ...,
     space: FilePath | Space = ...,
     function_words: FilePath = ...,
     encoding: str = ...,
@@ -421,19 +474,27 @@ def fit(
     pi: Fraction | float | str = ...,
     success: float = ...,
     paragraph_events: Literal['relevance', 'sim'] = ...,
+    regions: str = ...,
+    exclude_screens: str | Sequence[str] = ...,
+    exclude_participants: str | Sequence[str] = ...,
 ) -> Fit:
     """Fits the stopping rules, and says which one the stops support.
 
     Parameters
     ----------
     source : Study or Analysis
-        An analysis keeps its space. Settings that are not given stay as the source has them.
+        An analysis keeps its space and its trials. Settings not given stay as the source has them.
     progress : callable, optional
         Called with the share that is done and a few words. It may raise to cancel.
+    where : str | Sequence[str] | Mapping[str, object], default ()
+        Where: NAME=VALUE: only the trials with that value of a variable; several values of
+        one name are alternatives.
     condition : {'all', 'between', 'none', 'strong', 'weak'}, default 'strong'
         Condition: the first visits to fit.
     evidence : str | Sequence[str], default ()
         Evidence: a numeric column of the fixations, to test as a rule.
+    by : str, default ''
+        By: a variable: also fit each of its values apart.
     seed : int, default 0
         Seed: for the split, the folds and the bootstrap.
     draws : int, default 1000
@@ -458,6 +519,10 @@ def fit(
         Shortest: ms under which a fixation is short.
     merge_within : float, default 20.0
         Merge within: pixels to the neighbour merged into.
+    long_fixations : {'drop', 'keep'}, default 'keep'
+        Long fixations: what to do with fixations over the longest duration.
+    longest : float, default 800.0
+        Longest: ms over which a fixation is long.
     space : FilePath | Space, default 'auto'
         Space: en, fr or a file of word vectors; auto is the bundled one that fits.
     function_words : FilePath, default ''
@@ -484,6 +549,12 @@ def fit(
         Success from: a word is a success from this cosine with the goal.
     paragraph_events : {'relevance', 'sim'}, default 'sim'
         Judge paragraphs by: what makes a paragraph a success for the searcher.
+    regions : str, default ''
+        Regions: a column of the stimuli whose runs of one value are measured as wholes.
+    exclude_screens : str | Sequence[str], default ()
+        Exclude screens: by a measure of quality, as in "off_text>30".
+    exclude_participants : str | Sequence[str], default ()
+        Exclude participants: by a measure of quality, as in "calibration_error>1".
 
     Returns
     -------
@@ -726,12 +797,13 @@ def figure(
     trial: str | int = ...,
     screen: str | int = ...,
     showing: int = ...,
+    where: str | Sequence[str] | Mapping[str, object] = ...,
     find: str = ...,
     only: Literal['all', 'between', 'corrected', 'doubtful', 'none', 'starred', 'strong', 'weak'] = ...,
     sort: Literal['condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'] = ...,
     descending: bool = ...,
     paper: Literal['lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'] = ...,
-    panels: str | Sequence[Literal['page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
+    panels: str | Sequence[Literal['page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
     fixation: int = ...,
     from_fixation: int = ...,
     width_mm: float = ...,
@@ -740,12 +812,14 @@ def figure(
     beside: bool = ...,
     layers: str | Sequence[Literal['picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions']] = ...,
     numbers: bool = ...,
+    fade: bool = ...,
+    tint: str = ...,
     legends: bool = ...,
     letters: bool = ...,
     grey: bool = ...,
     font: str = ...,
     level: Literal['paragraphs', 'words'] = ...,
-    measure: Literal['fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank'] = ...,
+    measure: Literal['fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank', 'first_pass_fixation', 'first_pass_count', 'single_fixation', 'rereading_time', 'run_count', 'second_run', 'last_run'] = ...,
     readers: str | Sequence[str] = ...,
     other_space: FilePath = ...,
     condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
@@ -762,6 +836,8 @@ def figure(
     short_fixations: Literal['drop', 'keep', 'merge'] = ...,
     shortest: float = ...,
     merge_within: float = ...,
+    long_fixations: Literal['drop', 'keep'] = ...,
+    longest: float = ...,
     space: FilePath | Space = ...,
     function_words: FilePath = ...,
     encoding: str = ...,
@@ -775,13 +851,16 @@ def figure(
     pi: Fraction | float | str = ...,
     success: float = ...,
     paragraph_events: Literal['relevance', 'sim'] = ...,
+    regions: str = ...,
+    exclude_screens: str | Sequence[str] = ...,
+    exclude_participants: str | Sequence[str] = ...,
 ) -> None:
     """Saves one figure, of the first screen that the keywords select.
 
     Parameters
     ----------
     source : Study or Analysis
-        An analysis keeps its space. Settings that are not given stay as the source has them.
+        An analysis keeps its space and its trials. Settings not given stay as the source has them.
     out : path
         Its ending gives the format: .png, .svg, .pdf or .tiff.
     data : bool, default False
@@ -796,6 +875,9 @@ def figure(
         Screen: the screen.
     showing : int, default 0
         Showing: 2 for a screen's second showing in a trial.
+    where : str | Sequence[str] | Mapping[str, object], default ()
+        Where: NAME=VALUE: only the trials with that value of a variable; several values of
+        one name are alternatives.
     find : str, default ''
         Find: words that the participant, trial, screen, goal or note must hold.
     only : {'all', 'between', 'corrected', 'doubtful', 'none', 'starred', 'strong', 'weak'}, default 'all'
@@ -806,7 +888,7 @@ def figure(
         Descending: reverse the order.
     paper : {'lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'}, default ''
         Paper's figure: one of the papers' own figures.
-    panels : {'page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
+    panels : {'page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
         Panels: the panels, in order.
     fixation : int, default 0
         At fixation: the moment to show; 0 is the whole screen.
@@ -824,6 +906,10 @@ def figure(
         Layers: what the page shows.
     numbers : bool, default False
         Fixation numbers: number the fixations.
+    fade : bool, default True
+        Fade old fixations: false to draw old fixations as strongly as the latest.
+    tint : str, default ''
+        Tint words by: a column of the stimuli, or a measure, in place of similarity.
     legends : bool, default True
         Legends: false to leave out the legends.
     letters : bool, default True
@@ -834,7 +920,7 @@ def figure(
         Font: an installed font family, instead of the bundled one.
     level : {'paragraphs', 'words'}, default 'words'
         Searcher's level: what the searcher's events are.
-    measure : {'fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank'}, default 'total_time'
+    measure : {'fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank', 'first_pass_fixation', 'first_pass_count', 'single_fixation', 'rereading_time', 'run_count', 'second_run', 'last_run'}, default 'total_time'
         Heat map of: the heat maps' measure.
     readers : str | Sequence[str], default ()
         Readers: the participants in the readers panel.
@@ -868,6 +954,10 @@ def figure(
         Shortest: ms under which a fixation is short.
     merge_within : float, default 20.0
         Merge within: pixels to the neighbour merged into.
+    long_fixations : {'drop', 'keep'}, default 'keep'
+        Long fixations: what to do with fixations over the longest duration.
+    longest : float, default 800.0
+        Longest: ms over which a fixation is long.
     space : FilePath | Space, default 'auto'
         Space: en, fr or a file of word vectors; auto is the bundled one that fits.
     function_words : FilePath, default ''
@@ -894,6 +984,12 @@ def figure(
         Success from: a word is a success from this cosine with the goal.
     paragraph_events : {'relevance', 'sim'}, default 'sim'
         Judge paragraphs by: what makes a paragraph a success for the searcher.
+    regions : str, default ''
+        Regions: a column of the stimuli whose runs of one value are measured as wholes.
+    exclude_screens : str | Sequence[str], default ()
+        Exclude screens: by a measure of quality, as in "off_text>30".
+    exclude_participants : str | Sequence[str], default ()
+        Exclude participants: by a measure of quality, as in "calibration_error>1".
 
     Raises
     ------
@@ -921,12 +1017,13 @@ def figures(
     trial: str | int = ...,
     screen: str | int = ...,
     showing: int = ...,
+    where: str | Sequence[str] | Mapping[str, object] = ...,
     find: str = ...,
     only: Literal['all', 'between', 'corrected', 'doubtful', 'none', 'starred', 'strong', 'weak'] = ...,
     sort: Literal['condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'] = ...,
     descending: bool = ...,
     paper: Literal['lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'] = ...,
-    panels: str | Sequence[Literal['page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
+    panels: str | Sequence[Literal['page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
     fixation: int = ...,
     from_fixation: int = ...,
     width_mm: float = ...,
@@ -935,12 +1032,14 @@ def figures(
     beside: bool = ...,
     layers: str | Sequence[Literal['picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions']] = ...,
     numbers: bool = ...,
+    fade: bool = ...,
+    tint: str = ...,
     legends: bool = ...,
     letters: bool = ...,
     grey: bool = ...,
     font: str = ...,
     level: Literal['paragraphs', 'words'] = ...,
-    measure: Literal['fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank'] = ...,
+    measure: Literal['fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank', 'first_pass_fixation', 'first_pass_count', 'single_fixation', 'rereading_time', 'run_count', 'second_run', 'last_run'] = ...,
     readers: str | Sequence[str] = ...,
     other_space: FilePath = ...,
     condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
@@ -957,6 +1056,8 @@ def figures(
     short_fixations: Literal['drop', 'keep', 'merge'] = ...,
     shortest: float = ...,
     merge_within: float = ...,
+    long_fixations: Literal['drop', 'keep'] = ...,
+    longest: float = ...,
     space: FilePath | Space = ...,
     function_words: FilePath = ...,
     encoding: str = ...,
@@ -970,13 +1071,16 @@ def figures(
     pi: Fraction | float | str = ...,
     success: float = ...,
     paragraph_events: Literal['relevance', 'sim'] = ...,
+    regions: str = ...,
+    exclude_screens: str | Sequence[str] = ...,
+    exclude_participants: str | Sequence[str] = ...,
 ) -> list[Path]:
     """Saves a figure of every screen that the keywords select.
 
     Parameters
     ----------
     source : Study or Analysis
-        An analysis keeps its space. Settings that are not given stay as the source has them.
+        An analysis keeps its space and its trials. Settings not given stay as the source has them.
     out : path
         A folder; or one booklet, if it ends in .pdf.
     format : {'png', 'svg', 'pdf', 'tiff'}, optional
@@ -993,6 +1097,9 @@ def figures(
         Screen: the screen.
     showing : int, default 0
         Showing: 2 for a screen's second showing in a trial.
+    where : str | Sequence[str] | Mapping[str, object], default ()
+        Where: NAME=VALUE: only the trials with that value of a variable; several values of
+        one name are alternatives.
     find : str, default ''
         Find: words that the participant, trial, screen, goal or note must hold.
     only : {'all', 'between', 'corrected', 'doubtful', 'none', 'starred', 'strong', 'weak'}, default 'all'
@@ -1003,7 +1110,7 @@ def figures(
         Descending: reverse the order.
     paper : {'lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'}, default ''
         Paper's figure: one of the papers' own figures.
-    panels : {'page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
+    panels : {'page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
         Panels: the panels, in order.
     fixation : int, default 0
         At fixation: the moment to show; 0 is the whole screen.
@@ -1021,6 +1128,10 @@ def figures(
         Layers: what the page shows.
     numbers : bool, default False
         Fixation numbers: number the fixations.
+    fade : bool, default True
+        Fade old fixations: false to draw old fixations as strongly as the latest.
+    tint : str, default ''
+        Tint words by: a column of the stimuli, or a measure, in place of similarity.
     legends : bool, default True
         Legends: false to leave out the legends.
     letters : bool, default True
@@ -1031,7 +1142,7 @@ def figures(
         Font: an installed font family, instead of the bundled one.
     level : {'paragraphs', 'words'}, default 'words'
         Searcher's level: what the searcher's events are.
-    measure : {'fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank'}, default 'total_time'
+    measure : {'fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank', 'first_pass_fixation', 'first_pass_count', 'single_fixation', 'rereading_time', 'run_count', 'second_run', 'last_run'}, default 'total_time'
         Heat map of: the heat maps' measure.
     readers : str | Sequence[str], default ()
         Readers: the participants in the readers panel.
@@ -1065,6 +1176,10 @@ def figures(
         Shortest: ms under which a fixation is short.
     merge_within : float, default 20.0
         Merge within: pixels to the neighbour merged into.
+    long_fixations : {'drop', 'keep'}, default 'keep'
+        Long fixations: what to do with fixations over the longest duration.
+    longest : float, default 800.0
+        Longest: ms over which a fixation is long.
     space : FilePath | Space, default 'auto'
         Space: en, fr or a file of word vectors; auto is the bundled one that fits.
     function_words : FilePath, default ''
@@ -1091,6 +1206,12 @@ def figures(
         Success from: a word is a success from this cosine with the goal.
     paragraph_events : {'relevance', 'sim'}, default 'sim'
         Judge paragraphs by: what makes a paragraph a success for the searcher.
+    regions : str, default ''
+        Regions: a column of the stimuli whose runs of one value are measured as wholes.
+    exclude_screens : str | Sequence[str], default ()
+        Exclude screens: by a measure of quality, as in "off_text>30".
+    exclude_participants : str | Sequence[str], default ()
+        Exclude participants: by a measure of quality, as in "calibration_error>1".
 
     Returns
     -------
@@ -1119,23 +1240,26 @@ def video(
     trial: str | int = ...,
     screen: str | int = ...,
     showing: int = ...,
+    where: str | Sequence[str] | Mapping[str, object] = ...,
     find: str = ...,
     only: Literal['all', 'between', 'corrected', 'doubtful', 'none', 'starred', 'strong', 'weak'] = ...,
     sort: Literal['condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'] = ...,
     descending: bool = ...,
     paper: Literal['lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'] = ...,
-    panels: str | Sequence[Literal['page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
+    panels: str | Sequence[Literal['page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
     fixation: int = ...,
     from_fixation: int = ...,
     crop: Literal['paragraph', 'screen', 'text'] = ...,
     beside: bool = ...,
     layers: str | Sequence[Literal['picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions']] = ...,
     numbers: bool = ...,
+    fade: bool = ...,
+    tint: str = ...,
     legends: bool = ...,
     grey: bool = ...,
     font: str = ...,
     level: Literal['paragraphs', 'words'] = ...,
-    measure: Literal['fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank'] = ...,
+    measure: Literal['fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank', 'first_pass_fixation', 'first_pass_count', 'single_fixation', 'rereading_time', 'run_count', 'second_run', 'last_run'] = ...,
     readers: str | Sequence[str] = ...,
     other_space: FilePath = ...,
     condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
@@ -1152,6 +1276,8 @@ def video(
     short_fixations: Literal['drop', 'keep', 'merge'] = ...,
     shortest: float = ...,
     merge_within: float = ...,
+    long_fixations: Literal['drop', 'keep'] = ...,
+    longest: float = ...,
     space: FilePath | Space = ...,
     function_words: FilePath = ...,
     encoding: str = ...,
@@ -1165,13 +1291,16 @@ def video(
     pi: Fraction | float | str = ...,
     success: float = ...,
     paragraph_events: Literal['relevance', 'sim'] = ...,
+    regions: str = ...,
+    exclude_screens: str | Sequence[str] = ...,
+    exclude_participants: str | Sequence[str] = ...,
 ) -> int:
     """Saves the replay of the first screen that the keywords select.
 
     Parameters
     ----------
     source : Study or Analysis
-        An analysis keeps its space. Settings that are not given stay as the source has them.
+        An analysis keeps its space and its trials. Settings not given stay as the source has them.
     out : path
         It ends in .mp4 or .gif.
     progress : callable, optional
@@ -1190,6 +1319,9 @@ def video(
         Screen: the screen.
     showing : int, default 0
         Showing: 2 for a screen's second showing in a trial.
+    where : str | Sequence[str] | Mapping[str, object], default ()
+        Where: NAME=VALUE: only the trials with that value of a variable; several values of
+        one name are alternatives.
     find : str, default ''
         Find: words that the participant, trial, screen, goal or note must hold.
     only : {'all', 'between', 'corrected', 'doubtful', 'none', 'starred', 'strong', 'weak'}, default 'all'
@@ -1200,7 +1332,7 @@ def video(
         Descending: reverse the order.
     paper : {'lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'}, default ''
         Paper's figure: one of the papers' own figures.
-    panels : {'page', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
+    panels : {'page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
         Panels: the panels, in order.
     fixation : int, default 0
         At fixation: the moment to show; 0 is the whole screen.
@@ -1214,6 +1346,10 @@ def video(
         Layers: what the page shows.
     numbers : bool, default False
         Fixation numbers: number the fixations.
+    fade : bool, default True
+        Fade old fixations: false to draw old fixations as strongly as the latest.
+    tint : str, default ''
+        Tint words by: a column of the stimuli, or a measure, in place of similarity.
     legends : bool, default True
         Legends: false to leave out the legends.
     grey : bool, default False
@@ -1222,7 +1358,7 @@ def video(
         Font: an installed font family, instead of the bundled one.
     level : {'paragraphs', 'words'}, default 'words'
         Searcher's level: what the searcher's events are.
-    measure : {'fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank'}, default 'total_time'
+    measure : {'fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank', 'first_pass_fixation', 'first_pass_count', 'single_fixation', 'rereading_time', 'run_count', 'second_run', 'last_run'}, default 'total_time'
         Heat map of: the heat maps' measure.
     readers : str | Sequence[str], default ()
         Readers: the participants in the readers panel.
@@ -1256,6 +1392,10 @@ def video(
         Shortest: ms under which a fixation is short.
     merge_within : float, default 20.0
         Merge within: pixels to the neighbour merged into.
+    long_fixations : {'drop', 'keep'}, default 'keep'
+        Long fixations: what to do with fixations over the longest duration.
+    longest : float, default 800.0
+        Longest: ms over which a fixation is long.
     space : FilePath | Space, default 'auto'
         Space: en, fr or a file of word vectors; auto is the bundled one that fits.
     function_words : FilePath, default ''
@@ -1282,6 +1422,12 @@ def video(
         Success from: a word is a success from this cosine with the goal.
     paragraph_events : {'relevance', 'sim'}, default 'sim'
         Judge paragraphs by: what makes a paragraph a success for the searcher.
+    regions : str, default ''
+        Regions: a column of the stimuli whose runs of one value are measured as wholes.
+    exclude_screens : str | Sequence[str], default ()
+        Exclude screens: by a measure of quality, as in "off_text>30".
+    exclude_participants : str | Sequence[str], default ()
+        Exclude participants: by a measure of quality, as in "calibration_error>1".
 
     Returns
     -------
@@ -1321,6 +1467,151 @@ def save_fit(
     Examples
     --------
     >>> replay.save_fit(replay.fit(replay.load(), draws=20), "fit")
+    """
+
+def report(
+    source: Source,
+    out: FilePath,
+    *,
+    progress: Progress = ...,
+    title: str = ...,
+    page_size: Literal['A4', 'Letter'] = ...,
+    fit: bool = ...,
+    where: str | Sequence[str] | Mapping[str, object] = ...,
+    condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
+    evidence: str | Sequence[str] = ...,
+    by: str = ...,
+    seed: int = ...,
+    draws: int = ...,
+    sensitivity: bool = ...,
+    window_left: float = ...,
+    window_right: float = ...,
+    boxes: Literal['centred', 'space-after', 'space-before'] = ...,
+    lines: Literal['auto', 'nearest'] = ...,
+    reach_vertical: float = ...,
+    reach_sideways: float = ...,
+    short_fixations: Literal['drop', 'keep', 'merge'] = ...,
+    shortest: float = ...,
+    merge_within: float = ...,
+    long_fixations: Literal['drop', 'keep'] = ...,
+    longest: float = ...,
+    space: FilePath | Space = ...,
+    function_words: FilePath = ...,
+    encoding: str = ...,
+    rank: Literal['fixations', 'words'] = ...,
+    slope: float = ...,
+    intercept: float = ...,
+    strong: float = ...,
+    weak: float = ...,
+    a: Fraction | float | str = ...,
+    b: Fraction | float | str = ...,
+    pi: Fraction | float | str = ...,
+    success: float = ...,
+    paragraph_events: Literal['relevance', 'sim'] = ...,
+    regions: str = ...,
+    exclude_screens: str | Sequence[str] = ...,
+    exclude_participants: str | Sequence[str] = ...,
+) -> int:
+    """Writes one PDF: participants, quality, exclusions, measures, the fit, settings and methods.
+
+    Parameters
+    ----------
+    source : Study or Analysis
+        An analysis keeps its space and its trials. Settings not given stay as the source has them.
+    out : path
+        It ends in .pdf.
+    progress : callable, optional
+        Called with the share that is done and a few words. It may raise to cancel.
+    title : str, default ''
+        Title: the report's title; else the study's folder.
+    page_size : {'A4', 'Letter'}, default 'A4'
+        Page size: the paper.
+    fit : bool, default True
+        Fit the stopping rules: false to leave out the fit.
+    where : str | Sequence[str] | Mapping[str, object], default ()
+        Where: NAME=VALUE: only the trials with that value of a variable; several values of
+        one name are alternatives.
+    condition : {'all', 'between', 'none', 'strong', 'weak'}, default 'strong'
+        Condition: the first visits to fit.
+    evidence : str | Sequence[str], default ()
+        Evidence: a numeric column of the fixations, to test as a rule.
+    by : str, default ''
+        By: a variable: also fit each of its values apart.
+    seed : int, default 0
+        Seed: for the split, the folds and the bootstrap.
+    draws : int, default 1000
+        Bootstrap draws: bootstrap draws for the intervals.
+    sensitivity : bool, default False
+        Sensitivity: also fit over five windows and both meanings of Rank.
+    window_left : float, default 4.0
+        Window behind: characters left of the fixation point.
+    window_right : float, default 8.0
+        Window ahead: characters right of the fixation point.
+    boxes : {'centred', 'space-after', 'space-before'}, default 'centred'
+        Characters in a box: where a word's characters lie in its box.
+    lines : {'auto', 'nearest'}, default 'auto'
+        Lines: auto corrects vertical drift; nearest takes the nearest line.
+    reach_vertical : float, default 1.5
+        Reach up and down: line pitches beyond a paragraph's outer lines.
+    reach_sideways : float, default 1.0
+        Reach sideways: line pitches beyond a paragraph's characters.
+    short_fixations : {'drop', 'keep', 'merge'}, default 'keep'
+        Short fixations: what to do with fixations under the shortest duration.
+    shortest : float, default 80.0
+        Shortest: ms under which a fixation is short.
+    merge_within : float, default 20.0
+        Merge within: pixels to the neighbour merged into.
+    long_fixations : {'drop', 'keep'}, default 'keep'
+        Long fixations: what to do with fixations over the longest duration.
+    longest : float, default 800.0
+        Longest: ms over which a fixation is long.
+    space : FilePath | Space, default 'auto'
+        Space: en, fr or a file of word vectors; auto is the bundled one that fits.
+    function_words : FilePath, default ''
+        Function words: a file of words that are neutral for Kantor's searcher.
+    encoding : str, default ''
+        Encoding: of tables that are not Unicode, such as cp1250; else it is detected.
+    rank : {'fixations', 'words'}, default 'fixations'
+        Rank counts: fixations in the visit, or words processed in the paragraph.
+    slope : float, default -0.09
+        Slope: the slope of Gap₀.
+    intercept : float, default 1.768
+        Intercept: Gap₀ at Rank 0.
+    strong : float, default 0.25
+        Strong above: a paragraph is strong above this sim.
+    weak : float, default 0.05
+        Weak below: a paragraph is weak below this sim.
+    a : Fraction | float | str, default 20
+        a: successes in the searcher's prior.
+    b : Fraction | float | str, default 10
+        b: failures in the searcher's prior.
+    pi : Fraction | float | str, default 1/2
+        π: the searcher continues while the mean belief is above this.
+    success : float, default 0.25
+        Success from: a word is a success from this cosine with the goal.
+    paragraph_events : {'relevance', 'sim'}, default 'sim'
+        Judge paragraphs by: what makes a paragraph a success for the searcher.
+    regions : str, default ''
+        Regions: a column of the stimuli whose runs of one value are measured as wholes.
+    exclude_screens : str | Sequence[str], default ()
+        Exclude screens: by a measure of quality, as in "off_text>30".
+    exclude_participants : str | Sequence[str], default ()
+        Exclude participants: by a measure of quality, as in "calibration_error>1".
+
+    Returns
+    -------
+    int
+        The number of pages.
+
+    Raises
+    ------
+    InputError
+        If there is no such variable or value, or an option does not apply.
+
+    Examples
+    --------
+    >>> replay.report(replay.load(), "report.pdf", by="participant", fit=False) > 1
+    True
     """
 
 def save_plan(

@@ -7,7 +7,7 @@ three cannot disagree.
 import contextlib
 import difflib
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -17,6 +17,16 @@ import msgspec
 from msgspec import Meta, inspect
 
 from replay.errors import InputError
+
+# The options whose items may hold commas, with how the command's help shows an item.
+REPEATED = {
+    "column": "OURS=THEIRS",
+    "evidence": "NAME",
+    "where": "NAME=VALUE",
+    "wording": "PART=TEXT",
+    "exclude_screens": "RULE",
+    "exclude_participants": "RULE",
+}
 
 
 def about(title: str, description: str, choices: Iterable[str] = (), python: str = "") -> Meta:
@@ -49,7 +59,7 @@ class Field:
     @property
     def repeated(self) -> bool:
         """Its items may hold commas, so each gets the flag anew."""
-        return self.name in ("column", "evidence")
+        return self.name in REPEATED
 
     def arguments(self, value: Any) -> list[str]:
         if isinstance(value, bool):
@@ -79,14 +89,22 @@ class Field:
         if isinstance(self.kind, inspect.FloatType):
             return float(exact(value))
         if isinstance(self.kind, inspect.VarTupleType):
-            items = [i.strip() for i in value.split(",")] if isinstance(value, str) else value
-            return [str(item) for item in items if item != ""]
+            return [str(item) for item in self._items(value) if item != ""]
         if isinstance(self.kind, inspect.StrType | inspect.CustomType):
             return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
         if isinstance(self.kind, inspect.IntType):
             with contextlib.suppress(ValueError):
                 return int(str(value))
         return value
+
+    def _items(self, value: Any) -> Any:
+        if isinstance(value, Mapping):  # a name may have several values
+            lists = {k: v if isinstance(v, list | tuple | set) else [v] for k, v in value.items()}
+            return [f"{name}={one}" for name, several in lists.items() for one in several]
+        if not isinstance(value, str):
+            return value
+        one_item = self.repeated and self.name not in ("column", "evidence")  # those hold names
+        return [value] if one_item else [item.strip() for item in value.split(",")]
 
 
 class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

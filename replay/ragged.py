@@ -148,11 +148,13 @@ def first_true(flag: Bools, offsets: Ints) -> Ints:
 
 def take_or(values: NDArray[Scalar], index: Ints, missing: float) -> NDArray[Scalar]:
     """`values[index]`, with `missing` where the index is -1."""
-    return np.append(values, missing)[index]
+    if len(values) <= np.size(index):
+        return np.append(values, missing)[index]
+    return np.where(index < 0, missing, values[index])[()]  # without copying all for a few
 
 
 def take_or_nan(values: Numbers, index: Ints) -> Floats:
-    return take_or(values.astype(float, copy=False), index, np.nan)
+    return take_or(values, index, np.nan).astype(float, copy=False)
 
 
 def scatter(

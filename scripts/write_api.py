@@ -25,6 +25,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
+import pandas as pd
+
 from replay.analysis.design import Design
 from replay.api.keywords import FilePath
 from replay.api.studies import Source

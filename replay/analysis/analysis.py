@@ -1,23 +1,27 @@
-"""The result of analysing a study, as the three tables of the contract."""
+"""A study with the models run on it, and which of its screens count."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from msgspec import structs
 
-from replay import ragged
-from replay.arrays import Bools, Ints, Numbers
+from replay.analysis import quality_tables
+from replay.analysis.exclusions import PARTICIPANTS, Exclusions
+from replay.analysis.quality import Quality
+from replay.analysis.result_tables import ResultTables
+from replay.arrays import Bools, Floats, Ints
+from replay.errors import InputError
 from replay.phrases import counted
 from replay.progress import Progress, silent
-from replay.reading.measures import MEASURES, WordFixations
+from replay.reading.measures import AreaFixations
 from replay.reading.trace import Trace, trace
 from replay.semantics.space import Space
-from replay.stopping import gap
 from replay.stopping.decisions import Decisions, decide
 from replay.study.study import Study
-from replay.study.tables import SCREEN_KEY, SIMULATED
+
+MOST_VALUES = 500  # of a variable that a study is split by
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,6 +32,10 @@ class Analysis:
     ----------
     fixations, visits, words : pandas.DataFrame
         The result tables, made when first asked for.
+    regions : pandas.DataFrame or None
+        The measures of regions, where the stimuli define them.
+    quality, screens, excluded : pandas.DataFrame
+        The data's quality by participant and by screen, and the exclusions by reason.
     study : Study
         With the settings that were used.
     space : Space
@@ -35,6 +43,7 @@ class Analysis:
 
     trace: Trace
     decisions: Decisions
+    where: tuple[str, ...] = ()  # the conditions that trials must meet to be in the results
 
     @staticmethod
     def of(
@@ -55,10 +64,64 @@ class Analysis:
     def space(self) -> Space:
         return self.trace.space
 
+    def only(self, where: tuple[str, ...]) -> "Analysis":
+        """With just the trials that also meet these conditions. Every history stays whole."""
+        if not where:
+            return self
+        parts = self.study.variables.parts
+        named = {parts(condition)[0] for condition in where}
+        earlier = (condition for condition in self.where if parts(condition)[0] not in named)
+        narrowed = replace(self, where=(*earlier, *where))
+        if not narrowed.selected.any():
+            raise InputError(f"No trial meets all of: {', '.join(narrowed.where)}.")
+        vars(narrowed)["exclusions"] = self.exclusions  # the whole study's, so worked out once
+        return narrowed
+
+    def split(self, by: str) -> dict[str, "Analysis"]:
+        """One for each value of a variable that the selected trials have."""
+        variables = self.study.variables
+        present = set(variables.as_text(by)[self.selected].unique())
+        if len(present) > MOST_VALUES:
+            raise InputError(
+                f"“{by}” has {len(present):,} values, and at most {MOST_VALUES} can be told apart. "
+                "Choose a variable with fewer."
+            )
+        values = filter(present.__contains__, variables.values(by))
+        return {value: self.only((f"{by}={value}",)) for value in values}
+
+    def excerpt(self, presentations: Ints) -> Study:
+        """The trials that hold these, in which participants excluded by a rule stay excluded."""
+        study = self.study.trials_of(presentations)
+        if not study.settings.exclude_participants:
+            return study
+        whole = self.exclusions.texts(PARTICIPANTS).notna()
+        names = tuple(self.study.tables.presentations.table["participant"][whole].unique())
+        corrections = structs.replace(study.corrections, excluded_participants=names)
+        return replace(study, corrections=corrections)
+
+    @cached_property
+    def exclusions(self) -> Exclusions:
+        return Exclusions.of(Quality(self.trace), self.study.settings)
+
+    @cached_property
+    def left_out(self) -> Bools:
+        """(presentations,) excluded by hand or by a rule. They are still part of the history."""
+        return self.exclusions.left_out
+
+    @cached_property
+    def selected(self) -> Bools:
+        """(presentations,) those that meet `where`."""
+        everything = np.ones(len(self.study.tables.presentations), bool)
+        return self.study.variables.matching(self.where) if self.where else everything
+
+    @cached_property
+    def counted(self) -> Bools:
+        """(presentations,) selected, and not excluded."""
+        return self.selected & ~self.left_out
+
     @cached_property
     def counted_visits(self) -> Ints:
-        """Those not on an excluded screen."""
-        return np.flatnonzero(~self.trace.gaze.left_out[self.trace.visits.presentation])
+        return np.flatnonzero(self.counted[self.trace.visits.presentation])
 
     @cached_property
     def text_finished(self) -> Bools:
@@ -74,102 +137,53 @@ class Analysis:
         return self.text_finished[self.trace.visits.last]
 
     @cached_property
+    def results(self) -> ResultTables:
+        return ResultTables(self.trace, self.decisions, self.selected, self.counted)
+
+    @cached_property
     def fixations(self) -> pd.DataFrame:
         """Every fixation in input order: the input's columns, then the models'."""
-        visits, gaze, decisions = self.trace.visits, self.trace.gaze, self.decisions
-        presentations, blocks = self.study.tables.presentations, self.trace.layout.blocks
-        size = len(gaze.x)
-        left_out = gaze.left_out[presentations.of_fixation]
-        to_input = ragged.scatter(np.arange(size), presentations.rows, size, 0)
-        on_text = ragged.scatter(np.arange(len(visits.fixations)), visits.fixations, size, -1)
-        at = np.where(left_out, -1, on_text)[to_input]
-        visit = ragged.take_or(visits.of_fixation, at, -1)
-        block = ragged.take_or(visits.block, visit, -1)
-        added = {
-            "paragraph": blocks.name.take(block, allow_fill=True),
-            "line": gaze.line[to_input] - ragged.take_or_nan(blocks.lines[:-1], block) + 1,
-            "visit": ragged.take_or_nan(visits.number, visit),
-            **{
-                name: ragged.take_or_nan(getattr(decisions, name), at)
-                for name in ("rank", "words", "sim")
-            },
-            "prior_sim": ragged.take_or_nan(decisions.prior_sim, visit),
-            **{
-                n: ragged.take_or_nan(getattr(decisions, n), at)
-                for n in ("gap", "gap0", "successes", "failures")
-            },
-            "x_corrected": gaze.x[to_input],
-            "y_corrected": np.round(gaze.y[to_input], 2),
-            "line_confidence": np.round(gaze.confidence[to_input], 4),
-            "excluded": (gaze.excluded | left_out)[to_input].astype(int),
-        }
-        given = self.study.tables.fixations
-        renamed = given.rename(columns={name: _free_name(name, given) for name in added})
-        return pd.concat([renamed, pd.DataFrame(added, copy=False)], axis=1)
+        return self.results.fixations()
 
     @cached_property
     def visits(self) -> pd.DataFrame:
         """One row for each visit to a paragraph."""
-        visits, decisions, names = self.trace.visits, self.decisions, self.trace.layout.blocks.name
-        prior_block = ragged.take_or(visits.block, visits.prior, -1)
-        columns = {
-            "paragraph": names.take(visits.block),
-            "visit": visits.number,
-            "condition": pd.array(gap.CONDITIONS, dtype="str").take(decisions.condition),
-            "fixations": np.diff(visits.offsets),
-            "prior_paragraph": names.take(prior_block, allow_fill=True),
-            "prior_sim": decisions.prior_sim,
-            **decisions.stops,
-            "sim": decisions.sim[visits.last],
-            "gap": decisions.gap[visits.last],
-            "reached_end": self.reached_end.astype(int),
-            "event": pd.array(["F", "N", "S"], dtype="str").take(decisions.event + 1),
-        }
-        table = self._by_presentation(visits.presentation, columns)
-        return table.take(self.counted_visits).reset_index(drop=True)
-
-    @cached_property
-    def word_rows(self) -> tuple[Ints, Ints]:
-        """The presentation and the word of each row of `measures`."""
-        return ragged.expand_ranges(
-            *self.trace.layout.words_of(self.study.tables.presentations.screen)
-        )
-
-    @cached_property
-    def measures(self) -> dict[str, Numbers]:
-        """Each reading measure, for every word shown."""
-        fixations = WordFixations(self.trace, self.decisions.rank)
-        return {name: measure.compute(fixations) for name, measure in MEASURES.items()}
+        return self.results.visits(self.counted_visits, self.reached_end)
 
     @cached_property
     def words(self) -> pd.DataFrame:
         """Every word of every screen shown, in reading order, with its reading measures."""
-        layout = self.trace.layout
-        left_out = self.trace.gaze.left_out
-        kept = ~left_out[self.word_rows[0]] if left_out.any() else slice(None)  # no copies
-        presentation, word = (numbers[kept] for numbers in self.word_rows)
-        block = layout.words.block[word]
-        columns = {
-            "paragraph": layout.blocks.name.take(block),
-            "word": pd.array(layout.vocabulary, dtype="str").take(layout.words.token[word]),
-            **{name: values[kept] for name, values in self.measures.items()},
-            "position": word - layout.blocks.words[block] + 1,
-            "line": layout.words.line[word] - layout.blocks.lines[block] + 1,
-        }
-        return self._by_presentation(presentation, columns)
+        return self.results.words()
 
-    def _by_presentation(self, presentation: Ints, columns: dict[str, Any]) -> pd.DataFrame:
-        tables = self.study.tables
-        table = tables.presentations.table
-        key = {name: table[name].array.take(presentation) for name in SCREEN_KEY}
-        extra: dict[str, Any] = {"showing": table["showing"].to_numpy()[presentation]}
-        if SIMULATED in tables.fixations:
-            first_rows = tables.presentations.rows[tables.presentations.offsets[presentation]]
-            extra[SIMULATED] = tables.fixations[SIMULATED].array.take(first_rows)
-        return pd.DataFrame(key | columns | extra, copy=False)
+    @cached_property
+    def regions(self) -> pd.DataFrame | None:
+        return self.results.regions() if self.results.region_column else None
 
+    @cached_property
+    def quality(self) -> pd.DataFrame:
+        return quality_tables.by_participant(self.exclusions, self.selected)
 
-def _free_name(name: str, table: pd.DataFrame) -> str:
-    """For an input column that has the name of one of ours."""
-    name += "_input"
-    return _free_name(name, table) if name in table else name
+    @cached_property
+    def screens(self) -> pd.DataFrame:
+        rows = np.flatnonzero(self.selected)
+        table = quality_tables.by_screen(self.exclusions, self.selected)
+        return self.results.by_screen(rows, {name: table[name].array for name in table.columns})
+
+    @cached_property
+    def excluded(self) -> pd.DataFrame:
+        return self.exclusions.counts(self.selected)
+
+    @cached_property
+    def measures(self) -> AreaFixations:
+        """By name, each reading measure for every word shown, whether or not it counts."""
+        return self.results.measures(self.results.word_areas)
+
+    @property
+    def word_rows(self) -> tuple[Ints, Ints]:
+        """The presentation and the word of each value of `measures`."""
+        return self.measures.rows
+
+    @cached_property
+    def word_cosines(self) -> Floats:
+        """With the goal, for each of `word_rows`."""
+        return self.results.cosines(*self.word_rows)

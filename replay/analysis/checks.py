@@ -7,12 +7,13 @@ from replay.analysis.analysis import Analysis
 from replay.phrases import quoted
 from replay.semantics.space import coverage, unknown_words
 from replay.stopping import decisions
+from replay.study.exclusion_rules import ExclusionRule
 
 GOOD_COVERAGE = 0.9
 
 
 def problems(analysis: Analysis) -> list[str]:
-    checks = (_no_words, _off_the_text, _durations, _vocabulary, _unknown_goals)
+    checks = (_no_words, _off_the_text, _durations, _vocabulary, _unknown_goals, _idle_rules)
     found = [problem for check in checks if (problem := check(analysis))]
     return [*correction_checks.lapsed(analysis), *found]
 
@@ -77,3 +78,13 @@ def _unknown_goals(analysis: Analysis) -> str:
     if not names or not analysis.space.index:
         return ""
     return f"The space knows no word of the goals {names}, so their trials have no Gap."
+
+
+def _idle_rules(analysis: Analysis) -> str:
+    settings = analysis.study.settings
+    rules = [*settings.exclude_participants, *settings.exclude_screens]
+    if not rules:
+        return ""
+    recorded = analysis.exclusions.quality.by_participant().notna().any()
+    idle = quoted(rule for rule in rules if not recorded[ExclusionRule.of(rule).measure])
+    return idle and f"The rules {idle} can exclude nothing: this study does not have that measure."

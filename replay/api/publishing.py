@@ -12,9 +12,10 @@ from replay.analysis.listing import Listing
 from replay.api import studies
 from replay.api.keywords import FilePath, keywords
 from replay.api.studies import Source
+from replay.arrays import Ints
 from replay.errors import InputError, StudyWarning
 from replay.fitting.fit import Fit
-from replay.fitting.fit_options import FitOptions
+from replay.fitting.fit_options import OF_ONE_FIT, FitOptions
 from replay.formats.studies import study_folder
 from replay.options import refuse_unused
 from replay.plotting.canvas import fonts
@@ -32,10 +33,12 @@ from replay.plotting.figure_options import (
 from replay.progress import Progress, part, silent
 from replay.study.settings import Settings
 from replay.study.study import Study
+from replay.study.variables import Where
 
 _PICTURE = [
-    record.fields()
-    for record in (Selection, Listing, PaperFigure, FigureOptions, FitOptions, Settings)
+    *(record.fields() for record in (Selection, Where, Listing, PaperFigure, FigureOptions)),
+    FitOptions.fields(*OF_ONE_FIT),
+    Settings.fields(),
 ]
 _MOVING_PICTURE = [{n: f for n, f in fields.items() if n not in STILL_ONLY} for fields in _PICTURE]
 
@@ -54,7 +57,7 @@ def figure(
     Parameters
     ----------
     source : Study or Analysis
-        An analysis keeps its space. Settings that are not given stay as the source has them.
+        An analysis keeps its space and its trials. Settings not given stay as the source has them.
     out : path
         Its ending gives the format: .png, .svg, .pdf or .tiff.
     data : bool, default False
@@ -95,7 +98,7 @@ def figures(
     Parameters
     ----------
     source : Study or Analysis
-        An analysis keeps its space. Settings that are not given stay as the source has them.
+        An analysis keeps its space and its trials. Settings not given stay as the source has them.
     out : path
         A folder; or one booklet, if it ends in .pdf.
     format : {'png', 'svg', 'pdf', 'tiff'}, optional
@@ -140,7 +143,7 @@ def video(source: Source, out: FilePath, *, progress: Progress = silent, **optio
     Parameters
     ----------
     source : Study or Analysis
-        An analysis keeps its space. Settings that are not given stay as the source has them.
+        An analysis keeps its space and its trials. Settings not given stay as the source has them.
     out : path
         It ends in .mp4 or .gif.
 
@@ -193,6 +196,7 @@ def _prepare(
     fonts.start(on_display=True)
     given = set(options)
     options = PAPER_FIGURES.get(PaperFigure.taken_from(options).paper, {}) | options
+    where = Where.taken_from(options).where
     selection, listing = Selection.taken_from(options), Listing.taken_from(options)
     chosen = FigureOptions.taken_from(options)
     fitting = FitOptions.taken_from(options).changed(sensitivity="sensitivity" in chosen.panels)
@@ -200,7 +204,9 @@ def _prepare(
     study = source.study if isinstance(source, Analysis) else source
     study_folder.protect_sources(study, Path(out))  # while it is still the whole study
     presentations = study.select(**{k: v or None for k, v in selection.as_keywords().items()})
-    one_trial = first_only and listing == Listing() and not chosen.needs_everyone
+    presentations = _among(presentations, study, where)
+    by_rule = options.get("exclude_participants", study.settings.exclude_participants)
+    one_trial = first_only and listing == Listing() and not (chosen.needs_everyone or by_rule)
     if one_trial and isinstance(source, Study):
         # The space is still the one for the whole study.
         study, space = studies.study_and_space(source, options, progress)
@@ -209,7 +215,8 @@ def _prepare(
         presentations = np.array([trial.tables.presentations.by_key[key]])
         analysis = studies.checked(Analysis.of(trial, space))
     else:
-        analysis = studies.analyze(source, progress=progress, **options)
+        analysis = studies.analyze(source, progress=progress, where=where, **options)
+        presentations = _among(presentations, study, analysis.where)
     if listing != Listing():
         listed = overview.listed(overview.overview(analysis.study, analysis), listing)
         presentations = listed[np.isin(listed, presentations)]
@@ -219,7 +226,20 @@ def _prepare(
     return Figures(analysis, chosen, fit), screens
 
 
+def _among(presentations: Ints, study: Study, where: tuple[str, ...]) -> Ints:
+    found = (
+        presentations[study.variables.matching(where)[presentations]] if where else presentations
+    )
+    if not len(found):
+        raise InputError(f"None of the selected screens has {', '.join(where)}.")
+    return found
+
+
 def _unused(chosen: FigureOptions) -> list[str]:
-    of_fit = [] if chosen.needs_fit else list(FitOptions.fields())
-    of_screen = [] if chosen.shows_screen else [*Selection.fields(), *Listing.fields()]
+    of_fit = [] if chosen.needs_fit else OF_ONE_FIT
+    of_screen = (
+        []
+        if chosen.shows_screen
+        else [n for n in Selection.fields() | Listing.fields() if n != "where"]
+    )
     return [*chosen.unused, *of_fit, *of_screen]

@@ -10,10 +10,11 @@ from replay.analysis.design import Design
 from replay.api.keywords import FilePath, keywords
 from replay.errors import InputError
 from replay.formats import spaces
+from replay.formats.column_meanings import write_tables
 from replay.formats.corpus import passages
 from replay.formats.goal_texts import Texts
 from replay.formats.goal_texts import read as read_texts
-from replay.formats.output import saving_results, write_csv
+from replay.formats.output import saving_results
 from replay.progress import Progress, part, silent
 from replay.semantics import calibration
 from replay.semantics.space import NO_SPACE, Space
@@ -175,8 +176,8 @@ def save_design(found: Design, folder: FilePath) -> None:
     >>> replay.save_design(replay.design_stimuli({"snow": ["The ice is cold."]}), "design")
     """
     with saving_results(Path(folder), "design") as scratch:
-        write_csv(found.paragraphs, scratch / "paragraphs.csv")
-        write_csv(found.curves, scratch / "curves.csv")
+        tables = {"paragraphs": found.paragraphs, "curves": found.curves}
+        write_tables(tables, scratch, "design_columns.csv")
 
 
 def _refuse_source(source: Path, out: Path) -> None:

@@ -3,12 +3,14 @@
 import os
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from replay.analysis import checks
+import pandas as pd
+
+from replay.analysis import checks, descriptives
 from replay.analysis.analysis import Analysis
 from replay.api.keywords import FilePath, keywords
 from replay.errors import InputError, StudyWarning
@@ -35,6 +37,7 @@ from replay.simulation.simulate_options import (
 )
 from replay.study.settings import Settings
 from replay.study.study import Study
+from replay.study.variables import Where
 
 if TYPE_CHECKING:
     from replay.importing.assembly import Imported
@@ -69,19 +72,19 @@ def load(folder: FilePath | None = None, *, progress: Progress = silent) -> Stud
     return study_folder.load(study_folder.EXAMPLE if folder is None else Path(folder), progress)
 
 
-@keywords(Settings.fields())
+@keywords(Where.fields(), Settings.fields())
 def analyze(source: Source, *, progress: Progress = silent, **settings: Any) -> Analysis:
     """Runs the models on every fixation.
 
     Parameters
     ----------
     source : Study or Analysis
-        An analysis keeps its space. Settings that are not given stay as the source has them.
+        An analysis keeps its space and its trials. Settings not given stay as the source has them.
 
     Returns
     -------
     Analysis
-        Its `fixations`, `visits` and `words` are the result tables.
+        Its `fixations`, `visits` and `words` are the result tables, and `quality` rates the data.
 
     Raises
     ------
@@ -99,10 +102,13 @@ def analyze(source: Source, *, progress: Progress = silent, **settings: Any) -> 
     >>> len(result.fixations)
     8565
     """
+    where = Where.taken_from(settings).where
     if isinstance(source, Analysis) and not settings:
-        return source
+        return source.only(where)
     study, space = study_and_space(source, settings, part(progress, 0, 0.2))
-    return checked(Analysis.of(study, space, progress=part(progress, 0.2, 1)))
+    study.variables.matching(where)  # a mistake is named before the long work
+    analysis = Analysis.of(study, space, progress=part(progress, 0.2, 1))
+    return checked(analysis.only(source.where if isinstance(source, Analysis) else ()).only(where))
 
 
 def checked(analysis: Analysis) -> Analysis:
@@ -128,14 +134,18 @@ def study_and_space(
 
 
 @keywords()
-def save_tables(analysis: Analysis, folder: FilePath, *, progress: Progress = silent) -> None:
-    """Writes fixations.csv, visits.csv, words.csv and settings.json, all or none.
+def save_tables(
+    analysis: Analysis, folder: FilePath, *, by: str = "", progress: Progress = silent
+) -> None:
+    """Writes the result tables, with columns.csv and settings.json, all or none.
 
     Parameters
     ----------
     analysis : Analysis
     folder : path
         It is made if it is not there.
+    by : str, optional
+        A variable, for each value of which summary.csv describes the reading.
 
     Raises
     ------
@@ -146,7 +156,35 @@ def save_tables(analysis: Analysis, folder: FilePath, *, progress: Progress = si
     --------
     >>> replay.save_tables(replay.analyze(replay.load()), "results")
     """
-    results.write(analysis, Path(folder), progress)
+    results.write(analysis, Path(folder), progress, by)
+
+
+@keywords()
+def summarize(analysis: Analysis, by: str = "") -> pd.DataFrame:
+    """Gives the usual descriptive measures of reading: means of participants' means, with SEs.
+
+    Parameters
+    ----------
+    analysis : Analysis
+    by : str, optional
+        A variable, for each value of which they are given.
+
+    Returns
+    -------
+    pandas.DataFrame
+        One row for each value and measure.
+
+    Raises
+    ------
+    InputError
+        If there is no such variable.
+
+    Examples
+    --------
+    >>> replay.summarize(replay.analyze(replay.load()), by="participant")["value"].nunique()
+    4
+    """
+    return descriptives.summary(analysis, by)
 
 
 @keywords(FitOptions.fields(), Settings.fields())
@@ -156,7 +194,7 @@ def fit(source: Source, *, progress: Progress = silent, **options: Any) -> Fit:
     Parameters
     ----------
     source : Study or Analysis
-        An analysis keeps its space. Settings that are not given stay as the source has them.
+        An analysis keeps its space and its trials. Settings not given stay as the source has them.
 
     Returns
     -------
@@ -216,8 +254,6 @@ def import_files(
     """
     from replay.importing import importer
 
-    if isinstance(options.get("column"), Mapping):
-        options["column"] = [f"{ours}={theirs}" for ours, theirs in options["column"].items()]
     paths = [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))
     if add and overwrite:
         raise InputError("Give either “add” or “overwrite”.")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from replay.analysis import design
 from replay.analysis.listing import Listing
 from replay.cli.parser import CommandParser
-from replay.fitting.fit_options import FitOptions
+from replay.fitting.fit_options import OF_ONE_FIT, FitOptions
 from replay.importing.import_options import ImportOptions
 from replay.plotting.figure_options import (
     FORMATS,
@@ -16,6 +16,7 @@ from replay.plotting.figure_options import (
     Selection,
     VideoOptions,
 )
+from replay.plotting.report_options import ReportOptions
 from replay.semantics.train_options import TrainOptions
 from replay.simulation.simulate_options import (
     PLAN_SETTINGS,
@@ -24,6 +25,7 @@ from replay.simulation.simulate_options import (
     SimulateOptions,
 )
 from replay.study.settings import Settings
+from replay.study.variables import Where
 from replay.version import __version__
 
 _USAGE = "replay [STUDY]\n       replay COMMAND …"
@@ -67,18 +69,30 @@ def _check(parser: CommandParser) -> None:
 
 def _analyze(parser: CommandParser) -> None:
     parser.add_out("DIR")
+    parser.add_record("selection", Where)
+    parser.add_argument("--by", metavar="NAME", help="a variable: summarise each of its values")
     _check(parser)
 
 
 def _fit(parser: CommandParser) -> None:
+    parser.add_out("DIR")
     parser.add_record("fit", FitOptions)
-    _analyze(parser)
+    _check(parser)
+
+
+def _report(parser: CommandParser) -> None:
+    parser.add_out("FILE", "the PDF to write")
+    parser.add_record("selection, and the fit where there is one", FitOptions)
+    parser.add_record("report", ReportOptions)
+    _check(parser)
 
 
 def _picture(parser: CommandParser, without: tuple[str, ...] = ()) -> None:
     parser.add_out("FILE")
     parser.add_record("selection", Selection)
-    parser.add_record("selection, as in the window's list of trials", Listing)
+    parser.add_record("selection by a variable", Where)
+    as_listed = [name for name in Listing.fields() if name not in Where.fields()]
+    parser.add_record("selection, as in the window's list of trials", Listing, as_listed)
     parser.add_record(
         "picture", FigureOptions, [n for n in FigureOptions.fields() if n not in without]
     )
@@ -92,12 +106,13 @@ def _figure(parser: CommandParser) -> None:
     parser.add_argument("--format", choices=FORMATS, help="of the files of --all (default: png)")
     parser.add_switch("--data", "save the plotted numbers beside the figure")
     parser.add_record("preset", PaperFigure)
-    parser.add_record("for the panels of a fit", FitOptions)
+    parser.add_record("for the panels of a fit", FitOptions, OF_ONE_FIT)
 
 
 def _video(parser: CommandParser) -> None:
     parser.add_record("video", VideoOptions)
-    parser.add_record("for the panel of the chance of stopping", FitOptions)
+    parser.add_record("for the panel of the chance of stopping", FitOptions, OF_ONE_FIT)
+    parser.add_record("preset", PaperFigure)
     _picture(parser, without=STILL_ONLY)
 
 
@@ -178,12 +193,13 @@ def _space(parser: CommandParser) -> None:
 
 
 COMMANDS: Commands = {
-    "analyze": (_analyze, "write fixations.csv, visits.csv, words.csv and the settings used"),
+    "analyze": (_analyze, "write the tables of fixations, visits, words and data quality"),
     "figure": (_figure, "save a figure as PNG, SVG, PDF or TIFF"),
     "video": (_video, "save the replay as MP4 or GIF"),
     "import": (_import, "make a study from a tracker's files"),
     "check": (_check, "name whatever would spoil a study's results"),
     "fit": (_fit, "find which stopping rule readers follow, and refit the line"),
+    "report": (_report, "write a PDF of the study: quality, exclusions, measures, fit, methods"),
     "kantor": (_kantor, "Kantor's searcher alone"),
     "simulate": (_simulate, "make a study of simulated readers"),
     "plan": (_plan, "work out how many participants a study needs"),

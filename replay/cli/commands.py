@@ -5,8 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import replay
-from replay.analysis import checks
+from replay.analysis import checks, methods
 from replay.analysis.analysis import Analysis
 from replay.cli import kantor_command
 from replay.errors import InputError
@@ -16,14 +18,14 @@ from replay.phrases import counted, number, quoted
 from replay.progress import Progress, part
 from replay.semantics import calibration
 from replay.semantics.space import Space
-from replay.study.study import Study
 
 
-def analyze(progress: Progress, study: str | None, out: str, **settings: Any) -> str:
+def analyze(progress: Progress, study: str | None, out: str, by: str = "", **settings: Any) -> str:
     loaded = replay.load(study, progress=part(progress, 0, 0.35))
     result = replay.analyze(loaded, progress=part(progress, 0.35, 0.6), **settings)
-    replay.save_tables(result, out, progress=part(progress, 0.6, 1))
-    fixations = counted(len(loaded.fixations), "fixation")
+    replay.save_tables(result, out, by=by, progress=part(progress, 0.6, 1))
+    sizes = np.diff(loaded.tables.presentations.offsets)
+    fixations = counted(int(sizes[result.selected].sum()), "fixation")
     visits = counted(len(result.counted_visits), "visit")
     return _lines(f"{fixations} and {visits} written to {out}", *_basis(result))
 
@@ -72,14 +74,24 @@ def import_files(progress: Progress, files: list[str], out: str, **options: Any)
 
 
 def fit(progress: Progress, study: str | None, out: str, **options: Any) -> str:
-
     _draw_off_screen()
     loaded = replay.load(study, progress=part(progress, 0, 0.1))
     found = replay.fit(loaded, progress=part(progress, 0.1, 0.7), **options)
     replay.save_fit(found, out, progress=part(progress, 0.7, 1))
-    findings = _lines(verdict.headline(found.comparison), report.findings(found), _excluded(loaded))
+    findings = _lines(
+        verdict.headline(found.comparison), report.findings(found), _excluded(found.analysis)
+    )
     tables = kantor_command.tables(found.comparison, found.paper)
+    if found.groups:
+        tables += f"\n\n{report.BY_VALUE}\n{report.by_value_table(found).to_string(index=False)}"
     return f"{findings}\n\n{tables}\n\nWritten to {out}"
+
+
+def write_report(progress: Progress, study: str | None, out: str, **options: Any) -> str:
+    _draw_off_screen()
+    loaded = replay.load(study, progress=part(progress, 0, 0.1))
+    pages = replay.report(loaded, out, progress=part(progress, 0.1, 1), **options)
+    return f"{counted(pages, 'page')} written to {out}"
 
 
 def plan(progress: Progress, out: str = "", **options: Any) -> str:
@@ -132,12 +144,14 @@ def _basis(result: Analysis) -> list[str]:
     study = result.study
     space = results.provenance(result)["space"]
     message = f"Space: {space['name']}, which knows {space['coverage']:.1%} of the words."
-    return [message if result.space.index else "", *study.notes, _excluded(study), study.notice]
+    return [message if result.space.index else "", *study.notes, _excluded(result), study.notice]
 
 
-def _excluded(study: Study) -> str:
-    names = quoted(study.corrections.excluded_in(study.tables), 20)
-    return names and f"Excluded: participants {names}."
+def _excluded(result: Analysis) -> str:
+    if not len(result.excluded):
+        return ""
+    names = quoted(result.quality.query("excluded == 1")["participant"], 20)
+    return _lines(names and f"Excluded: participants {names}.", methods.exclusions(result.excluded))
 
 
 def _saved(space: Space, out: str) -> str:
@@ -151,6 +165,7 @@ BY_NAME: dict[str, Callable[..., str]] = {
     "video": video,
     "import": import_files,
     "fit": fit,
+    "report": write_report,
     "kantor": kantor_command.run,
     "simulate": simulate,
     "plan": plan,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from replay.errors import InputError
-from replay.options import Field, Options, nearest
+from replay.options import REPEATED, Field, Options, nearest
 
 
 class CommandParser(argparse.ArgumentParser):
@@ -52,5 +52,5 @@ def _how(field: Field) -> dict[str, Any]:
     if isinstance(field.default, bool):
         return {"action": "store_const", "const": not field.default}
     if field.repeated:
-        return {"action": "append", "metavar": "OURS=THEIRS" if field.name == "column" else "NAME"}
+        return {"action": "append", "metavar": REPEATED[field.name]}
     return {"metavar": "A,B" if isinstance(field.default, tuple) else "VALUE"}

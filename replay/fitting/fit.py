@@ -1,6 +1,6 @@
 """A study's fit: the rules compared, with everything a paper reports about them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, cast
 
@@ -9,7 +9,7 @@ import pandas as pd
 
 from replay.analysis.analysis import Analysis
 from replay.errors import InputError
-from replay.fitting import behaviour, comparison, paper_score, stop_rows
+from replay.fitting import behaviour, comparison, paper_score, stop_rows, verdict
 from replay.fitting.comparison import Comparison
 from replay.fitting.fit_options import FitOptions
 from replay.fitting.paper_score import FEWEST_VISITS, PaperScore
@@ -40,6 +40,10 @@ class Fit:
         The paper's score of each model, with its threshold, as in fit.json.
     stops, contrasts, conditions, participants, median_stops, surprises : pandas.DataFrame
         The tables of those names.
+    groups : dict
+        With `by`, each value's own fit, or None where it has too few visits.
+    by_value : pandas.DataFrame or None
+        Their verdicts and effects, side by side.
     """
 
     analysis: Analysis
@@ -49,6 +53,7 @@ class Fit:
     paper: PaperScore
     without_evidence: int  # fixations left out of the comparison for that reason
     sensitivity: pd.DataFrame | None
+    groups: dict[str, "Fit | None"] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         visits = counted(len(self.sample), "visit")
@@ -76,7 +81,9 @@ class Fit:
 
     @property
     def stops(self) -> pd.DataFrame:
-        return stop_rows.table_of(self.comparison.rows, self.analysis)
+        rows, results = self.comparison.rows, self.analysis.results
+        table = stop_rows.table_of(rows, self.analysis)
+        return results.with_variables(table, self.analysis.trace.visits.presentation[rows.visit])
 
     @cached_property
     def predictions(self) -> Predictions | None:
@@ -148,6 +155,20 @@ class Fit:
         rows = [(names[n], *line.parameters.values()) for n, line in lines.items() if line]
         return pd.DataFrame(rows, columns=["participant", "slope", "intercept"])
 
+    @cached_property
+    def by_value(self) -> pd.DataFrame | None:
+        def row(one: Fit | None) -> dict[str, Any]:
+            if not one:
+                return {"verdict": f"Fewer than {FEWEST_VISITS} visits, so there is no fit."}
+            sizes = {name: one.counts[name] for name in ("participants", "visits")}
+            found = {"stops": one.comparison.rows.stop.sum(), **_effects(one.comparison)}
+            return sizes | found | {"verdict": verdict.headline(one.comparison)}
+
+        names = {"variable": self.options.by}
+        rows = [names | {"value": value} | row(one) for value, one in self.groups.items()]
+        table = pd.DataFrame(rows)
+        return table[[*table.columns.drop("verdict"), "verdict"]] if rows else None
+
     def settings_for(self, model: str) -> dict[str, Any]:
         """The settings that make the replay follow a model, as fitted to all the visits."""
         threshold = self.paper.scores[model].threshold
@@ -155,6 +176,22 @@ class Fit:
 
 
 def fit(analysis: Analysis, options: FitOptions, progress: Progress = silent) -> Fit:
+    analysis = analysis.only(options.where)
+    split = analysis.split(options.by) if options.by else {}
+    share, groups = 1 / (len(split) + 1), {}
+    whole = _fit_together(analysis, options, part(progress, 0, share))
+    for done, (value, some) in enumerate(split.items(), 1):
+        report = part(progress, done * share, (done + 1) * share)
+        own = options.changed(by="", where=some.where)
+        groups[value] = _fit_together(some, own, report) if can_fit(some, own) else None
+    return replace(whole, groups=groups)
+
+
+def can_fit(analysis: Analysis, options: FitOptions) -> bool:
+    return len(sample_of(analysis, options.condition)) >= FEWEST_VISITS
+
+
+def _fit_together(analysis: Analysis, options: FitOptions, progress: Progress) -> Fit:
     sample = sample_of(analysis, options.condition)
     if len(sample) < FEWEST_VISITS:
         raise _too_few(analysis, options.condition)
@@ -175,7 +212,7 @@ def _too_few(analysis: Analysis, condition: str) -> InputError:
     enough = [f"{c} has {count:,}" for c, count in counts.items() if count >= FEWEST_VISITS]
     remedy = f"Choose another condition: {', '.join(enough)}."
     if not enough:
-        remedy = f"The whole study has {counts['all']}: add trials or participants."
+        remedy = f"There are {counts['all']} in all: add trials or participants."
     return InputError(
         f"Too few visits to fit: {counts[condition]} first visits with a Gap in the condition "
         f"“{condition}”, where {FEWEST_VISITS} are needed. {remedy}"
@@ -190,7 +227,7 @@ def _sensitivity(analysis: Analysis, options: FitOptions, progress: Progress) ->
             report = part(progress, done, done)
             changes = {"window_left": left, "window_right": right, "rank": rank}
             study = analysis.study.with_settings(**changes)
-            analysis = Analysis.of(study, analysis.space, analysis, report)
+            analysis = Analysis.of(study, analysis.space, analysis, report).only(analysis.where)
             sample = sample_of(analysis, options.condition)
             rows.append(changes | {"visits": len(sample)})
             if len(sample) >= FEWEST_VISITS:
@@ -205,7 +242,10 @@ def _sensitivity(analysis: Analysis, options: FitOptions, progress: Progress) ->
 def _verdict(analysis: Analysis, options: FitOptions, progress: Progress) -> dict[str, Any]:
     rules = stop_rows.rules_for(analysis, options.evidence)
     rows = stop_rows.stop_rows(analysis, options.condition, rules)[0]
-    compared = comparison.compare(rows, rules, options.seed, progress)
+    return _effects(comparison.compare(rows, rules, options.seed, progress))
+
+
+def _effects(compared: Comparison) -> dict[str, Any]:
     effects = {name: test.effect for name, test in compared.tests.items()}
     estimates = {f"{name}_effect": effect.estimate for name, effect in effects.items()}
     errors = {f"{name}_effect_se": effect.se for name, effect in effects.items()}

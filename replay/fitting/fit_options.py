@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from replay.options import Options, about
+from replay.options import about
+from replay.study.variables import Where
 
 Condition = Annotated[
     Literal["strong", "weak", "between", "none", "all"],
@@ -12,11 +13,12 @@ Condition = Annotated[
 ]
 
 
-class FitOptions(Options, frozen=True):
+class FitOptions(Where, frozen=True):
     condition: Condition = "strong"
     evidence: Annotated[
         tuple[str, ...], about("Evidence", "a numeric column of the fixations, to test as a rule")
     ] = ()
+    by: Annotated[str, about("By", "a variable: also fit each of its values apart")] = ""
     seed: Annotated[
         int, Meta(ge=0), about("Seed", "for the split, the folds and the bootstrap")
     ] = 0
@@ -26,3 +28,7 @@ class FitOptions(Options, frozen=True):
     sensitivity: Annotated[
         bool, about("Sensitivity", "also fit over five windows and both meanings of Rank")
     ] = False
+
+
+# What a figure takes. It has its own `where`, and shows a single fit.
+OF_ONE_FIT = tuple(name for name in FitOptions.fields() if name not in ("where", "by"))

@@ -267,7 +267,7 @@ def fit(
         loss, gradient = objective(origin + unit @ steps)
         return loss, gradient @ unit
 
-    def refuse_runaway(steps: Floats) -> None:
+    def refuse_runaway(intermediate_result: object) -> None:
         if point.at.sd.max() > _MOST_SD:
             raise NotConverged
 

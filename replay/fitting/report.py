@@ -4,27 +4,23 @@ from typing import Any
 
 import pandas as pd
 
+from replay.analysis import methods as analysis_methods
 from replay.fitting import behaviour, verdict
 from replay.fitting.comparison import BASELINE, Comparison, RuleTest
 from replay.fitting.fit import Fit
 from replay.fitting.paper_score import Score
 from replay.phrases import counted, number
 from replay.stopping.registry import MODELS, RULES
-from replay.version import __version__
 
 PAPER_SCORE = (
     "The paper's score: each model's mean error in ranks. It sets thresholds, but is no verdict, "
     "as it flatters any model that goes on from where the reader left."
 )
-_SPACES = {
-    "en": "Replay's bundled English space (calibrated word embeddings, not LSA",
-    "fr": "Replay's bundled French space (calibrated word embeddings, not LSA",
-}
-_LINES = {
-    "auto": "by Replay's drift correction, a hidden Markov model over lines that follows the "
-    "tracker's vertical error and assumes neither that every line is read nor that it is read once",
-    "nearest": "by proximity, with no drift correction",
-}
+BY_VALUE = (
+    "Each rule's log odds for one unit (SE), fitted to each value apart. Different verdicts do not "
+    "show that the effects differ: to test that, add the interaction in stops.R."
+)
+_LABELS = {rule.supported_as or name: rule.label for name, rule in RULES.items()}
 
 
 def findings(fit: Fit) -> str:
@@ -76,51 +72,56 @@ def contrast_table(fit: Fit) -> pd.DataFrame:
     return pd.DataFrame([{"Measure": label} | found for label, found in cells.items()])
 
 
+def by_value_table(fit: Fit) -> pd.DataFrame:
+    """One row for each value of the variable `by`, as text."""
+
+    def row(value: str, one: Fit | None) -> dict[str, str]:
+        cells = {fit.options.by: value or "(none)"}
+        if not one:
+            return cells | {"Supported": "too few visits"}
+        compared = one.comparison
+        cells |= {"Visits": f"{len(one.sample):,}", "Stops": f"{compared.rows.stop.sum():,}"}
+        cells["Supported"] = _LABELS.get(
+            compared.supported or "", compared.supported or "no verdict"
+        )
+        for test in compared.tests.values():
+            effect = f"{number(test.effect.estimate)} ({number(test.effect.se)})"
+            cells[verdict.rule_name(test)] = effect if test.effect.bounded else "–"
+        return cells
+
+    rows = [row(value, one) for value, one in fit.groups.items()]
+    columns = [
+        fit.options.by,
+        "Visits",
+        "Stops",
+        "Supported",
+        *(n for cells in rows for n in cells),
+    ]
+    return pd.DataFrame(rows, columns=list(dict.fromkeys(columns))).fillna("–")
+
+
 def sensitivity_table(table: pd.DataFrame) -> pd.DataFrame:
     """The verdict and Gap's effect, by window and meaning of Rank."""
     names = {"window_left": "Behind", "window_right": "Ahead", "rank": "Rank", "visits": "Visits"}
     names |= {"supported": "Supported", "gap_effect": "Gap's log odds", "gap_effect_se": "SE"}
     names |= {"direct_slope": "Least-error slope", "direct_intercept": "Intercept"}
-    labels = {rule.supported_as or name: rule.label for name, rule in RULES.items()}
-    found = table.reindex(columns=list(names)).replace({"supported": labels})
+    found = table.reindex(columns=list(names)).replace({"supported": _LABELS})
     return found.rename(columns=names)
 
 
 def methods(fit: Fit) -> str:
-    notice = fit.analysis.study.notice
-    opening = f"{notice}: these are not observations." if notice else ""
+    return " ".join(paragraphs(fit))
+
+
+def paragraphs(fit: Fit) -> list[str]:
+    """The methods, and then the results."""
     results = (
         verdict.headline(fit.comparison),
         _estimates(fit.comparison),
         verdict.other_rules(fit.comparison),
     )
-    parts = opening, _processing(fit), _model(fit), *results, _line(fit), _paper_score(fit)
-    return " ".join(filter(None, parts))
-
-
-def _processing(fit: Fit) -> str:
-    study, space = fit.analysis.study, fit.analysis.space
-    settings, corrections = study.settings, study.corrections
-    merged = f"merged within {settings.merge_within:g} px, or else dropped"
-    fate = {"keep": "kept", "drop": "dropped", "merge": merged}[settings.short_fixations]
-    kind = f"{_SPACES[space.name]}; " if space.name in _SPACES else f"the space “{space.name}” ("
-    checksum = f", SHA-256 {space.checksum[:12]}" if space.checksum else ""
-    return (
-        f"Stops were modelled with Replay {__version__}, after López-Orozco, Guérin-Dugué and "
-        "Lemaire (2012) and Kantor (1987). Fixations were assigned to lines "
-        f"{_LINES[settings.lines]}. By hand, we corrected or excluded "
-        f"{counted(len(corrections.applying(study.tables)), 'screen')} and excluded "
-        f"{counted(len(corrections.excluded_in(study.tables)), 'participant')}. Fixations under "
-        f"{settings.shortest:g} ms were {fate}. A word was processed when its first third or last "
-        f"two thirds lay within {settings.window_left:g} characters behind and "
-        f"{settings.window_right:g} ahead of a fixation. Similarity to the goal was the cosine of "
-        f"summed word vectors in {kind}{space.table.shape[1]} dimensions{checksum}). Gap was the "
-        "absolute difference between the current and the prior paragraph's similarities; prior "
-        f"paragraphs were strong above {settings.strong:g} and weak below {settings.weak:g}. Rank "
-        f"counted {settings.rank}. A content word was a success from a cosine of "
-        f"{settings.success:g}, and otherwise a failure; the searcher's prior was "
-        f"Beta({settings.a}, {settings.b})."
-    )
+    found = " ".join(filter(None, (*results, _line(fit))))
+    return [*analysis_methods.paragraphs(fit.analysis), _model(fit), found, _paper_score(fit)]
 
 
 def _model(fit: Fit) -> str:
@@ -219,4 +220,5 @@ def summary(fit: Fit) -> dict[str, Any]:
         "contrasts": fit.contrasts.to_dict("records"),
         "choices": behaviour.choice_summary(fit.choices),
         "participants": fit.participants.to_dict("records"),
+        "by": None if fit.by_value is None else fit.by_value.to_dict("records"),
     }

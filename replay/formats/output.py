@@ -3,7 +3,9 @@
 import contextlib
 import re
 import unicodedata
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +19,7 @@ from replay.formats.transaction import all_or_none
 
 # Text that a spreadsheet would run. It is written after an apostrophe, and read without it.
 FORMULA = r"=.|[-+@].*[(|!+*]"
+_WRITERS = 2
 
 
 @contextlib.contextmanager
@@ -39,12 +42,37 @@ def saving_results(
     return all_or_none(folder, partial(manifest.plan, folder, result, named))
 
 
-def write_csv(table: pd.DataFrame, path: Path) -> None:
-    arrow = pa.Table.from_pandas(table, preserve_index=False)
-    columns = [_inert(c) if pa.types.is_large_string(c.type) else c for c in arrow.columns]
-    names = _inert(pa.array(arrow.column_names)).to_pylist()
-    with path.open("wb") as file:
-        pyarrow.csv.write_csv(pa.table(columns, names=names), file)
+def write_csv(table: pd.DataFrame | Iterable[pd.DataFrame], path: Path) -> list[str]:
+    """Takes a table whole or in parts, and gives its columns' names."""
+    parts = [table] if isinstance(table, pd.DataFrame) else table
+    names: list[str] = []
+    with path.open("wb") as file, ThreadPoolExecutor(_WRITERS) as pool:
+        # Arrow spells out some parts while the next is being made.
+        spelling: deque[Future[pa.Buffer]] = deque()
+        for part in parts:
+            spelling.append(pool.submit(_as_csv, part, not names))
+            names = list(part.columns)
+            if len(spelling) > _WRITERS:
+                file.write(spelling.popleft().result())
+        file.writelines(spelt.result() for spelt in spelling)
+    return names
+
+
+def _as_csv(table: pd.DataFrame, header: bool) -> pa.Buffer:
+    arrow = pa.Table.from_pandas(table, preserve_index=False, nthreads=1)
+    columns = [_prepared(column.combine_chunks()) for column in arrow.columns]
+    names, text = _inert(pa.array(arrow.column_names)).to_pylist(), pa.BufferOutputStream()
+    options = pyarrow.csv.WriteOptions(include_header=header)
+    pyarrow.csv.write_csv(pa.table(columns, names=names), text, options)
+    return text.getvalue()
+
+
+def _prepared(column: pa.Array) -> pa.Array:
+    if pa.types.is_floating(column.type):
+        # Whole numbers are spelt several times faster as integers, and never as 1e+12.
+        with contextlib.suppress(pa.ArrowInvalid):
+            return column.cast(pa.int64())
+    return _inert(column) if pa.types.is_large_string(column.type) else column
 
 
 def _inert(column: pa.Array) -> pa.Array:

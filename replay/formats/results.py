@@ -1,18 +1,20 @@
 """An analysis on disk, and what any result carries so that it can be made again."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
+from replay.analysis import descriptives
 from replay.analysis.analysis import Analysis
-from replay.formats.output import saving_results, write_csv
+from replay.formats.column_meanings import Table, write_tables
+from replay.formats.output import saving_results
 from replay.formats.studies import study_file, study_folder
 from replay.formats.studies.named_files import without_folders
-from replay.progress import Progress
+from replay.progress import Progress, part
 from replay.semantics.space import coverage
 from replay.version import __version__
-
-_TABLES = ("fixations", "visits", "words")
 
 
 def provenance(analysis: Analysis) -> dict[str, Any]:
@@ -24,16 +26,29 @@ def provenance(analysis: Analysis) -> dict[str, Any]:
         "notice": study.notice,
         "space": {"name": space.name, "sha256": space.checksum, "coverage": round(share, 4)},
         "settings": without_folders(study.settings),
+        **({"where": analysis.where} if analysis.where else {}),
     }
 
 
-def write(analysis: Analysis, folder: Path, progress: Progress) -> None:
+def write(analysis: Analysis, folder: Path, progress: Progress, by: str = "") -> None:
     study_folder.protect_sources(analysis.study, folder)
+
+    def parts(name: str, start: float, end: float) -> Iterator[pd.DataFrame]:
+        return analysis.results.parts(name, part(progress, start, end))
+
+    progress(0, "Making the tables")
+    tables: dict[str, Table | None] = {
+        "fixations": parts("fixations", 0.1, 0.5),
+        "visits": analysis.visits,
+        "words": parts("words", 0.5, 0.9),
+        "regions": parts("regions", 0.9, 1) if analysis.results.region_column else None,
+        "quality": analysis.quality,
+        "screens": analysis.screens,
+        "exclusions": analysis.excluded if len(analysis.excluded) else None,
+        "summary": descriptives.summary(analysis, by) if by else None,
+    }
     with saving_results(folder, "analysis") as scratch:
-        for number, name in enumerate(_TABLES):
-            progress(number / len(_TABLES), f"Writing {name}.csv")
-            # A copy, so that each table is freed once it is written.
-            write_csv(getattr(replace(analysis), name), scratch / f"{name}.csv")
+        write_tables(tables, scratch, "columns.csv")
         # People publish this file, and notes are private.
         used = provenance(analysis) | {"corrections": analysis.study.corrections.without_notes}
         (scratch / "settings.json").write_bytes(study_file.to_json(used))

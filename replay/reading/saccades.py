@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from replay.arrays import Bools, Floats
+from replay import ragged
+from replay.arrays import Bools, Floats, Ints
 from replay.reading.trace import Trace
 
 
@@ -15,3 +16,35 @@ def within_visits(trace: Trace, span: slice = slice(None)) -> tuple[Floats, Bool
     dx, dy, lines, new = (np.diff(a, prepend=-1) for a in (x, y, line, visit))
     back = (lines < 0) | ((lines == 0) & (dx * blocks.direction[block] < 0))
     return np.where(new > 0, np.nan, np.hypot(dx, dy) / blocks.character[block]), back & (new == 0)
+
+
+def landings(trace: Trace, word: Ints) -> dict[str, Floats]:
+    """How each fixation was reached, from the last one on its screen that counts.
+
+    `word` is each fixation's, or -1. Each result is (fixations,), with distances in characters.
+    Landing and launch are measured from where the word begins, in the direction of reading.
+    """
+    gaze, layout = trace.gaze, trace.layout
+    counting = np.flatnonzero(~gaze.excluded)
+    presentation = trace.study.tables.presentations.of_fixation[counting]
+    earlier = np.where(ragged.run_starts(presentation), -1, np.roll(counting, 1))
+    before = ragged.scatter(earlier, counting, len(word), -1)
+    from_x, from_y = ragged.take_or_nan(gaze.x, before), ragged.take_or_nan(gaze.y, before)
+    from_line = ragged.take_or(gaze.line, before, -1)
+
+    block = ragged.take_or(layout.lines.block, gaze.line, -1)
+    block = np.where(word >= 0, ragged.take_or(layout.words.block, word, -1), block)
+    # Pixels to a character, negative where the text runs from right to left.
+    step = ragged.take_or_nan(layout.blocks.character * layout.blocks.direction, block)
+    left, right = (ragged.take_or_nan(x, word) for x in (layout.words.left, layout.words.right))
+    beginning = np.where(step > 0, left, right)
+    same_line = (from_line == gaze.line) & (from_line >= 0)
+    same_paragraph = (from_line >= 0) & (gaze.line >= 0)
+    same_paragraph &= ragged.take_or(layout.lines.block, from_line, -1) == block
+    back = np.where(same_line, (gaze.x - from_x) / step < 0, gaze.line < from_line)
+    return {
+        "landing_position": (gaze.x - beginning) / step,
+        "launch_distance": np.where(same_line, (beginning - from_x) / step, np.nan),
+        "saccade_length": np.hypot(gaze.x - from_x, gaze.y - from_y) / abs(step),
+        "regression": np.where(same_paragraph, back, np.nan),
+    }

@@ -26,6 +26,22 @@ def similarities(
     the words into runs. A cosine is NaN where either side is unknown.
     """
     vectors = space.vectors(spellings)
+    product, cosine = _with_goals(space, vectors, token, goal_texts, goal)
+    running_product, squared_norm = _running_sums(vectors, token, product, offsets, progress)
+    return cosine, _cosine(running_product, squared_norm)
+
+
+def word_cosines(
+    space: Space, spellings: list[str], token: Ints, goal_texts: list[str], goal: Ints
+) -> Floats:
+    """The first result of `similarities` alone."""
+    return _with_goals(space, space.vectors(spellings), token, goal_texts, goal)[1]
+
+
+def _with_goals(
+    space: Space, vectors: Floats, token: Ints, goal_texts: list[str], goal: Ints
+) -> tuple[Floats, Floats]:
+    """Each word's product with its goal's unit vector, and its cosine."""
     goals = unit(space.vectors([*goal_texts, ""]))  # the last, for goal -1, is unknown
     pair = ragged.group_ids(token, goal)
     distinct = ragged.first_rows(pair)
@@ -34,9 +50,7 @@ def similarities(
         for some in np.array_split(distinct, len(distinct) // _AT_ONCE + 1)
     ]
     product = np.concatenate(products)[pair]
-    running_product, squared_norm = _running_sums(vectors, token, product, offsets, progress)
-    own_norm = np.einsum("ij,ij->i", vectors, vectors)[token]
-    return _cosine(product, own_norm), _cosine(running_product, squared_norm)
+    return product, _cosine(product, np.einsum("ij,ij->i", vectors, vectors)[token])
 
 
 def _cosine(product: Floats, squared_norm: Floats) -> Floats:

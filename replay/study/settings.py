@@ -7,8 +7,14 @@ from msgspec import Meta
 
 from replay.errors import InputError
 from replay.options import Options, about
+from replay.study.exclusion_rules import ExclusionRule
 
 LARGEST_PRIOR = 1_000_000
+# Those that matter in a study with no goal.
+READING_SETTINGS = (
+    *("window_left", "window_right", "boxes", "lines", "reach_vertical", "reach_sideways"),
+    *("short_fixations", "shortest", "merge_within", "long_fixations", "longest", "regions"),
+)
 
 Characters = Annotated[float, Meta(ge=0, le=100)]
 Cosine = Annotated[float, Meta(ge=-1, le=1)]
@@ -49,6 +55,13 @@ class Settings(Options, frozen=True):
     merge_within: Annotated[
         float, Meta(ge=0, le=1000), about("Merge within", "pixels to the neighbour merged into")
     ] = 20.0
+    long_fixations: Annotated[
+        Literal["keep", "drop"],
+        about("Long fixations", "what to do with fixations over the longest duration"),
+    ] = "keep"
+    longest: Annotated[
+        float, Meta(ge=100, le=100_000), about("Longest", "ms over which a fixation is long")
+    ] = 800.0
     space: Annotated[
         str,
         about(
@@ -91,10 +104,24 @@ class Settings(Options, frozen=True):
         Literal["sim", "relevance"],
         about("Judge paragraphs by", "what makes a paragraph a success for the searcher"),
     ] = "sim"
+    regions: Annotated[
+        str,
+        about("Regions", "a column of the stimuli whose runs of one value are measured as wholes"),
+    ] = ""
+    exclude_screens: Annotated[
+        tuple[str, ...],
+        about("Exclude screens", 'by a measure of quality, as in "off_text>30"'),
+    ] = ()
+    exclude_participants: Annotated[
+        tuple[str, ...],
+        about("Exclude participants", 'by a measure of quality, as in "calibration_error>1"'),
+    ] = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
         check_searcher(self.a, self.b, self.pi)
+        for rule in (*self.exclude_screens, *self.exclude_participants):
+            ExclusionRule.of(rule)
         if self.weak > self.strong:
             raise InputError(f"weak ({self.weak:g}) must not be above strong ({self.strong:g})")
 

@@ -14,6 +14,7 @@ from replay.study.corrections import Corrections
 from replay.study.excerpt import Excerpt, whole_trials
 from replay.study.settings import Settings
 from replay.study.tables import MODEL_WRITTEN, SIMULATED, Tables
+from replay.study.variables import Variables
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,6 +38,15 @@ class Study:
     folder: Path | None = None
     notes: tuple[str, ...] = ()  # what loading decided or passed over, such as an encoding
     excerpt: Excerpt | None = None  # for trials that were taken out of a larger study
+    _variables: Variables | None = field(default=None, compare=False)  # handed on by an edit
+
+    def __post_init__(self) -> None:
+        if not self._variables or self._variables.tables is not self.tables:
+            object.__setattr__(self, "_variables", Variables(self.tables))
+
+    @property
+    def variables(self) -> Variables:
+        return self._variables or Variables(self.tables)
 
     def __repr__(self) -> str:
         return f"<Study of {self.describe()}>"

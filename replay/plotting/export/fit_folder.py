@@ -2,17 +2,20 @@
 
 from pathlib import Path
 
+import pandas as pd
+
 from replay.fitting import r_script, report
 from replay.fitting.fit import Fit
 from replay.formats import results
-from replay.formats.output import saving_results, write_csv
+from replay.formats.column_meanings import write_tables
+from replay.formats.output import file_names, saving_results
 from replay.formats.studies import study_file, study_folder
 from replay.plotting.charts.scene import charts_of
 from replay.plotting.export import figure_files
 from replay.plotting.export.figures import Figures
 from replay.plotting.figure_options import ONE_COLUMN, TWO_COLUMNS, FigureOptions
 from replay.plotting.panels import FIT_PANELS
-from replay.progress import Progress
+from replay.progress import Progress, part
 
 _TABLES = (
     "stops",
@@ -27,19 +30,31 @@ _TABLES = (
 
 def write(fit: Fit, folder: Path, progress: Progress) -> None:
     study_folder.protect_sources(fit.analysis.study, folder)
-    summary = report.summary(fit) | results.provenance(fit.analysis)
+    names = file_names(f"{fit.options.by}-{value or 'none'}" for value in fit.groups)
+    groups = {name: one for name, one in zip(names, fit.groups.values(), strict=True) if one}
+    by_value = fit.by_value
+    if by_value is not None:
+        by_value = by_value.assign(folder=[name if name in groups else "" for name in names])
     with saving_results(folder, "fit") as scratch:
-        (scratch / "fit.json").write_bytes(study_file.to_json(summary))
-        (scratch / "methods.txt").write_text(report.methods(fit) + "\n", "utf-8", newline="\n")
-        if script := r_script.script(fit.comparison):
-            (scratch / "stops.R").write_text(script, "utf-8", newline="\n")
-        for name in _TABLES:
-            if (table := getattr(fit, name)) is not None:
-                write_csv(table, scratch / f"{name}.csv")
-        for n, panel in enumerate(FIT_PANELS):
-            progress(n / len(FIT_PANELS), "Drawing figures")
-            _draw(fit, panel, scratch)
+        share = 1 / (len(groups) + 1)
+        _fill(fit, scratch, by_value, part(progress, 0, share))
+        for done, (name, one) in enumerate(groups.items(), 1):
+            (scratch / name).mkdir()
+            _fill(one, scratch / name, None, part(progress, done * share, (done + 1) * share))
         progress(1, "Saving")
+
+
+def _fill(fit: Fit, folder: Path, by_value: pd.DataFrame | None, progress: Progress) -> None:
+    summary = report.summary(fit) | results.provenance(fit.analysis)
+    (folder / "fit.json").write_bytes(study_file.to_json(summary))
+    (folder / "methods.txt").write_text(report.methods(fit) + "\n", "utf-8", newline="\n")
+    if script := r_script.script(fit.comparison):
+        (folder / "stops.R").write_text(script, "utf-8", newline="\n")
+    tables = {name: getattr(fit, name) for name in _TABLES}
+    write_tables(tables | {"by_value": by_value}, folder, "fit_columns.csv")
+    for n, panel in enumerate(FIT_PANELS):
+        progress(n / len(FIT_PANELS), "Drawing figures")
+        _draw(fit, panel, folder)
 
 
 def _draw(fit: Fit, panel: str, folder: Path) -> None:

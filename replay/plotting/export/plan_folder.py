@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from replay.formats.output import saving_results, write_csv
+from replay.formats.column_meanings import write_tables
+from replay.formats.output import saving_results
 from replay.formats.studies import study_file
 from replay.formats.studies.named_files import without_folders
 from replay.plotting.charts.power_plot import power_plot
@@ -25,6 +26,6 @@ def write(plan: Plan, folder: Path) -> None:
     sheet = Sheet([power_plot(plan)], FigureOptions(width_mm=ONE_COLUMN), "Simulated readers")
     with saving_results(folder, "plan") as scratch:
         (scratch / "plan.json").write_bytes(study_file.to_json(about))
-        write_csv(plan.curve, scratch / "power.csv")
+        write_tables({"power": plan.curve}, scratch, "plan_columns.csv")
         for kind in ("pdf", "png"):
             (scratch / f"power.{kind}").write_bytes(figure_files.encode(sheet, kind, about))

@@ -1,0 +1,130 @@
+"""How the data were treated, in sentences for a paper's methods."""
+
+import pandas as pd
+
+from replay.analysis.analysis import Analysis
+from replay.analysis.exclusions import FIXATIONS, PARTICIPANTS, SCREENS
+from replay.phrases import counted, listed
+from replay.version import __version__
+
+_SPACES = {
+    "en": "Replay's bundled English space (calibrated word embeddings, not LSA",
+    "fr": "Replay's bundled French space (calibrated word embeddings, not LSA",
+}
+_LINES = {
+    "auto": "by Replay's drift correction, a hidden Markov model over lines that follows the "
+    "tracker's vertical error across a reader's screens, and assumes neither that every line is "
+    "read nor that it is read once",
+    "nearest": "by proximity, with no drift correction",
+}
+
+
+def paragraphs(analysis: Analysis) -> list[str]:
+    """The data and their treatment; then, where there are goals, the models' constants."""
+    notice = analysis.study.notice
+    parts = (
+        f"{notice}: these are not observations." if notice else "",
+        f"Eye movements were analysed with Replay {__version__}.",
+        sample(analysis),
+        _lines(analysis),
+        exclusions(analysis.excluded),
+        _remaining(analysis),
+    )
+    has_goal = bool(analysis.study.tables.presentations.goals[1])
+    return [" ".join(filter(None, parts)), *([_models(analysis)] if has_goal else [])]
+
+
+def exclusions(counts: pd.DataFrame) -> str:
+    """From `Exclusions.counts`."""
+    sentences: list[str] = []
+    for kind in (PARTICIPANTS, SCREENS, FIXATIONS):
+        rows = counts[counts["excluded"] == kind]
+        each = [
+            f"{row['reason']}, {row[kind]:,} ({row['percent']:.1f}%)"
+            for row in rows.to_dict("records")
+        ]
+        total = f"{counted(int(rows[kind].sum()), kind[:-1])} ({rows['percent'].sum():.1f}%)"
+        verb = "We also excluded" if sentences else "We excluded"
+        if len(each) == 1:
+            sentences.append(f"{verb} {total}: {rows['reason'].iloc[0]}.")
+        elif each:
+            sentences.append(f"{verb} {total}: {'; '.join(each)}.")
+    return " ".join(sentences) or "No participant, screen or fixation was excluded."
+
+
+def sample(analysis: Analysis) -> str:
+    return f"{_selection(analysis)} {_recording(analysis)}".strip()
+
+
+def _selection(analysis: Analysis) -> str:
+    values: dict[str, list[str]] = {}
+    for name, value in map(analysis.study.variables.parts, analysis.where):
+        values.setdefault(name, []).append(f"“{value}”")
+    conditions = listed(f"{name} was {listed(some, 'or')}" for name, some in values.items())
+    return conditions and f"We took the trials in which {conditions}."
+
+
+def _recording(analysis: Analysis) -> str:
+    table = analysis.quality
+    sizes = listed(
+        counted(int(count), noun)
+        for count, noun in (
+            (len(table), "participant"),
+            (table["screens"].sum(), "screen"),
+            (table["fixations"].sum(), "fixation"),
+        )
+    )
+    errors = table["calibration_error"].dropna()
+    spread = f" (from {errors.min():.2f}° to {errors.max():.2f}°)" if len(errors) > 1 else ""
+    error = f" Participants' mean calibration error was {errors.mean():.2f}°{spread}."
+    return f"There were {sizes}.{error if len(errors) else ''}"
+
+
+def _lines(analysis: Analysis) -> str:
+    study = analysis.study
+    corrected = sum(
+        bool(any(edit.shift) or any(one.position or one.line for one in edit.fixations))
+        for presentation, edit in study.corrections.applying(study.tables).items()
+        if analysis.selected[presentation]
+    )
+    share = corrected / analysis.selected.sum()
+    by_hand = f" We corrected {counted(corrected, 'screen')} ({share:.1%}) by hand."
+    settings = study.settings
+    merging = (
+        f" A fixation under {settings.shortest:g} ms was merged into a neighbour within "
+        f"{settings.merge_within:g} px, or else dropped."
+    )
+    return (
+        f"Fixations were assigned to lines {_LINES[settings.lines]}.{by_hand if corrected else ''}"
+        f"{merging if settings.short_fixations == 'merge' else ''}"
+    )
+
+
+def _remaining(analysis: Analysis) -> str:
+    if not analysis.excluded[FIXATIONS].sum():
+        return ""
+    presentations = analysis.study.tables.presentations
+    kept = analysis.counted[presentations.of_fixation] & ~analysis.trace.gaze.excluded
+    people = presentations.table["participant"][analysis.counted].nunique()
+    return (
+        f"That left {counted(int(kept.sum()), 'fixation')} on "
+        f"{counted(int(analysis.counted.sum()), 'screen')}, by {counted(people, 'participant')}."
+    )
+
+
+def _models(analysis: Analysis) -> str:
+    settings, space = analysis.study.settings, analysis.space
+    kind = f"{_SPACES[space.name]}; " if space.name in _SPACES else f"the space “{space.name}” ("
+    checksum = f", SHA-256 {space.checksum[:12]}" if space.checksum else ""
+    return (
+        "Stops were modelled after López-Orozco, Guérin-Dugué and Lemaire (2012) and Kantor "
+        "(1987). A word was processed when its first third or last "
+        f"two thirds lay within {settings.window_left:g} characters behind and "
+        f"{settings.window_right:g} ahead of a fixation. Similarity to the goal was the cosine of "
+        f"summed word vectors in {kind}{space.table.shape[1]} dimensions{checksum}). Gap was the "
+        "absolute difference between the current and the prior paragraph's similarities; prior "
+        f"paragraphs were strong above {settings.strong:g} and weak below {settings.weak:g}. Rank "
+        f"counted {settings.rank}. A content word was a success from a cosine of "
+        f"{settings.success:g}, and otherwise a failure; the searcher's prior was "
+        f"Beta({settings.a}, {settings.b})."
+    )
