@@ -18,6 +18,7 @@ from replay.app.workspace import Workspace
 from replay.errors import InputError
 from replay.formats import limits, spaces
 from replay.formats.studies import study_file, study_folder, study_writing
+from replay.formats.studies.plausibility import Gate
 from replay.formats.studies.study_folder import EXAMPLE, HOMES
 from replay.progress import Progress, part
 from replay.semantics.space import NO_SPACE
@@ -32,10 +33,12 @@ class _Loaded(NamedTuple):
     presentation: int
     trial: Analysis
     problem: str
+    gate: Gate
 
 
 def _load(folder: Path, presentation: int, progress: Progress) -> _Loaded:
-    study, problem = study_folder.load(folder, part(progress, 0, 0.8)), ""
+    # An implausible study opens too, so that its fault can be seen and settled.
+    (study, gate), problem = study_folder.read(folder, part(progress, 0, 0.8)), ""
     try:
         space = spaces.for_study(study, part(progress, 0.8, 1))
     except InputError as error:
@@ -43,11 +46,12 @@ def _load(folder: Path, presentation: int, progress: Progress) -> _Loaded:
         space, problem = NO_SPACE, f"{error} Until another space is chosen, there is no Gap."
     presentation = presentation if 0 <= presentation < len(study.tables.presentations) else 0
     trial = Analysis.of(study.trials_of(np.array([presentation])), space)
-    return _Loaded(study, presentation, trial, problem)
+    return _Loaded(study, presentation, trial, problem, gate)
 
 
 class Files(QObject):
     remembered = Signal()
+    gated = Signal(object)  # the gate of the study that has just been opened
 
     def __init__(self, workspace: Workspace, memory: Memory) -> None:
         super().__init__(workspace)
@@ -106,6 +110,7 @@ class Files(QObject):
         def done(loaded: _Loaded) -> None:
             self.saver.save()
             self.state.open(loaded.study, loaded.presentation, loaded.trial)
+            self.gated.emit(loaded.gate)
             self.state.seek(place.fixation)
             self.workspace.trial_list.show_listing(place.listing)
             self._remember()

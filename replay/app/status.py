@@ -8,9 +8,11 @@ from replay.app.core.jobs import Work
 from replay.app.core.state import State
 from replay.app.parts import messages, widgets
 from replay.app.parts.job_bar import JobBar
+from replay.formats.studies.plausibility import Gate
 from replay.phrases import number
 from replay.plotting.charts import labels
 from replay.plotting.charts.searcher_plots import Search
+from replay.progress import Progress
 
 
 def values(state: State) -> str:
@@ -58,6 +60,7 @@ class Banner(QFrame):
         self._dismissed: set[str] = set()
         self._problems: list[str] = []
         self._unsaved = ""
+        self._gate: Gate | None = None
         self.setLayout(
             widgets.row(
                 self.text, widgets.button("Dismiss", self._dismiss), margin=6, grow=self.text
@@ -72,13 +75,24 @@ class Banner(QFrame):
         self._unsaved = text
         self._show(self._problems)
 
+    def judge_by(self, gate: Gate) -> None:
+        self._gate = gate
+        self._soon.start()
+
     def _opened(self) -> None:
-        self._dismissed, self._unsaved = set(), ""
+        self._dismissed, self._unsaved, self._gate = set(), "", None
         self._show([])
 
     def _check(self) -> None:
-        if whole := self.state.fresh:
-            self.state.jobs.start(Work.CHECKS, lambda _: checks.problems(whole), self._show)
+        whole, gate, study = self.state.fresh, self._gate, self.state.study
+
+        def problems(_: Progress) -> list[str]:
+            faults = gate.faults(study.corrections) if gate else []
+            wrong = [f"Results are wrong until this is settled. {fault}" for fault in faults]
+            return [*wrong, *(checks.problems(whole) if whole else []), *study.notes]
+
+        if whole or not self._problems:
+            self.state.jobs.start(Work.CHECKS, problems, self._show)
 
     def _show(self, problems: list[str]) -> None:
         self._problems = problems

@@ -78,6 +78,7 @@ class Record:
 @dataclass
 class ImportLog:
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # the notes that the user should check
     left_out: dict[tuple[str, str], list[int]] = field(default_factory=dict)
     # For the dialog: what was taken for each of our columns, and what else could be.
     mapping: dict[str, str] = field(default_factory=dict)

@@ -8,11 +8,12 @@ from pathlib import Path
 from replay.errors import InputError
 from replay.formats import limits, stream
 from replay.formats.decoding import read_text
-from replay.formats.studies.study_folder import TABLE_SUFFIXES, data_files
+from replay.formats.studies.study_tables import TABLE_SUFFIXES
 from replay.formats.tables.table import Table, read_table
 from replay.importing.import_options import ImportOptions
 from replay.importing.trackers import asc_lines, vendors
 from replay.importing.trackers.asc_lines import Events
+from replay.importing.trackers.samples_table import SampleTable
 from replay.progress import Progress, part, silent
 
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
@@ -30,6 +31,7 @@ class Sources:
     tables: list[Table] = field(default_factory=list)
     area_files: list[Path] = field(default_factory=list)
     pictures: list[Path] = field(default_factory=list)
+    samples: list[SampleTable] = field(default_factory=list)
     texts: dict[Path, str] = field(default_factory=dict)
 
 
@@ -39,7 +41,7 @@ def read(
     """A folder stands for the data files in it."""
     paths: dict[Path, Path] = {}
     for place in places:
-        inside = data_files(place, _IN_FOLDERS) if place.is_dir() else [place]
+        inside = [p for p in sorted(place.iterdir()) if p.suffix in _IN_FOLDERS] if place.is_dir() else [place]
         paths |= {path.resolve(): path for path in inside}
         limits.check_count(place, len(paths), MOST_FILES, "files")
     sources = Sources()

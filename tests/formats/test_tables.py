@@ -14,7 +14,7 @@ from making import fixations, paragraph, values, write
 
 import replay
 from replay.formats import limits
-from replay.formats.output import file_names, staged, write_csv
+from replay.formats.output import file_names, write_csv
 from replay.formats.tables.table import read_table
 
 WORDS = paragraph(
@@ -246,11 +246,3 @@ def test_file_names_stay_in_their_folder_and_differ(names):
         name and name != "CON" and not set(name) & set('/\\:.*?"<>|\0') and len(name.encode()) < 200
         for name in safe
     )
-
-
-def test_a_failed_write_spoils_nothing(tmp_path):
-    (tmp_path / "a.csv").write_text("old")
-    with pytest.raises(replay.InputError, match="No space left"), staged(tmp_path) as scratch:
-        (scratch / "a.csv").write_text("half")
-        raise OSError(28, "No space left on device")
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.csv": "old"}

@@ -1,33 +1,12 @@
 """What must hold across a study's tables for its results to mean anything."""
 
-from dataclasses import dataclass
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
 from replay import ragged
-from replay.arrays import Bools, Ints
-from replay.errors import InputError
 from replay.formats import limits
-from replay.study.tables import BOX, FIXATION_COLUMNS, Presentations, Tables
-
-
-@dataclass(frozen=True)
-class StackedTable:
-    """The tables of one folder, end to end, remembering where each row came from."""
-
-    frame: pd.DataFrame
-    paths: list[Path]
-    file: Ints
-    line: Ints
-
-    def refuse(self, wrong: Bools, problem: str, rows: Ints | None = None) -> None:
-        """Raises for the first wrong row. `{name}` in the problem stands for that column's cell."""
-        if wrong.any():
-            row = int(wrong.argmax() if rows is None else rows[wrong.argmax()])
-            place = f"{self.paths[self.file[row]]}, line {self.line[row]}"
-            raise InputError(f"{place}: {problem.format_map(self.frame.iloc[row])}")
+from replay.formats.studies.stacked_table import StackedTable
+from replay.study.tables import BOX, Tables
 
 
 def check_screens(words: StackedTable) -> None:
@@ -80,26 +59,3 @@ def check_sessions(sessions: StackedTable, tables: Tables) -> None:
     words = np.diff(tables.screens.offsets)[presentations.screen].sum()
     limits.check_count(folder, longest, limits.FIXATIONS_ON_A_SCREEN, "fixations on one screen")
     limits.check_count(folder, words, limits.WORDS_SHOWN, "words shown in all")
-    _refuse_copies(sessions, presentations)
-    if "start" in sessions.frame:
-        backwards = np.diff(tables.column("start"), prepend=0) < 0
-        sessions.refuse(
-            backwards & ~ragged.run_starts(presentations.of_fixation),
-            "“start” goes back in time, to {start:g}. Sort the rows by time, or give a second "
-            "reading of a screen its own trial.",
-            presentations.rows,
-        )
-
-
-def _refuse_copies(sessions: StackedTable, presentations: Presentations) -> None:
-    """A screen that begins with the same fixation in two files."""
-    file = sessions.file[presentations.rows]
-    pieces = np.flatnonzero(ragged.run_starts(presentations.of_fixation, file))
-    starts = sessions.frame[list(FIXATION_COLUMNS)].take(presentations.rows[pieces])
-    alike = starts.groupby(list(starts), dropna=False).ngroup().to_numpy()
-    sessions.refuse(
-        pd.Series(file[pieces]).groupby(alike).transform("first").to_numpy() != file[pieces],
-        "this fixation of participant “{participant}” is in another table too. Remove the copy "
-        "from the folder.",
-        presentations.rows[pieces],
-    )

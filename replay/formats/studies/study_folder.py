@@ -1,30 +1,31 @@
 """A study on disk: a folder with stimuli/ and sessions/, each holding tables."""
 
-from collections.abc import Callable, Collection
+import unicodedata
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
 import pyarrow as pa
 
-from replay.arrays import Ints
 from replay.errors import InputError
-from replay.formats import limits
-from replay.formats.studies import study_file
-from replay.formats.studies.consistency import StackedTable, check_screens, check_sessions
-from replay.formats.studies.study_reading import read_fixations, read_words
+from replay.formats import transaction
+from replay.formats.decoding import check_encoding
+from replay.formats.studies import settling, study_file
+from replay.formats.studies.consistency import check_screens, check_sessions
+from replay.formats.studies.plausibility import Gate
+from replay.formats.studies.study_tables import SESSIONS, STIMULI, TableFolder
+from replay.formats.studies.study_tables import data_files as data_files
 from replay.progress import Progress, part, silent
 from replay.study.study import Study
 from replay.study.tables import Tables
 
 HOMES = "stimuli", "sessions"
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xls", ".xlsx")
 _PACKAGE = Path(__file__).resolve().parents[2]
 # The wheel carries the example inside the package; a checkout has it at the top.
 EXAMPLE = _PACKAGE / "example" if (_PACKAGE / "example").is_dir() else _PACKAGE.parent
 
 
 def is_study(folder: Path) -> bool:
+    transaction.recover(folder)
     return all((folder / name).is_dir() for name in HOMES)
 
 
@@ -36,57 +37,45 @@ def check_is_study(folder: Path) -> None:
         )
 
 
-def load(folder: Path, progress: Progress = silent) -> Study:
+def load(folder: Path, progress: Progress = silent, encoding: str = "") -> Study:
+    """`encoding` overrides that of the study's settings."""
+    study, gate = read(folder, progress, encoding)
+    gate.check(study.corrections)
+    return study
+
+
+def read(folder: Path, progress: Progress = silent, encoding: str = "") -> tuple[Study, Gate]:
+    """The study as it is, even if it is implausible, and the gate that says whether it is."""
     check_is_study(folder)
     saved = study_file.read(folder)
-    words = _join(folder / "stimuli", read_words, limits.WORDS, part(progress, 0, 0.4))
-    fixations = _join(
-        folder / "sessions", read_fixations, limits.FIXATIONS, part(progress, 0.4, 0.9)
-    )
+    settings = saved.settings.changed(encoding=encoding or saved.settings.encoding)
+    check_encoding(settings.encoding)
+    stimuli = TableFolder(folder, STIMULI, settings.encoding)
+    sessions = TableFolder(folder, SESSIONS, settings.encoding)
+    words, fixations = stimuli.read(part(progress, 0, 0.4)), sessions.read(part(progress, 0.4, 0.9))
     if fixations.frame.empty:
         raise InputError(f"{fixations.paths[0]}: there are no fixations. Add a row for each one.")
     progress(0.9, "Checking the study")
+    words, of_words = settling.words(words)
+    fixations, of_fixations = settling.sessions(fixations)
     tables = Tables(words.frame, fixations.frame)
     check_screens(words)
     check_sessions(fixations, tables)
     pa.default_memory_pool().release_unused()  # several times the tables' size, after parsing
-    return Study(tables, saved.settings, saved.corrections, folder.resolve())
+    notes = (*stimuli.notes, *sessions.notes, *of_words, *of_fixations)
+    study = Study(tables, settings, saved.corrections.matched(tables), folder.resolve(), notes)
+    return study, Gate(tables, words, fixations, tuple(sessions.faults))
 
 
-def data_files(folder: Path, suffixes: Collection[str] = TABLE_SUFFIXES) -> list[Path]:
-    """Without hidden files, office programs' lock files and notes."""
-    found = (p for p in folder.iterdir() if p.suffix.lower() in suffixes and p.is_file())
-    return sorted(p for p in found if not p.name.lower().startswith((".", "~", "readme", "licen")))
-
-
-def _join(
-    folder: Path, read: Callable[[Path], tuple[pd.DataFrame, Ints]], limit: int, progress: Progress
-) -> StackedTable:
-    if not (paths := data_files(folder)):
-        raise InputError(
-            f"{folder}: there is no table here. Add a .csv file, or use `replay import`."
-        )
-    frames, lines = [], []
-    for number, path in enumerate(paths):
-        progress(number / len(paths), f"Reading {path.name}")
-        frame, line = read(path)
-        frames.append(frame)
-        lines.append(line)
-        limits.check_count(folder, sum(map(len, lines)), limit, "rows")
-    file = np.repeat(np.arange(len(paths), dtype=np.int32), [len(line) for line in lines])
-    return StackedTable(_stack(frames), paths, file, np.concatenate(lines))
-
-
-def _stack(frames: list[pd.DataFrame]) -> pd.DataFrame:
-    """A column that is text in one table and numbers in another becomes text."""
-    joined = pd.concat([frame for frame in frames if len(frame)] or frames[:1], ignore_index=True)
-    for name in joined.columns[joined.dtypes.map(lambda kind: kind == np.dtype(object))]:
-        cells = joined[name].map(lambda v: f"{v:.15g}" if isinstance(v, float) else v, "ignore")
-        joined[name] = cells.astype("str")
-    # Taking a trial's rows is slow from text that is held in many pieces.
-    for name in joined.columns[joined.dtypes == "str"]:
-        joined[name] = pd.Series(pa.table({name: joined[name]})[0].combine_chunks(), dtype="str")
-    return joined
+def in_encoding(study: Study, encoding: str) -> Study:
+    """With its tables read again, if that is not the encoding in its settings."""
+    if not study.folder or encoding in ("", study.settings.encoding):
+        return study
+    again = load(study.folder, encoding=encoding)
+    corrections = study.corrections.matched(again.tables)
+    return replace(
+        again, settings=study.settings.changed(encoding=encoding), corrections=corrections
+    )
 
 
 def picture(study: Study, name: object) -> Path | None:
@@ -95,7 +84,9 @@ def picture(study: Study, name: object) -> Path | None:
     if not isinstance(name, str) or not study.folder or name.startswith(("//", "\\\\")):
         return None
     homes = study.folder / "stimuli", study.folder
-    return next(filter(Path.is_file, (home / name.replace("\\", "/") for home in homes)), None)
+    # A Mac writes a file's accents apart from their letters.
+    names = (unicodedata.normalize(form, name.replace("\\", "/")) for form in ("NFC", "NFD"))
+    return next(filter(Path.is_file, (home / name for name in names for home in homes)), None)
 
 
 def pictures(study: Study) -> set[Path]:

@@ -1,14 +1,11 @@
 """One table of a study's stimuli/ or sessions/, with each column in its type."""
 
-import unicodedata
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from replay.arrays import Ints
 from replay.formats import limits
-from replay.formats.tables.table import read_table
+from replay.formats.tables.table import Table
 from replay.study.tables import (
     BOX,
     FIXATION_COLUMNS,
@@ -19,8 +16,7 @@ from replay.study.tables import (
 )
 
 
-def read_words(path: Path) -> tuple[pd.DataFrame, Ints]:
-    table = read_table(path, WORD_COLUMNS, most_rows=limits.WORDS)
+def read_words(table: Table) -> pd.DataFrame:
     theirs = dict(zip(WORD_COLUMNS, table.require(WORD_COLUMNS), strict=True))
     frame = pd.DataFrame({"screen": table.filled(theirs["screen"])})
     for name in WORD_COLUMNS[1:]:
@@ -39,16 +35,15 @@ def read_words(path: Path) -> tuple[pd.DataFrame, Ints]:
             frame[name] = table.text(column, optional=name != "relevance")
     if "goal" in frame:
         code, goals = pd.factorize(frame["goal"])
-        tidy = [unicodedata.normalize("NFC", " ".join(goal.split())) for goal in goals]
+        tidy = [" ".join(goal.split()) for goal in goals]
         frame["goal"] = pd.array(tidy, dtype="str").take(code, allow_fill=True)
     for column in table.columns:
         if column not in theirs.values():
             frame[column] = table.text(column)
-    return frame, table.lines
+    return frame
 
 
-def read_fixations(path: Path) -> tuple[pd.DataFrame, Ints]:
-    table = read_table(path, FIXATION_COLUMNS, most_rows=limits.FIXATIONS)
+def read_fixations(table: Table) -> pd.DataFrame:
     ours = dict(zip(table.require(FIXATION_COLUMNS), FIXATION_COLUMNS, strict=True))
     ours |= {column: name for name in FIXATION_OPTIONS if (column := table.find(name))}
     frame: dict[str, Any] = {}
@@ -63,4 +58,4 @@ def read_fixations(path: Path) -> tuple[pd.DataFrame, Ints]:
             frame[name] = pd.Series(values)
         else:
             frame[name] = table.text(column, True) if name == "choice" else table.variable(column)
-    return pd.DataFrame(frame, copy=False), table.lines
+    return pd.DataFrame(frame, copy=False)

@@ -1,0 +1,180 @@
+"""What cannot be the words of a text that somebody read.
+
+Each check gives a message with the place, the cause and the remedy, or "" if all is well.
+"""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from replay import ragged
+from replay.arrays import Bools, Floats, Ints
+from replay.formats.studies.stacked_table import StackedTable
+from replay.reading.layout import find_lines, is_vertical
+from replay.semantics import tokens
+from replay.study.tables import BOX, Screens
+
+_REGION = re.compile(r"(?i)(ia|aoi|roi|region|area|rect\w*|interest.?area|line|box)[ _.-]?\d+")
+_LINE = 4  # words in a box; fewer may be a name or a phrase
+_PILED = 0.6  # of the narrower box; padding overlaps less
+_JUMBLED = 0.15  # of a paragraph's words step backwards; in a sorted list, half do
+_FEW = 3  # odd boxes, which an ordinary screen may have
+VERTICAL = (
+    "the text runs vertically, which Replay's models of lines and of the perceptual window do not "
+    "cover. Keep only the horizontal screens."
+)
+
+
+def is_region(label: str) -> bool:
+    """A name or a number for an area, where its word should be."""
+    return bool(_REGION.fullmatch(label))
+
+
+def is_line(label: str) -> bool:
+    return len(re.split(r"[\s_^]+", label)) >= _LINE
+
+
+def is_letter(label: str) -> bool:
+    """One Chinese character may well be a word."""
+    return tokens.length(label) == 1 and not tokens.unspaced(label)
+
+
+class Boxes:
+    """The words of some screens, paragraph by paragraph. Each array is (words,)."""
+
+    def __init__(self, words: StackedTable, screens: Screens, shown: Bools) -> None:
+        """`shown` is (screens,)."""
+        screen = ragged.group_of_rows(screens.offsets)
+        rows, screen = screens.rows[shown[screen]], screen[shown[screen]]
+        block = ragged.group_ids(screen, ragged.group_ids(words.frame["paragraph"])[rows])
+        order = np.argsort(block, kind="stable")
+        self.words, self.rows = words, rows[order]
+        self.screen, self.block = screen[order], block[order]
+        self.box = np.array([words.frame[name].to_numpy(float)[self.rows] for name in BOX])
+        token, spellings = pd.factorize(words.frame["word"])
+        self.token, self.spellings = token[self.rows], spellings.tolist()
+
+    def each(self, test: Callable[[str], float]) -> Floats:
+        return np.array([test(word) for word in self.spellings])[self.token]
+
+    def mostly(self, flags: Floats | Bools, group: Ints, share: float = 0.5) -> Bools:
+        """For each word, whether more than this share of its group is flagged."""
+        return np.asarray(np.bincount(group, flags) > share * np.bincount(group))[group]
+
+    def fault(self, wrong: Bools, problem: str) -> str:
+        return self.words.fault(wrong, problem, self.rows)
+
+
+def faults(words: StackedTable, screens: Screens, shown: Bools) -> list[str]:
+    """At most one, since boxes that are not words are usually out of order too."""
+    if not np.diff(screens.offsets)[shown].any():
+        return []
+    boxes, checks = Boxes(words, screens, shown), (_not_words, _piled, _vertical, _out_of_order)
+    return list(filter(None, (check(boxes) for check in checks)))[:1]
+
+
+def _not_words(boxes: Boxes) -> str:
+    remedy = (
+        "Give a box for each word, or import the screen's text with its picture or font (see "
+        "“Word boxes” in the manual)."
+    )
+    region, line = boxes.each(is_region), boxes.each(is_line)
+    if message := boxes.fault(
+        boxes.mostly(region, boxes.screen) & (region > 0),
+        f"“{{word}}” on screen “{{screen}}” names a region, and is no word of its text. {remedy}",
+    ) or boxes.fault(
+        boxes.mostly(line, boxes.screen) & (line > 0),
+        f"the box of “{{word}}” on screen “{{screen}}” holds a line, not a word. {remedy}",
+    ):
+        return message
+    # Letters with a space between them are a string of one-letter words.
+    left, _, right, _ = boxes.box
+    gap = np.maximum(left - np.roll(right, 1), np.roll(left, 1) - right)
+    follows = ~ragged.run_starts(boxes.block)
+    letter = boxes.each(is_letter) > 0
+    several = np.bincount(boxes.screen)[boxes.screen] > _FEW
+    letters = boxes.mostly(letter, boxes.screen, 0.9) & several
+    letters &= boxes.mostly(follows & (gap < (right - left) / 2), boxes.screen)
+    again = follows & (boxes.token == np.roll(boxes.token, 1))
+    # A row for each character may stand under the name of its word.
+    lengths = boxes.each(tokens.length)
+    run = np.cumsum(~again)
+    spelt = (np.bincount(run)[run] == lengths) & (lengths > 1)
+    spelt &= boxes.mostly(follows & (gap < (right - left) / 10), boxes.screen)
+    return boxes.fault(
+        letters | (boxes.mostly(spelt, boxes.screen) & several),
+        "the boxes of screen “{screen}” hold single letters, not words. Join them into words: "
+        "`replay import` does so where the spaces show, or if given the text in a .txt file of "
+        "the screen's name.",
+    )
+
+
+def _piled(boxes: Boxes) -> str:
+    line = find_lines(boxes.box, boxes.screen, boxes.screen.max() + 1)[0]
+    order = ragged.order_in_groups(line, boxes.box[0] + boxes.box[2])
+    box = boxes.box[:, order]
+    before, size = np.roll(box, 1, axis=1), box[2:] - box[:2]
+    shared = np.minimum(box[2:], before[2:]) - np.maximum(box[:2], before[:2])
+    covered = (shared > _PILED * np.minimum(size, np.roll(size, 1, axis=1))).all(axis=0)
+    # Padding overlaps too, but only with the next word, and both edges move on.
+    padded = (abs(np.diff(order, prepend=0)) == 1) & (box[0] > before[0]) & (box[2] > before[2])
+    piled = np.zeros(len(order), bool)
+    piled[order] = covered & ~padded & ~ragged.run_starts(line[order])
+    many = np.bincount(boxes.screen, piled)[boxes.screen] >= _FEW
+    return boxes.fault(
+        piled & (many | boxes.mostly(piled, boxes.screen, 0.2)),
+        "the box of “{word}” lies on top of another word's, as do others of screen “{screen}”. "
+        "These look like the words of several screens: give each its own name in a column "
+        "“screen”, or its own file.",
+    )
+
+
+def _vertical(boxes: Boxes) -> str:
+    _, top, _, bottom = boxes.box
+    stacked = boxes.mostly(np.diff(top, prepend=np.inf) > (bottom - top) / 2, boxes.block, 0.4)
+    vertical = np.zeros(len(top), bool)
+    for block in np.unique(boxes.block[stacked]):
+        span = slice(*np.searchsorted(boxes.block, [block, block + 1]))
+        words = [boxes.spellings[token] for token in boxes.token[span]]
+        vertical[span] = is_vertical(words, boxes.box[:, span].T)
+    return boxes.fault(vertical, f"on screen “{{screen}}”, {VERTICAL}")
+
+
+def _out_of_order(boxes: Boxes) -> str:
+    """A few misplaced words on the odd screen are in published data too, and only get a note."""
+    backward = backward_steps(boxes.box, boxes.block, boxes.each(direction))
+    usual = (np.bincount(boxes.block, backward) > 0).mean() >= 0.5
+    return boxes.fault(
+        backward & (usual | boxes.mostly(backward, boxes.block, _JUMBLED)),
+        "“{word}” stands before the word listed above it, so the words of screen “{screen}” are "
+        "not in reading order. Sort the rows as they are read, and give each paragraph or column "
+        "its own id.",
+    )
+
+
+def direction(word: str) -> int:
+    """1 for left to right, -1 for right to left, and 0 for a number or a sign."""
+    return -1 if tokens.right_to_left(word) else int(any(map(str.isalpha, word)))
+
+
+def backward_steps(box: Floats, block: Ints, script: Floats) -> Bools:
+    """(words,) which come before the word listed before them.
+
+    `box` is (4, words), `block` is sorted, and `script` is each word's `direction`.
+    """
+    line = find_lines(box, block, block.max() + 1)[0]
+    follows = ~ragged.run_starts(block)
+    # Footnote marks, numbers and words in another script may stand anywhere.
+    usual = np.where(np.bincount(block, script) < 0, -1, 1)[block]
+    judged = follows & (script == usual) & (np.roll(script, 1) == usual)
+    along = judged & (line == np.roll(line, 1))
+    against = along & (np.diff(box[0] + box[2], prepend=0) * usual < 0)
+    # Mirror writing, or Hebrew in Latin letters, runs the other way throughout.
+    mirrored = (np.bincount(block, against) == np.bincount(block, along))[block] & (usual > 0)
+    near, far = np.where(usual > 0, box[[0, 2]], -box[[2, 0]])
+    new_column = near > np.roll(ragged.running_maximum(far, block), 1)
+    rises = follows & (np.roll(box[1] + box[3], 1) - (box[1] + box[3]) > box[3] - box[1])
+    new_column &= np.bincount(block, rises)[block] < _FEW
+    return np.asarray((judged & rises & ~new_column) | (against & ~mirrored))
