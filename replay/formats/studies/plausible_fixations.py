@@ -160,7 +160,8 @@ def _overlaps(recorded: Recorded) -> str:
     step, duration = np.diff(recorded.start, prepend=np.nan), recorded.duration
     before = np.roll(duration, 1)
     allowed = np.maximum(_ROUNDING, np.minimum(before, duration) / 2)
-    overlap = recorded.follows & (before - step > allowed)
+    # A screen's first fixation can have begun before the first sample that was exported.
+    overlap = recorded.follows & np.roll(recorded.follows, 1) & (before - step > allowed)
     # Some programs note the time at which a fixation ends.
     as_ends = recorded.follows & (duration - step > allowed)
     together = recorded.follows & (step < 0.1 * np.minimum(before, duration))
