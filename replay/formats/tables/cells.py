@@ -63,6 +63,7 @@ def _find_header(path: Path, lines: list[str], expected: set[str]) -> tuple[int,
     candidates = []
     # R's write.table parts cells by spaces, but so are the words of a title.
     spaced = len(expected.intersection(_split(lines[0].lower(), " "))) > 2
+    spaced &= not any(mark in lines[0] for mark in _SEPARATORS)
     for separator in _SEPARATORS + " " * spaced:
         rows = [_split(line, separator) for line in lines]
         widths = [len(row) for row in rows if any(row)]
