@@ -1,93 +1,237 @@
-"""Scores `--lines auto` on a study with a `human_line` column, and cross-validates its parameters.
+"""Scores `--lines auto` on studies whose lines are known, and tunes it with each one left out.
 
-python scripts/fit_drift.py ../shared/data/studies/carr [--tune]
+    python scripts/fit_drift.py ../shared/data/studies            the shipped values
+    python scripts/fit_drift.py ../shared/data/studies --tune     about half an hour
+
+Every third reader is held back from all tuning, and scored separately.
 """
 
 import argparse
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass
+from pathlib import Path
 
+import clean_readers
 import numpy as np
+import pandas as pd
+from scipy.optimize import minimize
 
 import replay
 from replay import ragged
-from replay.reading import drift
+from replay.arrays import Floats
+from replay.progress import silent
+from replay.reading import gaze
+from replay.reading.drift import DOUBTFUL
+from replay.reading.drift.assignment import assign, doubt_of
+from replay.reading.drift.learning import learn
+from replay.reading.drift.parameters import SHIPPED, SHIPPED_DOUBT, DoubtWeights, DriftParameters
 from replay.reading.layout import lay_out
-from replay.reading.lines import nearest_block
+from replay.reading.lines import nearest_block, nearest_line
+from replay.study.study import Study
+from replay.study.tables import FIXATION_COLUMNS, WORD_COLUMNS, Tables
 
-CUTS = (1.0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
-FOLDS = 4
+SETS = ("carr", "oz", "two-lines", "culemann", "haskins")
+# Every third of these few readers would have been only easy ones.
+HELD_BACK = {"culemann": ["s13"], "haskins": ["s0090", "s0146", "s0169"]}
+CUTS = (0.2, 0.4, 0.6, 0.8)  # shares of each trial that are kept, as if the reader had stopped
+TUNING_CUTS = (0.25, 0.6)
+TUNING_FIXATIONS = 10_000  # of each set, shared equally among its readers
+SIMULATED_WEIGHT = 0.5  # of each kind of simulated reader, against a set
+LABEL_NOISE = 0.0025  # an error rate below which nothing is gained
+MISSED_ERROR = 3  # the weight of a wrong line against a right one, in fitting the doubt
 
-
-class Trials:
-    """Every trial, whole and cut, as separate screens."""
-
-    def __init__(self, folder: str) -> None:
-        study = replay.load(folder)
-        tables, presentations = study.tables, study.tables.presentations
-        self.layout, self.count = lay_out(tables, "centred"), len(presentations)
-        starts, lengths = presentations.offsets[:-1], np.diff(presentations.offsets)
-        ends = np.concatenate([starts + (lengths * cut).astype(int) for cut in CUTS])
-        self.piece, rows = ragged.expand_ranges(np.tile(starts, len(CUTS)), ends)
-        self.x, self.y, self.human = (tables.column(n)[rows] for n in ("x", "y", "human_line"))
-        screen = presentations.screen[presentations.of_fixation[rows]]
-        self.block = nearest_block(self.layout, screen, self.x, self.y, study.settings)
-        self.reader = ragged.group_ids(presentations.table["participant"])
-
-    def score(self, model: drift.Model, shift: float = 0) -> np.ndarray:
-        """Right and kept fixations, by cut and trial."""
-        on = self.block >= 0
-        y = self.y + shift * self.layout.blocks.pitch[self.block]
-        line = drift.correct(
-            self.layout, self.piece[on], self.block[on], self.x[on], y[on], model=model
-        )[0]
-        right = line - self.layout.blocks.lines[self.block[on]] + 1 == self.human[on]
-        counts = np.bincount(self.piece[on], right), np.bincount(self.piece, self.human > 0)
-        return np.reshape(counts, (2, len(CUTS), self.count))
+# Tuning starts from round values, and tries this many others around the best so far.
+START = DriftParameters(
+    offset=4, tilt=4, wander=0.1, residual_offset=1.5, residual_tilt=1.5, residual_wander=0.05,
+    tilt_wander=0.3, wobble=1, wobble_span=10, jump_span=10, noise=0.5, tails=10, change=0.02,
+    long_saccade=10, sweep_length=10, sweep_landing=5, sweep_launch=10, late_start=15, clean=0.2,
+    past_end=2, early_sweep=1, off_text=1, off_text_shift=2, shape_weight=0.7, calibration=0.5,
+    persistence=0.2,
+)  # fmt: skip
+ROUNDS, TRIES, STEP = 14, 24, 0.25  # the last is an SD of log values
 
 
-def tune(trials: Trials, train: np.ndarray) -> drift.Model:
-    """Coordinate search on the training readers, starting from the shipped values."""
+@dataclass(frozen=True)
+class Sample:
+    """Trials to be scored together."""
 
-    def wrong(model: drift.Model) -> float:
-        # Shifted copies keep it from learning how well these recordings happened to be calibrated.
-        counts = sum(trials.score(model, shift) for shift in (-0.25, 0, 0.25))
-        right, kept = counts[:, :, train].sum(axis=2)
-        return float(np.average(1 - right / kept, weights=[len(CUTS) - 1] + [1] * (len(CUTS) - 1)))
-
-    best = drift.Model()
-    least = wrong(best)
-    for factor in (1.5, 1.25):
-        for name in asdict(best):
-            for change in (factor, 1 / factor):
-                model = replace(best, **{name: getattr(best, name) * change})
-                if (error := wrong(model)) < least - 1e-3:
-                    best, least = model, error
-    return best
+    name: str
+    cut: bool
+    words: pd.DataFrame
+    fixations: pd.DataFrame  # with `true_line` (0 where discarded) and `held_back`
 
 
-def show(title: str, counts: np.ndarray) -> None:
-    right, kept = counts
-    shares = ", ".join(
-        f"{c:.0%}: {r / k:.2%}" for c, r, k in zip(CUTS, *counts.sum(2), strict=True)
-    )
-    worst = right / kept
+def real_samples(folder: Path, tuning: bool) -> list[Sample]:
+    samples = []
+    for name in SETS:
+        study = replay.load(folder / name)
+        table = study.fixations.rename(
+            columns={"human_line": "true_line", "reference_line": "true_line"}
+        )
+        readers = sorted(table["participant"].unique())
+        table["held_back"] = table["participant"].isin(HELD_BACK.get(name, readers[2::3]))
+        if tuning:
+            table = table[~table["held_back"]]
+            earlier = table.groupby("participant").cumcount()
+            start = earlier.groupby([table["participant"], table["trial"]]).transform("min")
+            table = table[start < TUNING_FIXATIONS / table["participant"].nunique()]
+        trials = table.groupby(["participant", "trial"])
+        share = trials.cumcount() / trials["x"].transform("size")
+        # Each cut is another reader, who must not learn from the whole trials.
+        cuts = [
+            table[share < cut].assign(participant=table["participant"] + f" {cut}")
+            for cut in (TUNING_CUTS if tuning else CUTS)
+        ]
+        words = study.words[study.words["screen"].isin(table["screen"])]
+        samples += [Sample(name, False, words, table), Sample(name, True, words, pd.concat(cuts))]
+    return samples
+
+
+def simulated_samples(seed: int) -> list[Sample]:
+    made = {h.__name__: clean_readers.simulate(h, seed) for h in clean_readers.HABITS}
+    late, whole = clean_readers.starts_late, clean_readers.reads_everything
+    made["starts_late_slightly_off"] = clean_readers.simulate(late, seed, lines_off=0.1)
+    made["a_line_off"] = clean_readers.simulate(whole, seed, lines_off=1)
+    return [
+        Sample(name, False, words, table.assign(held_back=False))
+        for name, (words, table) in made.items()
+    ]
+
+
+class Scorer:
+    """Samples joined into one study, which is faster than decoding each."""
+
+    def __init__(self, samples: list[Sample]) -> None:
+        words, fixations = [], []
+        for n, sample in enumerate(samples):
+            table = sample.fixations[[*FIXATION_COLUMNS, "true_line", "held_back"]]
+            own = {name: f"{n} " + table[name] for name in ("participant", "screen")}
+            fixations.append(table.assign(set=sample.name, cut=sample.cut, **own))
+            screens = f"{n} " + sample.words["screen"]
+            words.append(sample.words[list(WORD_COLUMNS)].assign(screen=screens))
+        tables = Tables(*(pd.concat(parts, ignore_index=True) for parts in (words, fixations)))
+        self.study, self.layout = Study(tables), lay_out(tables, "centred")
+        self.recording, self.reader = gaze.recording_of(self.study, self.layout)
+        presentations = tables.presentations
+        self.x, self.y = tables.column("x"), tables.column("y")
+        screen = presentations.screen[presentations.of_fixation]
+        self.block = nearest_block(self.layout, screen, self.x, self.y, self.study.settings)
+        table = tables.fixations.take(presentations.rows).reset_index(drop=True)
+        self.true = self.layout.blocks.lines[screen] + table["true_line"].to_numpy() - 1
+        self.table = table[["set", "cut", "held_back"]].assign(
+            set=table["set"].astype("category"),
+            presentation=presentations.of_fixation,
+            nearest=nearest_line(self.layout, self.block, self.y) == self.true,
+        )
+        self.kept = table["true_line"].to_numpy() > 0
+
+    def decode(
+        self, parameters: DriftParameters, doubt: DoubtWeights = SHIPPED_DOUBT
+    ) -> tuple[pd.DataFrame, Floats]:
+        """A row for each fixation that has a true line, and its (4, rows) warning signs."""
+        size = len(self.x)
+        expectation = learn(self.recording, self.reader, silent, parameters)
+        unsent = np.full(size, -1)
+        rows, recording = gaze.on_text(
+            self.study,
+            self.layout,
+            expectation,
+            np.arange(size),
+            self.x,
+            self.y,
+            self.block,
+            unsent,
+        )
+        found = assign(recording, unsent[rows], expectation, silent, parameters, doubt)
+        table = self.table.assign(
+            right=ragged.scatter(found.line, rows, size, -1) == self.true,
+            confidence=ragged.scatter(found.confidence, rows, size),
+            screen_confidence=found.screen_confidence[self.table["presentation"]],
+        )
+        signs = np.zeros((len(found.warning_signs), size))
+        signs[:, rows] = found.warning_signs
+        return table[self.kept], signs[:, self.kept]
+
+    def loss(self, parameters: DriftParameters) -> float:
+        """The mean log error rate, so that halving the errors counts the same on every set."""
+        wrong = 1 - self.decode(parameters)[0].groupby(["set", "cut"])["right"].mean()
+        weights = [1 if name in SETS else SIMULATED_WEIGHT for name, _ in wrong.index]
+        return float(np.average(np.log(wrong + LABEL_NOISE), weights=weights))
+
+
+def tune(scorer: Scorer) -> DriftParameters:
+    """An evolution strategy: averaging the better tries finds a wide valley, not a lucky point."""
+    rng, names = np.random.default_rng(0), list(asdict(START))
+    centre = np.log(list(asdict(START).values()))
+    weights = np.log(TRIES / 2 + 0.5) - np.log(np.arange(1, TRIES // 2 + 1))
+
+    def parameters(logs: Floats) -> DriftParameters:
+        values = (float(f"{value:.2g}") for value in np.exp(logs))
+        return DriftParameters(**dict(zip(names, values, strict=True)))
+
+    for _ in range(ROUNDS):
+        steps = rng.normal(0, STEP, (TRIES // 2, len(names)))
+        tries = centre + np.concatenate([steps, -steps])
+        losses = [scorer.loss(parameters(logs)) for logs in tries]
+        centre = np.average(tries[np.argsort(losses)[: TRIES // 2]], axis=0, weights=weights)
+    return parameters(centre)
+
+
+def fit_doubt(scorer: Scorer, parameters: DriftParameters) -> DoubtWeights:
+    """On the real readers' screens that are not in doubt as a whole."""
+    table, signs = scorer.decode(parameters)
+    used = table["set"].isin(SETS) & (table["screen_confidence"] >= DOUBTFUL)
+    used &= table["confidence"].notna()
+    wrong, signs = ~table["right"][used].to_numpy(), signs[:, used]
+
+    def log_loss(weights: Floats) -> float:
+        doubt = doubt_of(signs, DoubtWeights(*weights))
+        return float(-np.where(wrong, MISSED_ERROR * np.log(doubt), np.log1p(-doubt)).mean())
+
+    return DoubtWeights(*minimize(log_loss, np.zeros(len(signs))).x.round(2).tolist())
+
+
+def summary(table: pd.DataFrame) -> pd.DataFrame:
+    """Percentages. `caught` is the share of the wrong lines that are flagged."""
+    flagged = table["confidence"] < DOUBTFUL
+    shares = table.assign(flagged=flagged, caught=flagged.where(~table["right"]).astype(float))
+    columns = ["nearest", "right", "flagged", "caught"]
+    return (100 * shares.groupby(["set", "cut"], sort=False)[columns].mean()).round(2)
+
+
+def report(title: str, table: pd.DataFrame) -> None:
     print(
-        f"{title}\n  {shares}\n  worst trial: {worst[0].min():.1%} whole, {worst[1:].min():.1%} cut"
+        f"\n{title}\n{summary(table)}\n\nThe readers held back\n{summary(table[table.held_back])}"
     )
+    real = table[table["set"].isin(SETS)]
+    bands = pd.cut(real["confidence"], [0, 0.5, DOUBTFUL, 0.99, 1], include_lowest=True)
+    print(real.groupby(bands)["right"].agg(["size", "mean"]))
+    screens = real.groupby("presentation")[["right", "screen_confidence"]].mean()
+    off, doubted = screens["right"] < 0.5, screens["screen_confidence"] < DOUBTFUL
+    print(pd.crosstab(off.rename("mostly wrong"), doubted.rename("flagged as a screen")))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("studies", type=Path)
+    parser.add_argument("--tune", action="store_true")
+    arguments = parser.parse_args()
+    scored = real_samples(arguments.studies, tuning=False)
+    report("As shipped", Scorer(scored + simulated_samples(seed=1)).decode(SHIPPED)[0])
+    if not arguments.tune:
+        return
+    training = real_samples(arguments.studies, tuning=True) + simulated_samples(seed=0)
+    unseen = []
+    for left_out in (None, *SETS):
+        scorer = Scorer([sample for sample in training if sample.name != left_out])
+        parameters = tune(scorer)
+        doubt = fit_doubt(scorer, parameters)
+        print(f"\nWithout {left_out or 'any set left out'}: {parameters}, {doubt}", flush=True)
+        if left_out:
+            own = Scorer([sample for sample in scored if sample.name == left_out])
+            table = own.decode(parameters, doubt)[0]
+            unseen.append(table.assign(presentation=left_out + table["presentation"].astype(str)))
+    report("Each set with the values tuned on the other four", pd.concat(unseen, ignore_index=True))
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("study")
-    parser.add_argument("--tune", action="store_true")
-    arguments = parser.parse_args()
-    trials = Trials(arguments.study)
-    show("As shipped", trials.score(drift.SHIPPED))
-    for shift in (-0.25, 0.25):
-        show(f"With {shift:+} line of drift added", trials.score(drift.SHIPPED, shift))
-    if arguments.tune:
-        held_out = np.zeros((2, len(CUTS), trials.count))
-        for fold in range(FOLDS):
-            test = trials.reader % FOLDS == fold
-            held_out[:, :, test] = trials.score(tune(trials, ~test))[:, :, test]
-        show(f"Cross-validated by participant, {FOLDS} folds", held_out)
+    main()

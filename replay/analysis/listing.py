@@ -4,7 +4,9 @@ from typing import Annotated, Literal
 
 from replay.options import Options, about
 
-Only = Literal["all", "strong", "between", "weak", "none", "starred", "corrected", "doubtful"]
+Only = Literal[
+    "all", "strong", "between", "weak", "none", "starred", "corrected", "doubtful", "line-off"
+]
 
 
 class Listing(Options, frozen=True):
@@ -26,5 +28,5 @@ class Listing(Options, frozen=True):
     @property
     def by_visit(self) -> bool:
         """Whether it goes by what a screen's main visit was like."""
-        marks = "all", "starred", "corrected", "doubtful"
+        marks = "all", "starred", "corrected", "doubtful", "line-off"
         return self.sort in ("condition", "stop", "error") or self.only not in marks

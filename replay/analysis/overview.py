@@ -29,7 +29,8 @@ def overview(study: Study, analysis: Analysis | None) -> pd.DataFrame:
         corrected=np.isin(everyone, list(study.corrections.applying(study.tables))),
     )
     if not analysis:
-        return table.assign(condition="", stop=np.nan, error=np.nan, excluded=False, doubtful=False)
+        marks = dict.fromkeys(("excluded", "doubtful", "line-off", "flat"), False)
+        return table.assign(condition="", stop=np.nan, error=np.nan, **marks)
     decisions, gaze = analysis.decisions, analysis.trace.gaze
     visit = main_visits(analysis.trace.visits, len(presentations))
     condition = np.where(np.isnan(decisions.prior_sim), -1, decisions.condition)
@@ -40,6 +41,8 @@ def overview(study: Study, analysis: Analysis | None) -> pd.DataFrame:
         error=ragged.take_or_nan(decisions.stops["gap_stop"] - decisions.stop, visit),
         excluded=gaze.left_out,
         doubtful=ragged.first_true(gaze.confidence < DOUBTFUL, presentations.offsets) >= 0,
+        flat=gaze.expectation.flat if gaze.expectation else False,
+        **{"line-off": gaze.screen_confidence < DOUBTFUL},
     )
 
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from replay.app import status
 from replay.app.core.state import State
+from replay.app.dialogs.plan_dialog import PlanDialog
 from replay.app.exports import Exports
 from replay.app.files import Files
 from replay.app.menus import Action, Menu
@@ -38,6 +39,9 @@ def _file(workspace: Workspace, files: Files, exports: Exports) -> Menu:
         Action.anytime("example", "Open the Example", partial(files.open, EXAMPLE)),
         Action.anytime("import", "Import…", files.choose_imports, "Ctrl+I"),
         Action.anytime("simulate", "Simulate…", files.simulate),
+        Action.anytime(
+            "plan", "Plan a Study…", lambda: PlanDialog(workspace, workspace.state).open()
+        ),
         Action("save_copy", "Save a Copy…", files.save_copy, "Ctrl+Shift+S"),
         None,
         Action.anytime("figure", "Export a Figure…", exports.figure, "Ctrl+E"),
@@ -172,8 +176,15 @@ def _correct(workspace: Workspace) -> Menu:
         Action("doubtful", "Next Doubtful Fixation", doubtful, "D"),
         None,
         *map(to_line, range(1, 10)),
+        edit("up", "Send a Line Up", partial(fix.send_by_a_line, -1), "Shift+Up"),
+        edit("down", "Send a Line Down", partial(fix.send_by_a_line, 1), "Shift+Down"),
         edit("line_0", "Reset the Selected Fixations", fix.reset_fixations, "0"),
         edit("exclude", "Exclude or Include Them", fix.exclude_fixations, "X; Del"),
+        None,
+        edit("screen_up", "Move the Screen a Line Up", partial(fix.move_screen, -1), "Ctrl+Up"),
+        edit(
+            "screen_down", "Move the Screen a Line Down", partial(fix.move_screen, 1), "Ctrl+Down"
+        ),
         edit("shift_up", "Shift the Screen Up", partial(fix.shift, 0, -2), "Alt+Up"),
         edit("shift_down", "Shift the Screen Down", partial(fix.shift, 0, 2), "Alt+Down"),
         None,

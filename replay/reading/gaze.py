@@ -1,17 +1,23 @@
 """Fixations as the models take them: corrected, cleaned, and each on a line or on none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from replay import ragged
 from replay.arrays import Bools, Floats, Ints
-from replay.progress import Progress
-from replay.reading import drift
-from replay.reading.layout import Layout
+from replay.progress import Progress, part
+from replay.reading.drift.assignment import assign, expected_drift
+from replay.reading.drift.columns import find_columns
+from replay.reading.drift.learning import Expectation, learn
+from replay.reading.drift.recording import Recording, place_on_page
+from replay.reading.layout import Layout, lay_out
 from replay.reading.lines import nearest_block, nearest_line
 from replay.study.corrections import ScreenEdit
 from replay.study.settings import Settings
 from replay.study.study import Study
+
+_LEARNING = 0.6  # its share of the time
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +30,48 @@ class Gaze:
     line: Ints  # -1 off the text
     confidence: Floats  # in the line, where drift was corrected
     left_out: Bools  # (presentations,) out of the results, but still part of the history
+    screen_confidence: Floats  # (presentations,) that it is not a whole line off, under `auto`
+    expectation: Expectation | None  # what `auto` learnt of the drift
 
 
-def place(study: Study, layout: Layout, progress: Progress) -> Gaze:
+def expect_drift(study: Study, layout: Layout, progress: Progress) -> Expectation:
+    """Learns from the fixations as recorded, and as whole screens were shifted by hand.
+
+    No other correction counts, nor any setting but `boxes`, so most edits need no new learning.
+    """
+    if study.excerpt:
+        excerpt = study.excerpt.trimmed()
+        around = replace(study, tables=excerpt.source, excerpt=None)
+        around_layout = lay_out(around.tables, study.settings.boxes)
+        return expect_drift(around, around_layout, progress).only(excerpt.presentations)
+    return learn(*recording_of(study, layout), progress)
+
+
+def recording_of(study: Study, layout: Layout) -> tuple[Recording, Ints]:
+    """The fixations that drift is learnt from, and each presentation's reader."""
+    tables, presentations = study.tables, study.tables.presentations
+    x, y = tables.column("x"), tables.column("y")
+    for presentation, edit in study.corrections.applying(tables).items():
+        x[presentations.span(presentation)] += edit.shift[0]
+        y[presentations.span(presentation)] += edit.shift[1]
+    screen = presentations.screen[presentations.of_fixation]
+    block = nearest_block(layout, screen, x, y, Settings())
+    near, columns = np.flatnonzero(block >= 0), find_columns(layout)
+    recording = Recording(
+        columns,
+        presentations.screen,
+        presentations.of_fixation[near],
+        columns.of_block[block[near]],
+        x[near],
+        y[near],
+    )
+    return recording, ragged.group_ids(presentations.table["participant"])
+
+
+def place(
+    study: Study, layout: Layout, progress: Progress, expectation: Expectation | None = None
+) -> Gaze:
+    """`expectation` saves learning it again, where `expect_drift` would give the same."""
     tables, settings, presentations = study.tables, study.settings, study.tables.presentations
     x, y, duration = (tables.column(name) for name in ("x", "y", "duration"))
     excluded, by_hand = np.zeros(len(x), bool), np.zeros(len(x), bool)
@@ -41,19 +86,59 @@ def place(study: Study, layout: Layout, progress: Progress) -> Gaze:
     presentation_of = presentations.of_fixation
     if settings.short_fixations != "keep":
         _clean(x, y, duration, excluded, presentation_of, settings)
+    sent[excluded | np.isnan(x)] = -1
 
     screen = presentations.screen[presentation_of]
     block = np.where(excluded, -1, nearest_block(layout, screen, x, y, settings))
     line, confidence = nearest_line(layout, block, y), np.full(len(x), np.nan)
+    screen_confidence = np.full(len(presentations), np.nan)
     if settings.lines == "auto":
-        free = np.flatnonzero((block >= 0) & ~by_hand)
-        line[free], y[free], confidence[free] = drift.correct(
-            layout, presentation_of[free], block[free], x[free], y[free], progress
-        )
-    forced = (sent >= 0) & ~excluded & ~np.isnan(x)
-    line[forced], y[forced] = sent[forced], layout.lines.y[sent[forced]]
-    confidence[forced] = 1
-    return Gaze(x, y, duration, excluded, line, confidence, left_out)
+        expectation = expectation or expect_drift(study, layout, part(progress, 0, _LEARNING))
+        free = np.flatnonzero(~excluded & ~by_hand & ~expectation.flat[presentation_of])
+        rows, recording = on_text(study, layout, expectation, free, x, y, block, sent)
+        found = assign(recording, sent[rows], expectation, part(progress, _LEARNING, 1))
+        line[rows], y[rows], confidence[rows] = found.line, found.y, found.confidence
+        screen_confidence = found.screen_confidence
+    else:
+        expectation = None
+    forced = sent >= 0
+    line[forced], y[forced], confidence[forced] = sent[forced], layout.lines.y[sent[forced]], 1
+    return Gaze(
+        x, y, duration, excluded, line, confidence, left_out, screen_confidence, expectation
+    )
+
+
+def on_text(
+    study: Study,
+    layout: Layout,
+    expectation: Expectation,
+    rows: Ints,
+    x: Floats,
+    y: Floats,
+    block: Ints,
+    sent: Ints,
+) -> tuple[Ints, Recording]:
+    """Those of `rows` that are within reach of a paragraph, with or without the expected drift.
+
+    `x`, `y`, `block` (as recorded) and `sent` cover all the study's fixations.
+    """
+    presentations, columns = study.tables.presentations, find_columns(layout)
+    with_words = np.diff(layout.screen_blocks)[presentations.screen] > 0
+    rows = rows[with_words[presentations.of_fixation[rows]] & ~np.isnan(y[rows])]
+    presentation, x, y = presentations.of_fixation[rows], x[rows], y[rows]
+    screen = presentations.screen[presentation]
+    drift = expected_drift(
+        expectation.plane.take(presentation, axis=1), place_on_page(columns, screen, x, y)
+    )
+    without_drift = nearest_block(layout, screen, x, y - drift, study.settings)
+    block = np.where(without_drift >= 0, without_drift, block[rows])
+    block = np.where(sent[rows] >= 0, ragged.take_or(layout.lines.block, sent[rows], -1), block)
+    near = block >= 0
+    column = columns.of_block[block[near]]
+    recording = Recording(
+        columns, presentations.screen, presentation[near], column, x[near], y[near]
+    )
+    return rows[near], recording
 
 
 def _line_numbers(layout: Layout, screen: int) -> dict[tuple[str, int], int]:

@@ -44,6 +44,18 @@ def nearest_line(layout: Layout, block: Ints, y: Floats) -> Ints:
     return ragged.scatter(line, rows, len(block), -1)
 
 
+def line_below(layout: Layout, screen: int, line: Ints, step: int) -> Ints:
+    """The line next below (1) or above (-1) each of a screen's lines, in any paragraph, or -1."""
+    lines, blocks = layout.lines, layout.blocks
+    others = np.arange(*blocks.lines[layout.screen_blocks[screen : screen + 2]])
+    distinct, which = np.unique(line, return_inverse=True)
+    own, other = lines.block[distinct, None], lines.block[others]
+    stacked = (blocks.left[other] <= blocks.right[own]) & (blocks.left[own] <= blocks.right[other])
+    distance = (lines.y[others] - lines.y[distinct, None]) * step
+    distance = np.where(stacked & (distance > 0), distance, np.inf)
+    return np.where(np.isfinite(distance.min(axis=1)), others[distance.argmin(axis=1)], -1)[which]
+
+
 def outside(value: Floats, low: Floats, high: Floats) -> Floats:
     """How far a value lies outside a range."""
     return np.asarray(np.maximum(np.maximum(low - value, value - high), 0))

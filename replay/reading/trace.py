@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from replay.progress import Progress, part, silent
 from replay.reading import gaze, perceptual_window, visits
+from replay.reading.drift.learning import Expectation
 from replay.reading.gaze import Gaze
 from replay.reading.layout import Layout, lay_out
 from replay.reading.processed_words import ProcessedWords, accumulate
@@ -29,7 +30,10 @@ class Trace:
 def trace(
     study: Study, space: Space, previous: Trace | None = None, progress: Progress = silent
 ) -> Trace:
-    """Whatever `previous` holds that the changes since leave true is kept."""
+    """Whatever `previous` holds that the changes since leave true is kept.
+
+    It may also be the trace of the study that this one is an excerpt of.
+    """
     old = previous if previous and previous.study.tables is study.tables else None
     changed = set(study.settings.differences(old.study.settings) if old else ())
     presentations = study.tables.presentations
@@ -41,7 +45,8 @@ def trace(
             return Trace(study, space, layout, old.gaze, old.visits, old.processed)
         placed, visited = old.gaze, old.visits
     else:
-        placed = gaze.place(study, layout, part(progress, 0.1, 0.5))
+        known = _known_drift(study, previous) if previous else None
+        placed = gaze.place(study, layout, part(progress, 0.1, 0.5), known)
         visited = visits.find(layout, presentations, placed.line)
     progress(0.5, "Moving the window")
     on_text = visited.fixations
@@ -52,6 +57,24 @@ def trace(
         layout, visited, seen, presentations.goals, space, part(progress, 0.6, 1)
     )
     return Trace(study, space, layout, placed, visited, processed)
+
+
+def _known_drift(study: Study, previous: Trace) -> Expectation | None:
+    """What `previous` learnt of the drift, if learning it again would give the same."""
+    before, learnt = previous.study, previous.gaze.expectation
+    if not learnt or before.settings.boxes != study.settings.boxes:
+        return None
+    if _shifts(before) != _shifts(study):
+        return None
+    if before.tables is study.tables:
+        return learnt
+    if study.excerpt and study.excerpt.source is before.tables:
+        return learnt.only(study.excerpt.presentations)
+    return None
+
+
+def _shifts(study: Study) -> set[tuple[object, ...]]:
+    return {(e.key, e.checksum, e.shift) for e in study.corrections.screens if any(e.shift)}
 
 
 def _same_edits(one: Study, other: Study) -> bool:

@@ -28,9 +28,8 @@ class Excerpt:
             np.maximum(place - SURROUNDING, readers[own]),
             np.minimum(place + SURROUNDING + 1, readers[own + 1]),
         )
-        kept = np.unique(order[near])
         # Whole trials, in which a screen that is shown again keeps its number and its corrections.
-        kept = whole_trials(self.source, kept)
+        kept = whole_trials(self.source, order[near])
         return Excerpt(self.source.only(kept), np.searchsorted(kept, self.presentations))
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -31,9 +31,8 @@ class OtherSpace:
                 state.jobs.start(Work.OTHER_SPACE, work, partial(self._got, name), self._failed)
             return None
         if not self._pair or self._pair[0] is not scanpath:
-            trial = Analysis.of(
-                state.study.trials_of(np.array([state.presentation])), self._read[1]
-            )
+            study = state.study.trials_of(np.array([state.presentation]))
+            trial = Analysis.of(study, self._read[1], state.whole)
             self._pair = scanpath, Scanpath(trial, scanpath.presentation - scanpath.in_trial.start)
         return Moment(self._pair[1], moment.fixation)
 

@@ -37,6 +37,10 @@ _HEADINGS = {
     "error": ("Error", "The model's stop less the reader's"),
 }
 COLUMNS = list(_HEADINGS)
+_WARNINGS = {
+    "line-off": "↕ This screen might be a whole line off.",
+    "flat": "↕ The recording does not tell this screen's lines apart.",
+}
 _CODES = {"strong": "C|S", "between": "C|–", "weak": "C|W", "none": "C|0"}
 
 
@@ -78,12 +82,16 @@ class TrialRows(QAbstractTableModel):
             return self._text(COLUMNS[index.column()], presentation)
         if role == Role.ToolTipRole:
             cells = ((name, self.columns[name][presentation]) for name in SEARCHED)
-            return messages.tooltip("\n".join(f"{name}: {cell}" for name, cell in cells if cell))
+            lines = [f"{name}: {cell}" for name, cell in cells if cell]
+            return messages.tooltip("\n".join(lines + self._warnings(presentation)))
         if role == Role.ForegroundRole and self.columns["excluded"][presentation]:
             return QColor(self.state.theme.faint)
         if role == Role.TextAlignmentRole and index.column() > 1:
             return Qt.AlignmentFlag.AlignCenter
         return None
+
+    def _warnings(self, presentation: int) -> list[str]:
+        return [text for mark, text in _WARNINGS.items() if self.columns[mark][presentation]]
 
     def _text(self, name: str, presentation: int) -> str:
         value = self.columns[name][presentation]
@@ -94,7 +102,8 @@ class TrialRows(QAbstractTableModel):
                 else ""
             )
             star = "★ " if self.columns["starred"][presentation] else ""
-            return star + " · ".join(filter(None, (value, trial)))
+            warning = "↕ " if self._warnings(presentation) else ""
+            return star + warning + " · ".join(filter(None, (value, trial)))
         if name == "condition":
             return _CODES.get(value, "")
         if name in ("stop", "error"):

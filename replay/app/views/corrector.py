@@ -6,13 +6,17 @@ import numpy as np
 from msgspec import structs
 from PySide6.QtCore import QPointF, QRectF, Qt
 
+from replay.analysis.moment import Scanpath
 from replay.app.core.state import State
 from replay.app.parts.chart_view import ChartView, Drag
+from replay.arrays import Ints
+from replay.phrases import counted
 from replay.reading.drift import DOUBTFUL
-from replay.reading.lines import ANY_REACH, nearest_block
+from replay.reading.lines import ANY_REACH, line_below, nearest_block
 from replay.study.corrections import ScreenEdit, TrialNote
 
 _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+_WAY = {-1: "Up", 1: "Down"}
 
 
 class Corrector:
@@ -71,18 +75,61 @@ class Corrector:
         self._store("Reset Fixations", self.edit.with_fixations(numbers, line=None, position=None))
 
     def send_to_line(self, line: int) -> str:
-        """Each goes to that line of its own paragraph. Returns any objection."""
-        scanpath, chosen, edit = self.state.moment.scanpath, np.array(self.chosen), self.edit
-        layout, screen = scanpath.layout, np.full(len(chosen), scanpath.screen)
-        blocks = nearest_block(layout, screen, scanpath.x[chosen], scanpath.y[chosen], ANY_REACH)
-        if (blocks < 0).any() or (np.diff(layout.blocks.lines)[blocks] < line).any():
+        """Each goes to that line of its own paragraph. Returns what to tell the user."""
+        scanpath, chosen = self.state.moment.scanpath, np.array(self.chosen)
+        first_lines, blocks = scanpath.layout.blocks.lines, self._blocks(chosen)
+        if (blocks < 0).any() or (np.diff(first_lines)[blocks] < line).any():
             return f"That paragraph has no line {line}."
-        for block in np.unique(blocks):
-            edit = edit.with_fixations(
-                (chosen[blocks == block] + 1).tolist(), line=(layout.blocks.name[block], line)
-            )
-        self._store(f"Send to Line {line}", edit)
+        return self._send(f"Send to Line {line}", self.edit, chosen, first_lines[blocks] + line - 1)
+
+    def send_by_a_line(self, step: int) -> str:
+        """Each goes one line down (1) or up (-1), which reaches the lines that have no key."""
+        scanpath, chosen = self.state.moment.scanpath, np.array(self.chosen)
+        if (scanpath.line[chosen] < 0).any():
+            return "That fixation is on no line. Press a line's number to give it one."
+        lines = line_below(scanpath.layout, scanpath.screen, scanpath.line[chosen], step)
+        if (lines < 0).any():
+            return f"There is no line {'below' if step > 0 else 'above'}."
+        return self._send(f"Send a Line {_WAY[step]}", self.edit, chosen, lines)
+
+    def move_screen(self, step: int) -> str:
+        """The fixations whose lines are clear go one line down (1) or up (-1), and the rest follow.
+
+        Their lines are stored, and not the step, so the result does not rest on the model's guess.
+        """
+        scanpath = self.state.moment.scanpath
+        on_text = np.flatnonzero(scanpath.line >= 0)
+        if not len(on_text):
+            return "No fixation on this screen is on the text."
+        lines = line_below(scanpath.layout, scanpath.screen, scanpath.line[on_text], step)
+        screen_confidence = scanpath.trace.gaze.screen_confidence[scanpath.presentation]
+        doubtful = scanpath.confidence[on_text] < DOUBTFUL * screen_confidence
+        possible = lines >= 0
+        if not possible.any():
+            return f"There is no line {'below' if step > 0 else 'above'}."
+        moved = possible & ~doubtful if (possible & ~doubtful).any() else possible
+        edit = self.edit.with_fixations((on_text + 1).tolist(), line=None)
+        self._send(f"Move the Screen a Line {_WAY[step]}", edit, on_text[moved], lines[moved])
         return ""
+
+    def _blocks(self, fixations: Ints) -> Ints:
+        scanpath = self.state.moment.scanpath
+        screen = np.full(len(fixations), scanpath.screen)
+        x, y = scanpath.x[fixations], scanpath.y[fixations]
+        return nearest_block(scanpath.layout, screen, x, y, ANY_REACH)
+
+    def _send(self, text: str, edit: ScreenEdit, fixations: Ints, lines: Ints) -> str:
+        """`lines` are the layout's. Says how many other fixations went with these."""
+        before = self.state.moment.scanpath
+        blocks = before.layout.blocks
+        for line in np.unique(lines):
+            block = before.layout.lines.block[line]
+            target = blocks.name[block], int(line - blocks.lines[block]) + 1
+            edit = edit.with_fixations((fixations[lines == line] + 1).tolist(), line=target)
+        self._store(text, edit)
+        changed = _lines_on_screen(self.state.moment.scanpath) != _lines_on_screen(before)
+        others = int(np.delete(changed, fixations).sum())
+        return f"{counted(others, 'other fixation')} changed line too." if others else ""
 
     def next_doubtful(self) -> str:
         state = self.state
@@ -151,3 +198,10 @@ class Corrector:
         state.seek(fixation)
         state.select(frozenset([fixation]))
         return move
+
+
+def _lines_on_screen(scanpath: Scanpath) -> Ints:
+    """Numbered from the screen's first, as a trial alone has a layout of its own."""
+    layout = scanpath.layout
+    first = layout.blocks.lines[layout.screen_blocks[scanpath.screen]]
+    return np.where(scanpath.line < 0, -1, scanpath.line - first)

@@ -23,10 +23,10 @@ class CorrectingPage(Page):
         self.bounds = left - 2 * self.stimulus.unit, top, right, bottom
 
     def legend(self, theme: Theme) -> list[LegendEntry]:
-        return [
-            *super().legend(theme),
-            LegendEntry("Doubtful line", Style(theme.model, 1.5), "diamond"),
-        ]
+        scanpath = self.scanpath
+        line_off = scanpath.trace.gaze.screen_confidence[scanpath.presentation] < DOUBTFUL
+        doubt = "The screen might be a line off" if line_off else "Doubtful line"
+        return [*super().legend(theme), LegendEntry(doubt, Style(theme.model, 1.5), "diamond")]
 
     def draw(self, canvas: Canvas) -> None:
         super().draw(canvas)

@@ -1,0 +1,70 @@
+"""What would put fixations on the wrong lines. Each check gives a message, or nothing."""
+
+import numpy as np
+
+from replay.analysis.analysis import Analysis
+from replay.arrays import Bools
+from replay.phrases import counted, quoted
+from replay.reading import gaze
+from replay.reading.drift import DOUBTFUL
+from replay.reading.drift.flat import flat_presentations
+from replay.reading.drift.neighbours import Neighbours
+
+_UNCLEAR = 0.5  # share of a participant's lines in doubt: badly calibrated readers stay under it
+_FEWEST = 50  # fixations to judge a participant by
+
+
+def no_vertical_information(analysis: Analysis) -> str:
+    trace = analysis.trace
+    if trace.gaze.expectation:
+        flat = trace.gaze.expectation.flat
+    else:
+        recording, reader = gaze.recording_of(trace.study, trace.layout)
+        flat = flat_presentations(recording, Neighbours(reader))
+    flat = flat & ~trace.gaze.left_out
+    if not flat.any():
+        return ""
+    return (
+        f"The recording does not tell the lines apart on {_screens(analysis, flat)}: y stays "
+        "level, as after a horizontal (H3) calibration. Those fixations are left on the nearest "
+        "line, so their words and measures cannot be trusted. Check the y column, or exclude them."
+    )
+
+
+def a_line_off(analysis: Analysis) -> str:
+    placed = analysis.trace.gaze
+    doubted = (placed.screen_confidence < DOUBTFUL) & ~placed.left_out
+    if not doubted.any():
+        return ""
+    return (
+        f"The fixations might be a whole line off on {_screens(analysis, doubted)}. In the window, "
+        "list the “line-off” screens, and on each send one fixation to its line."
+    )
+
+
+def unclear_lines(analysis: Analysis) -> str:
+    placed, presentations = analysis.trace.gaze, analysis.study.tables.presentations
+    judged = ~np.isnan(placed.confidence) & ~placed.left_out[presentations.of_fixation]
+    of_judged = presentations.of_fixation[judged]
+    # Apart from the doubt about whole screens, which is reported by itself.
+    doubtful = placed.confidence[judged] < DOUBTFUL * placed.screen_confidence[of_judged]
+    counts = presentations.table[["participant"]].assign(
+        judged=np.bincount(of_judged, minlength=len(presentations)),
+        doubtful=np.bincount(of_judged[doubtful], minlength=len(presentations)),
+    )
+    totals = counts.groupby("participant", sort=False).sum()
+    unclear = (totals["judged"] >= _FEWEST) & (totals["doubtful"] > _UNCLEAR * totals["judged"])
+    names = quoted(map(str, totals.index[unclear]))
+    return names and (
+        f"Most lines are in doubt for participants {names}: their gaze is too scattered to tell "
+        "one line from the next. Measures of whole paragraphs are safer than those of words."
+    )
+
+
+def _screens(analysis: Analysis, chosen: Bools) -> str:
+    keys = analysis.study.tables.presentations.table.loc[chosen, ["participant", "trial", "screen"]]
+    names = quoted(" / ".join(map(str, key)) for key in keys.itertuples(index=False))
+    return f"{counted(len(keys), 'screen')} ({names})"
+
+
+LINE_CHECKS = (no_vertical_information, a_line_off, unclear_lines)

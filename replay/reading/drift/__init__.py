@@ -1,0 +1,8 @@
+"""`--lines auto`: which line each fixation is on, when the recording drifts.
+
+`learning` decodes every screen alone, and then compares a reader's screens to find what drift to
+expect on each. `assignment` decodes them again with that expectation and any hand corrections.
+Both use `tracking`. docs/lines.md describes the model.
+"""
+
+DOUBTFUL = 0.9  # confidence below which a fixation or a screen is worth a look

@@ -1,0 +1,165 @@
+"""Each fixation's line, given the drift to expect and the fixations that were placed by hand."""
+
+from dataclasses import astuple, dataclass
+
+import numpy as np
+
+from replay import ragged
+from replay.arrays import Floats, Ints
+from replay.progress import Progress, silent
+from replay.reading.drift import text_shape
+from replay.reading.drift.learning import Expectation, chances
+from replay.reading.drift.parameters import SHIPPED, SHIPPED_DOUBT, DoubtWeights, DriftParameters
+from replay.reading.drift.recording import Recording
+from replay.reading.drift.tracking import Freedom, Track, track
+
+# The most cost that one anchor outweighs, to shift its whole screen. Shifting a clean recording
+# costs more, so there one correction moves one fixation.
+_ANCHOR = 10.0
+_BEYOND_DOUBT = 60.0  # a margin
+_ON_BLANK_ROW = 0.8  # the most confidence in a fixation that seems to be above or below the text
+_READING_BLANK = 3  # fixations in the midst of others there, which are no mere glance
+_TOO_SURE = 1.5  # a shift's cost is divided by this, as the first path may itself have slipped
+_ON_ITS_LINE = 0.4  # pitches: the furthest that a corrected fixation is drawn from its line
+
+
+@dataclass(frozen=True)
+class Assignment:
+    # (fixations,)
+    line: Ints
+    y: Floats  # pixels, with the drift taken out
+    confidence: Floats  # that the line is right
+    warning_signs: Floats  # (4, fixations) the terms of `DoubtWeights`
+    screen_confidence: Floats  # (presentations,) that it is not a whole line off; NaN if empty
+
+
+def expected_drift(plane: Floats, place: Floats) -> Floats:
+    """In pixels. Both are (3, fixations)."""
+    return np.asarray((plane * place).sum(axis=0))
+
+
+def assign(
+    recording: Recording,
+    sent: Ints,
+    expectation: Expectation,
+    progress: Progress = silent,
+    parameters: DriftParameters = SHIPPED,
+    doubt_weights: DoubtWeights = SHIPPED_DOUBT,
+) -> Assignment:
+    """`sent` is (fixations,): the line that each was sent to by hand, or -1."""
+    size, rows, done = len(recording.x), recording.columns.rows, 0
+    anchor = ragged.take_or(recording.columns.row_of_line, sent, -1)
+    row, y, signs = np.empty(size, int), np.empty(size), np.empty((4, size), np.float32)
+    for batch in recording.batches():
+        progress(done / size, "Correcting drift")
+        done += len(batch)
+        part = recording.only(batch)
+        expected = expected_drift(expectation.plane.take(part.presentation, axis=1), part.place)
+        found = _track(part, expected, np.full(len(batch), -1), expectation, parameters)
+        if (anchor[batch] >= 0).any():
+            shift_costs = expectation.shift_costs + _votes(part, found, anchor[batch], expectation)
+            expected += _drift_change(expectation, shift_costs)[part.presentation]
+            found = _track(part, expected, anchor[batch], expectation, parameters)
+        row[batch], signs[:, batch] = found.row, _warning_signs(part, found, expected)
+        level, limit = (
+            rows.y[part.columns.row_of_line[rows.line[found.row]]],
+            _ON_ITS_LINE * part.pitch,
+        )
+        y[batch] = level + np.clip(part.y - found.drift - level, -limit, limit)
+
+    screen_confidence = _screen_confidence(recording, row, anchor, expectation)
+    doubt = doubt_of(signs, doubt_weights)
+    confidence = np.minimum(1 - doubt, np.where(rows.blank[row], _ON_BLANK_ROW, 1))
+    return Assignment(
+        rows.line[row],
+        y,
+        confidence * screen_confidence[recording.presentation],
+        signs,
+        np.where(recording.counts > 0, screen_confidence, np.nan),
+    )
+
+
+def doubt_of(warning_signs: Floats, weights: DoubtWeights) -> Floats:
+    """(fixations,) the chance that a line is wrong, if its screen is not a whole line off."""
+    terms = zip(astuple(weights), warning_signs, strict=True)
+    return np.asarray(1 / (1 + np.exp(-sum(weight * sign for weight, sign in terms))))
+
+
+def _track(
+    recording: Recording,
+    expected: Floats,
+    anchor: Ints,
+    expectation: Expectation,
+    parameters: DriftParameters,
+) -> Track:
+    spread = expectation.habits.spread
+    freedom = Freedom(
+        rows=1,
+        offset=parameters.residual_offset * spread,
+        tilt=parameters.residual_tilt * spread,
+        wander=parameters.residual_wander * spread,
+    )
+    return track(recording, expected, anchor, expectation.habits, freedom, parameters)
+
+
+def _shift_taken(recording: Recording, row: Ints, expectation: Expectation) -> Ints:
+    """(presentations,) which of the whole-line shifts a path through these rows is nearest to."""
+    drift = recording.mean(recording.y - recording.columns.rows.y[row])
+    return np.asarray(abs(expectation.shift_drifts - drift).argmin(axis=0))
+
+
+def _rows_beside(recording: Recording, row: Ints) -> tuple[Ints, Ints]:
+    """The rows of the fixations before and after each, or -1."""
+    first, last = recording.first, np.roll(recording.first, -1)
+    return np.where(first, -1, np.roll(row, 1)), np.where(last, -1, np.roll(row, -1))
+
+
+def _screen_confidence(
+    recording: Recording, row: Ints, anchor: Ints, expectation: Expectation
+) -> Floats:
+    shift = _shift_taken(recording, row, expectation)
+    confidence = np.take_along_axis(chances(expectation.shift_costs / _TOO_SURE), shift[None], 0)[0]
+    # Nobody reads a blank row, so a path that does is a line off there, if not everywhere.
+    blank = recording.columns.rows.blank[row]
+    before, after = _rows_beside(recording, row)
+    reads_blank = recording.total(blank & (row == before) & (row == after)) >= _READING_BLANK
+    confidence = np.minimum(confidence, np.where(reads_blank, _ON_BLANK_ROW, 1))
+    confirmed = recording.total((anchor == row) & ((row == before) | (row == after))) > 0
+    return np.where(confirmed, 1, confidence)
+
+
+def _votes(recording: Recording, found: Track, anchor: Ints, expectation: Expectation) -> Floats:
+    """(shifts, presentations) the cost of each shift's disagreeing with the anchors.
+
+    An anchor speaks for its screen when it was plainly on one line with the fixation next to it.
+    If it was doubtful, alone, or is sent to join that fixation, it is a local repair.
+    """
+    row = found.row
+    before, after = _rows_beside(recording, row)
+    swept, sweeps = recording.far_back, np.roll(recording.far_back, -1)
+    joins = (anchor != row) & (((anchor == before) & ~swept) | ((anchor == after) & ~sweeps))
+    speaks = (anchor >= 0) & ((row == before) | (row == after)) & ~joins
+    weight = speaks * np.minimum(found.margin, _ANCHOR)
+    wanted = _shift_taken(recording, row, expectation)[recording.presentation] + anchor - row
+    shifts = range(len(text_shape.SHIFTS))
+    return np.array([recording.total(weight * (wanted != shift)) for shift in shifts])
+
+
+def _drift_change(expectation: Expectation, shift_costs: Floats) -> Floats:
+    """(presentations,) pixels from the drift that was expected to that of the cheapest shift."""
+    drifts, each = expectation.shift_drifts, np.arange(shift_costs.shape[1])
+    before, now = expectation.shift_costs.argmin(axis=0), shift_costs.argmin(axis=0)
+    return np.asarray(drifts[now, each] - drifts[before, each])
+
+
+def _warning_signs(recording: Recording, found: Track, expected: Floats) -> Floats:
+    level = recording.columns.rows.y[found.row]
+    jumped = recording.jumps_along(found.row).astype(float)
+    return np.stack(
+        [
+            np.ones(len(level)),
+            np.log1p(np.clip(found.margin, 0, _BEYOND_DOUBT)),
+            np.minimum(abs(recording.y - expected - level) / recording.pitch, 1),
+            jumped + np.roll(jumped, -1),
+        ]
+    )

@@ -1,0 +1,236 @@
+"""What to expect on each screen, from that screen and the same reader's neighbouring ones.
+
+Each screen is first decoded alone. That fixes its drift but for a whole number of lines, which is
+chosen from the text's shape and the neighbours' drift. Neighbours whose drift is then alike share
+their tilt, their stretch and their habits; others, as after a new calibration, share nothing.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from replay import ragged
+from replay.arrays import Bools, Floats, Ints
+from replay.progress import Progress, silent
+from replay.reading.drift import text_shape
+from replay.reading.drift.flat import flat_presentations
+from replay.reading.drift.neighbours import Neighbours
+from replay.reading.drift.parameters import SHIPPED, DriftParameters
+from replay.reading.drift.recording import Recording
+from replay.reading.drift.tracking import Freedom, Habits, change_exposure, track
+
+_USUAL_JITTER = 0.08  # pitches, towards which that of a screen with few fixations is drawn
+_JITTER_PRIOR = 2  # fixations' worth of that
+_LEAST_JITTER = 0.01  # pitches
+_LEAST_SPREAD = 0.02
+_CHANGE_PRIOR = 10  # saccades' worth of the usual odds of changing line
+_BEST_CALIBRATION = 0.03  # pitches: the usual mean drift of a reader with no spread
+_CALIBRATION_TAILS = 3  # Student's degrees of freedom: a few calibrations are very bad
+_PERSISTENCE_TAILS = 8
+_NEW_CALIBRATION = 0.3  # neighbours' worth of the chance that a screen is like none of them
+_PLANE_PRIOR = np.diag([1e-3, 4.0, 4.0])  # fixations' worth of no offset, no tilt and no stretch
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """The last axis of each array is the presentations."""
+
+    plane: Floats  # (3, …) pixels: the drift, as weights of `place_on_page`
+    habits: Habits  # around that plane
+    shift_drifts: Floats  # (shifts, …) pixels: the mean drift under each whole-line shift
+    shift_costs: Floats  # (shifts, …) the plane is that of the cheapest
+    flat: Bools  # y holds no information
+
+    def only(self, presentations: Ints) -> "Expectation":
+        return Expectation(
+            self.plane[:, presentations],
+            Habits(**{name: values[presentations] for name, values in vars(self.habits).items()}),
+            self.shift_drifts[:, presentations],
+            self.shift_costs[:, presentations],
+            self.flat[presentations],
+        )
+
+
+@dataclass(frozen=True)
+class _Scatter:
+    """What can be measured before the lines are known. Each is (presentations,), in pitches."""
+
+    jitter: Floats
+    about_lines: Floats  # the mean squared distance from the nearest row
+    about_mean: Floats  # the same, with the screen's mean offset taken out
+
+
+@dataclass(frozen=True)
+class _Alone:
+    """Each screen decoded alone. The last axis of each array is the presentations."""
+
+    shape_costs: Floats  # (shifts, …)
+    shift_drifts: Floats  # (shifts, …) pixels
+    # Sums of products of the three terms of `place_on_page` and the drift about its mean, in pixels
+    products: Floats  # (4, 4, …)
+    jumps: Floats  # changes of line without a return sweep
+    exposure: Floats  # the chances of one that were not taken, in short saccades
+
+
+def learn(
+    recording: Recording,
+    reader: Ints,
+    progress: Progress = silent,
+    parameters: DriftParameters = SHIPPED,
+) -> Expectation:
+    """`reader` is (presentations,)."""
+    neighbours = Neighbours(reader)
+    pitch, counts = recording.columns.pitch[recording.screens], recording.counts.astype(float)
+    flat = flat_presentations(recording, neighbours)
+    informative = neighbours.weight * ((counts > 0) & ~flat)[neighbours.index]
+
+    def pooled(values: Floats, weight: Floats) -> Floats:
+        fixations = neighbours.total(counts, weight)
+        return neighbours.total(values * counts, weight) / np.maximum(fixations, 1)
+
+    scatter = _measure_scatter(recording)
+    spread = _spread(pooled(scatter.about_lines, informative), pooled(scatter.jitter, informative))
+    late_start = parameters.late_start * spread**2 / (spread**2 + parameters.clean**2)
+    alone = _decode_alone(recording, scatter, late_start, progress, parameters)
+    costs = _weigh_shifts(alone, pitch, spread, neighbours.index, informative, parameters)
+    drift = np.take_along_axis(alone.shift_drifts, costs.argmin(axis=0)[None], 0)[0]
+
+    apart = (drift[neighbours.index] - drift) / (pitch * parameters.persistence)
+    alike = informative * np.exp(-(apart**2) / 2)
+    plane, square = _fit_planes(alone.products, drift, neighbours, alike)
+    jitter = np.maximum(pooled(scatter.jitter, alike), _LEAST_JITTER)
+    spread = _spread(pooled(square / pitch**2, alike), jitter)
+    jumps, exposure = neighbours.total(np.stack([alone.jumps, alone.exposure]), alike)
+    habits = Habits(jitter, spread, _change_odds(jumps, exposure, parameters), late_start)
+    return Expectation(plane, habits, alone.shift_drifts, costs, flat)
+
+
+def chances(costs: Floats) -> Floats:
+    """Probabilities that sum to 1 along the first axis."""
+    weights = np.exp(costs.min(axis=0) - costs)
+    return np.asarray(weights / weights.sum(axis=0))
+
+
+def _measure_scatter(recording: Recording) -> _Scatter:
+    columns, counts = recording.columns, recording.counts
+    level = columns.rows.y[columns.nearest_row(recording.column, recording.y)]
+    height = np.clip((recording.y - level) / recording.pitch, -0.5, 0.5)
+    about_lines = recording.mean(height**2)
+
+    later = ~recording.first
+    steps = abs(_within_a_line(recording.step(height)[later]))
+    median = np.nan_to_num(ragged.group_medians(steps, recording.presentation[later], len(counts)))
+    jitter = (counts * median + _JITTER_PRIOR * _USUAL_JITTER) / (counts + _JITTER_PRIOR)
+
+    # Heights repeat with every line, as angles do with every turn, so their mean is a circular one.
+    angle = (2 * np.pi * height).astype(np.float32)
+    mean = np.arctan2(recording.total(np.sin(angle)), recording.total(np.cos(angle))) / (2 * np.pi)
+    about_mean = recording.mean(_within_a_line(height - mean[recording.presentation]) ** 2)
+    return _Scatter(
+        np.minimum(jitter, np.sqrt(about_lines)) + _LEAST_JITTER, about_lines, about_mean
+    )
+
+
+def _within_a_line(pitches: Floats) -> Floats:
+    """From -0.5 to 0.5, with whole lines taken out."""
+    return np.asarray(pitches - np.round(pitches))
+
+
+def _spread(square: Floats, jitter: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.maximum(square - jitter**2, 0)) + _LEAST_SPREAD)
+
+
+def _change_odds(jumps: Floats, exposure: Floats, parameters: DriftParameters) -> Floats:
+    """Of a change in one given direction, up or down."""
+    return (jumps / 2 + _CHANGE_PRIOR * parameters.change) / (exposure + _CHANGE_PRIOR)
+
+
+def _decode_alone(
+    recording: Recording,
+    scatter: _Scatter,
+    late_start: Floats,
+    progress: Progress,
+    parameters: DriftParameters,
+) -> _Alone:
+    count, done = len(recording.screens), 0
+    spread = _spread(scatter.about_mean, scatter.jitter)
+    freedom = Freedom(
+        rows=2,
+        offset=parameters.offset * _spread(scatter.about_lines, scatter.jitter),
+        tilt=parameters.tilt * spread,
+        wander=parameters.wander * spread,
+    )
+    costs, drifts = np.zeros((2, len(text_shape.SHIFTS), count))
+    products, (jumps, exposure) = np.zeros((4, 4, count)), np.zeros((2, count))
+    for rows in recording.batches():
+        progress(done / len(recording.x), "Measuring drift")
+        done += len(rows)
+        part = recording.only(rows)
+        exposed = change_exposure(part, parameters)
+        change = _change_odds(
+            part.total(part.jumped), part.total(exposed * ~part.jumped), parameters
+        )
+        no_drift, no_anchors = np.zeros(len(rows)), np.full(len(rows), -1)
+        habits = Habits(scatter.jitter, spread, change, late_start)
+        row = track(part, no_drift, no_anchors, habits, freedom, parameters).row
+
+        # A presentation is in one batch, and adds 0 in the others.
+        part_costs, part_drifts = text_shape.compare_shifts(part, row, late_start, parameters)
+        costs += part_costs
+        drifts += part_drifts
+        drift = part.y - part.columns.rows.y[row]
+        terms = [*part.place, drift - part.mean(drift)[part.presentation]]
+        for a, b in zip(*np.triu_indices(len(terms)), strict=True):
+            products[a, b] = products[b, a] = products[a, b] + part.total(terms[a] * terms[b])
+        jumped = part.jumps_along(row)
+        jumps += part.total(jumped)
+        exposure += part.total(exposed * ~jumped)
+    return _Alone(costs, drifts, products, jumps, exposure)
+
+
+def _weigh_shifts(
+    alone: _Alone,
+    pitch: Floats,
+    spread: Floats,
+    neighbour: Ints,
+    weight: Floats,
+    parameters: DriftParameters,
+) -> Floats:
+    """(shifts, presentations) the cost of each shift, given the text and the neighbours.
+
+    A screen's drift is either new, or like that of one neighbour. The neighbours' chances are
+    added, not multiplied, so a habit such as skipping the first line never adds up to a shift.
+    """
+    drifts = alone.shift_drifts
+    usual = _BEST_CALIBRATION + parameters.calibration * spread
+    if_new = _student(drifts / pitch, usual, _CALIBRATION_TAILS)
+    by_itself = chances(alone.shape_costs - np.log(if_new))
+    prior = _NEW_CALIBRATION * if_new
+    for lag, (index, lag_weight) in enumerate(zip(neighbour, weight, strict=True)):
+        if lag != Neighbours.OWN:
+            apart = (
+                drifts - drifts.take(index, axis=1)[:, None]
+            ) / pitch  # their shift, our shift, screen
+            if_alike = _student(apart, parameters.persistence, _PERSISTENCE_TAILS)
+            prior += lag_weight * (by_itself.take(index, axis=1)[:, None] * if_alike).sum(axis=0)
+    return np.asarray(alone.shape_costs - np.log(prior))
+
+
+def _student(value: Floats, scale: Floats | float, tails: int) -> Floats:
+    """Student's density, but for a constant that is nearly the same for any `tails`."""
+    return np.asarray(np.exp(-(tails + 1) / 2 * np.log(1 + (value / scale) ** 2 / tails)) / scale)
+
+
+def _fit_planes(
+    products: Floats, drift: Floats, neighbours: Neighbours, weight: Floats
+) -> tuple[Floats, Floats]:
+    """Least squares over each screen's neighbours: the plane, and its own mean squared residual."""
+    design, count = products[:3, :3], products[0, 0]
+    moments = products[:3, 3] + drift * design[0]
+    plane = np.linalg.solve(
+        neighbours.total(design, weight).T + _PLANE_PRIOR,
+        neighbours.total(moments, weight).T[..., None],
+    )[..., 0].T
+    fitted = (design * plane).sum(axis=1)
+    residual = products[3, 3] + count * drift**2 + (plane * (fitted - 2 * moments)).sum(axis=0)
+    return plane, residual / np.maximum(count, 1)

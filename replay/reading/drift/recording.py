@@ -1,0 +1,138 @@
+"""The fixations on the text, and the saccades between them, as drift correction measures them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from replay import ragged
+from replay.arrays import Bools, Floats, Ints, Numbers
+from replay.reading.drift.columns import Columns
+
+_FULL_LINE = 16  # pitches: the usual width of a text
+_FULL_PAGE = 10  # pitches: its usual height
+_USUALLY_READ = 3  # pitches below the first line: the middle of what a reader who stops early sees
+_SWEEP = 0.3  # share of the column's width: going back further may be a return sweep
+_JUMP = 0.65  # pitches: a larger vertical step is more often a change of line than not
+_BATCH = 50_000  # fixations decoded at once, which bounds the memory
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """Each array is (fixations,), presentation by presentation and in time order."""
+
+    columns: Columns
+    screens: Ints  # (presentations,) the screen that each shows
+    presentation: Ints
+    column: Ints
+    x: Floats  # pixels
+    y: Floats
+
+    def only(self, rows: Ints) -> "Recording":
+        return Recording(
+            self.columns,
+            self.screens,
+            self.presentation[rows],
+            self.column[rows],
+            self.x[rows],
+            self.y[rows],
+        )
+
+    def batches(self) -> Iterator[Ints]:
+        """The rows of whole presentations, those of like length together."""
+        offsets = ragged.run_offsets(self.first)
+        lengths = np.diff(offsets)
+        order = np.argsort(lengths, kind="stable")
+        count = -(-len(self.x) // _BATCH)
+        batch = (np.cumsum(lengths[order]) - 1) * count // max(len(self.x), 1)
+        for number in np.unique(batch):
+            chosen = np.sort(order[batch == number])
+            yield ragged.expand_ranges(offsets[chosen], offsets[chosen + 1])[1]
+
+    def total(self, values: Numbers | Bools) -> Floats:
+        """(presentations,) sums."""
+        return ragged.group_sums(values, self.presentation, len(self.screens))
+
+    def mean(self, values: Numbers | Bools) -> Floats:
+        """(presentations,) means, and 0 where there is no fixation."""
+        return self.total(values) / np.maximum(self.counts, 1)
+
+    def step(self, values: Numbers) -> Floats:
+        """The change since the fixation before; 0 at a presentation's first."""
+        return np.where(self.first, 0.0, np.diff(values, prepend=0))
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.presentation, minlength=len(self.screens))
+
+    @cached_property
+    def first(self) -> Bools:
+        return ragged.run_starts(self.presentation)
+
+    @cached_property
+    def time(self) -> Ints:
+        """The number of earlier fixations in the presentation."""
+        starts = np.cumsum(self.counts) - self.counts
+        return np.arange(len(self.x)) - starts[self.presentation]
+
+    @cached_property
+    def pitch(self) -> Floats:
+        return self.columns.pitch[self.screens][self.presentation]
+
+    @cached_property
+    def width(self) -> Floats:
+        """Of the column, in pixels."""
+        return self.columns.width[self.column]
+
+    @cached_property
+    def along(self) -> Floats:
+        """x in the direction of reading, in pixels."""
+        return self.x * self.columns.direction[self.column]
+
+    @cached_property
+    def landing(self) -> Floats:
+        """0 at the margin where lines start, and 1 at the other."""
+        return (self.along - self.columns.start[self.column]) / self.width
+
+    @cached_property
+    def forward(self) -> Floats:
+        """The incoming saccade in the direction of reading, as a share of the column's width."""
+        return self.step(self.x) * self.columns.direction[self.column] / self.width
+
+    @cached_property
+    def down(self) -> Floats:
+        """The incoming saccade's vertical part, in pitches."""
+        return self.step(self.y) / self.pitch
+
+    @cached_property
+    def far_back(self) -> Bools:
+        """Whether the incoming saccade is long enough for a return sweep."""
+        return self.forward < -_SWEEP
+
+    @cached_property
+    def steep(self) -> Bools:
+        """Whether the incoming saccade, by its height alone, changes line."""
+        return np.asarray(abs(self.down) > _JUMP)
+
+    @cached_property
+    def jumped(self) -> Bools:
+        """Whether it does so without being a return sweep."""
+        return self.steep & ~(self.far_back & (self.down > 0))
+
+    def jumps_along(self, row: Ints) -> Bools:
+        """Where a path through these rows changes line without a return sweep."""
+        step = self.step(row)
+        return np.asarray((step != 0) & ~(self.far_back & (step == 1)))
+
+    @cached_property
+    def place(self) -> Floats:
+        return place_on_page(self.columns, self.screens[self.presentation], self.x, self.y)
+
+
+def place_on_page(columns: Columns, screen: Ints, x: Floats, y: Floats) -> Floats:
+    """(3, fixations) what drift is a linear function of: 1, and the way across and down a page."""
+    pitch = columns.pitch[screen]
+    across = (x - columns.centre[screen]) / pitch / _FULL_LINE
+    down = ((y - columns.top[screen]) / pitch - _USUALLY_READ) / _FULL_PAGE
+    return np.stack([np.ones(len(x)), across, down])
