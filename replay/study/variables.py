@@ -19,6 +19,7 @@ from replay.study.tables import FIXATION_COLUMNS, WORD_COLUMNS, Tables
 
 BLINK = "blink"  # how many began between a fixation's start and the next one's
 _NEVER_VARIABLES = (*FIXATION_COLUMNS, "start", BLINK)
+_FEW = 100
 _ROUNDING = 1e-12  # relative: a number as typed need not have every digit of a double
 
 
@@ -56,6 +57,12 @@ class Variables:
     def own(self) -> list[str]:
         """The names in `table` that come from the user."""
         return list(self.table.columns[len(self.tables.presentations.table.columns) :])
+
+    @cached_property
+    def conditions(self) -> list[str]:
+        """The variables worth offering to split a study by: those with a few values."""
+        names = [*self.own, "goal", "participant"]
+        return [name for name in names if 1 < self.table[name].nunique(dropna=False) <= _FEW]
 
     @property
     def only_in_stimuli(self) -> list[str]:

@@ -215,7 +215,7 @@ def test_what_is_written(noisy, run, qapp, tmp_path):
     assert list(effects) == ["gap", "kantor", "satisfaction", "give_up", "duration"]
     assert {"estimate", "se", "interval", "p"} <= set(effects["gap"])
     assert written["gap_credited"]
-    assert list(rows) == [*stop_rows.COLUMNS, *effects]
+    assert list(rows.loc[:, :"goal"]) == [*stop_rows.COLUMNS, *effects, "goal"]
     assert rows["stop"].sum() == written["hazard"]["stops"]
     methods = (tmp_path / "methods.txt").read_text("utf-8")
     assert f"Gap, {effects['gap']['estimate']:.3f}" in methods

@@ -2,10 +2,12 @@
 
 import numpy as np
 import pandas as pd
+from PySide6.QtCore import QPointF
 
 from replay.analysis.quality import outliers
 from replay.plotting.canvas.canvas import Shape
 from replay.plotting.canvas.chart import Axis, Chart
+from replay.plotting.canvas.frame import Frame
 from replay.plotting.canvas.plot import Plot, Series, categories, spanning
 from replay.study.exclusion_rules import QUALITY, ExclusionRule
 
@@ -16,6 +18,11 @@ _KINDS: tuple[tuple[str, str, Shape], ...] = (
     ("Excluded", "muted", "square"),
 )
 _LONGEST_NAME = 18  # characters of a value, on an axis
+
+
+class _QualityPlot(Plot):
+    def explain(self, frame: Frame, point: QPointF) -> str:
+        return "" if self.pick(frame, point) is None else "Click to replay"
 
 
 def quality_plot(table: pd.DataFrame, measure: str, rows: str, rules: tuple[str, ...] = ()) -> Plot:
@@ -49,7 +56,9 @@ def quality_plot(table: pd.DataFrame, measure: str, rows: str, rules: tuple[str,
                 )
             )
     x = Axis(f"{rows.capitalize()}, in order", 0, len(order) * 1.03 + 1, whole=True)
-    return Plot(QUALITY[measure].heading, x, spanning("", values, limits, zero=True), series)
+    return _QualityPlot(
+        QUALITY[measure].heading, x, spanning("", values, limits, zero=True), series
+    )
 
 
 def descriptive_plots(summary: pd.DataFrame, measures: list[str]) -> list[Chart]:

@@ -1,0 +1,82 @@
+"""A table of data quality that can be sorted, in which outliers and exclusions stand out."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QFont
+
+from replay.analysis.quality import outliers
+from replay.arrays import Ints
+from replay.plotting.canvas.theme import LIGHT, colour
+from replay.study.exclusion_rules import QUALITY
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_NAMES = {"participant": "Participant", "trial": "Trial", "screen": "Screen", "screens": "Screens"}
+_REASON = "reason"
+
+
+class QualityTable(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.theme = LIGHT
+        self.show(pd.DataFrame(columns=["excluded", _REASON]))
+
+    def show(self, table: pd.DataFrame) -> None:
+        """By participant or by screen. A measure that the study lacks gets no column."""
+        self.beginResetModel()
+        self.table, self.far = table, outliers(table)
+        self.measures = [name for name in self.far.columns if table[name].notna().any()]
+        self.names = [*(name for name in _NAMES if name in table), *self.measures, _REASON]
+        self.order: Ints = np.arange(len(table))  # the row of `table` in each place
+        self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.order)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.names)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        name = self.names[section]
+        if measure := QUALITY.get(name):
+            heading = f"{measure.label}\n({measure.unit})" if measure.unit else measure.label
+            tip = f"{measure.label}: {measure.meaning}. Click to sort and plot."
+        else:
+            heading, tip = _NAMES.get(name, "Excluded for"), "Click to sort."
+        return {Role.DisplayRole: heading, Role.ToolTipRole: tip}.get(Role(role))
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        row, name = self.order[index.row()], self.names[index.column()]
+        far = name in QUALITY and self.far[name].iloc[row]
+        if role in (Role.DisplayRole, Role.AccessibleTextRole):
+            value = self.table[name].iloc[row]
+            text = QUALITY[name].text(value) if name in QUALITY else "" if pd.isna(value) else value
+            return f"{text}, an outlier" if far and role == Role.AccessibleTextRole else str(text)
+        if role == Role.TextAlignmentRole and (name in QUALITY or name == "screens"):
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if role == Role.BackgroundRole and far:
+            return colour(self.theme.related, 0.5)
+        if role == Role.FontRole and far:
+            font = QFont()
+            font.setBold(True)
+            return font
+        if role == Role.ForegroundRole and self.table["excluded"].iloc[row]:
+            return colour(self.theme.muted)
+        return None
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        """Names keep the study's order, which is that of the list of trials."""
+        if not 0 <= column < len(self.names):
+            return
+        name, rising = self.names[column], order == Qt.SortOrder.AscendingOrder
+        values = self.table[name].reset_index(drop=True)
+        if name in _NAMES and values.dtype == "str":
+            values = pd.Series(pd.factorize(values)[0])
+        self.beginResetModel()
+        self.order = values.sort_values(ascending=rising, kind="stable").index.to_numpy()
+        self.endResetModel()
