@@ -28,6 +28,7 @@ from replay.semantics.space import Space as Space
 def load(
     folder: FilePath | None = None,
     *,
+    encoding: str = "",
     progress: Progress = ...,
 ) -> Study:
     """Reads a study, with its saved settings and corrections.
@@ -36,6 +37,8 @@ def load(
     ----------
     folder : path, optional
         It holds stimuli/ and sessions/. Without it, the simulated example is read.
+    encoding : str, optional
+        Of tables that are not Unicode, such as cp1250. Else the saved one, or it is detected.
     progress : callable, optional
         Called with the share that is done and a few words. It may raise to cancel.
 

@@ -47,13 +47,17 @@ Readers = TypeVar("Readers", bound=ReaderOptions)
 
 
 @keywords()
-def load(folder: FilePath | None = None, *, progress: Progress = silent) -> Study:
+def load(
+    folder: FilePath | None = None, *, encoding: str = "", progress: Progress = silent
+) -> Study:
     """Reads a study, with its saved settings and corrections.
 
     Parameters
     ----------
     folder : path, optional
         It holds stimuli/ and sessions/. Without it, the simulated example is read.
+    encoding : str, optional
+        Of tables that are not Unicode, such as cp1250. Else the saved one, or it is detected.
 
     Returns
     -------
@@ -69,7 +73,8 @@ def load(folder: FilePath | None = None, *, progress: Progress = silent) -> Stud
     >>> replay.load()
     <Study of 4 participants, 80 trials, 480 screens, 8,565 fixations>
     """
-    return study_folder.load(study_folder.EXAMPLE if folder is None else Path(folder), progress)
+    path = study_folder.EXAMPLE if folder is None else Path(folder)
+    return study_folder.load(path, progress, encoding)
 
 
 @keywords(Where.fields(), Settings.fields())
@@ -122,6 +127,8 @@ def study_and_space(
 ) -> tuple[Study, Space]:
     """An analysis keeps its space unless the settings name another."""
     study = source.study if isinstance(source, Analysis) else source
+    if "encoding" in settings:
+        study = study_folder.in_encoding(study, settings["encoding"])
     if isinstance(given := settings.get("space"), Space):
         # The settings must not go on naming a space that is no longer used.
         name = given.name if given.name in spaces.BUNDLED else "auto"

@@ -18,10 +18,11 @@ from replay.phrases import counted, number, quoted
 from replay.progress import Progress, part
 from replay.semantics import calibration
 from replay.semantics.space import Space
+from replay.study.study import Study
 
 
 def analyze(progress: Progress, study: str | None, out: str, by: str = "", **settings: Any) -> str:
-    loaded = replay.load(study, progress=part(progress, 0, 0.35))
+    loaded = _load(study, settings, part(progress, 0, 0.35))
     result = replay.analyze(loaded, progress=part(progress, 0.35, 0.6), **settings)
     replay.save_tables(result, out, by=by, progress=part(progress, 0.6, 1))
     sizes = np.diff(loaded.tables.presentations.offsets)
@@ -31,7 +32,7 @@ def analyze(progress: Progress, study: str | None, out: str, by: str = "", **set
 
 
 def check(progress: Progress, study: str | None, **settings: Any) -> str:
-    loaded = replay.load(study, progress=part(progress, 0, 0.5))
+    loaded = _load(study, settings, part(progress, 0, 0.5))
     result = replay.analyze(loaded, progress=part(progress, 0.5, 1), **settings)
     found, message = calibration.check_space(result.space, loaded.tables), list(_basis(result))
     if not math.isnan(found.unrelated):
@@ -49,7 +50,7 @@ def figure(
             "--format goes with --all. One figure takes its format from the name given to --out."
         )
     _draw_off_screen()
-    loaded = replay.load(study, progress=part(progress, 0, 0.1))
+    loaded = _load(study, options, part(progress, 0, 0.1))
     if all:
         count = len(replay.figures(loaded, out, progress=part(progress, 0.1, 1), **options))
         return f"{counted(count, 'file')} written to {out}"
@@ -59,7 +60,7 @@ def figure(
 
 def video(progress: Progress, study: str | None, out: str, **options: Any) -> str:
     _draw_off_screen()
-    loaded = replay.load(study, progress=part(progress, 0, 0.05))
+    loaded = _load(study, options, part(progress, 0, 0.05))
     frames = replay.video(loaded, out, progress=part(progress, 0.05, 1), **options)
     return f"{counted(frames, 'frame')} written to {out}"
 
@@ -75,7 +76,7 @@ def import_files(progress: Progress, files: list[str], out: str, **options: Any)
 
 def fit(progress: Progress, study: str | None, out: str, **options: Any) -> str:
     _draw_off_screen()
-    loaded = replay.load(study, progress=part(progress, 0, 0.1))
+    loaded = _load(study, options, part(progress, 0, 0.1))
     found = replay.fit(loaded, progress=part(progress, 0.1, 0.7), **options)
     replay.save_fit(found, out, progress=part(progress, 0.7, 1))
     findings = _lines(
@@ -89,7 +90,7 @@ def fit(progress: Progress, study: str | None, out: str, **options: Any) -> str:
 
 def write_report(progress: Progress, study: str | None, out: str, **options: Any) -> str:
     _draw_off_screen()
-    loaded = replay.load(study, progress=part(progress, 0, 0.1))
+    loaded = _load(study, options, part(progress, 0, 0.1))
     pages = replay.report(loaded, out, progress=part(progress, 0.1, 1), **options)
     return f"{counted(pages, 'page')} written to {out}"
 
@@ -126,6 +127,10 @@ def design(progress: Progress, texts: str, out: str = "", **settings: Any) -> st
     if out:
         replay.save_design(found, out)
     return str(found.paragraphs.to_string(index=False, max_colwidth=40, float_format=number))
+
+
+def _load(study: str | None, options: dict[str, Any], progress: Progress) -> Study:
+    return replay.load(study, encoding=options.get("encoding", ""), progress=progress)
 
 
 def _draw_off_screen() -> None:

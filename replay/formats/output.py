@@ -99,7 +99,3 @@ def file_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
 def free_path(folder: Path, stem: str, suffix: str = "") -> Path:
     """One that nothing in the folder has taken, whatever its suffix."""
     return folder / (file_names([stem], (path.stem for path in folder.glob("*")))[0] + suffix)
-
-
-# Until tests/formats/test_tables.py has let go of it.
-staged = all_or_none
