@@ -4,6 +4,7 @@ import numpy as np
 
 from replay.analysis import correction_checks
 from replay.analysis.analysis import Analysis
+from replay.analysis.line_checks import LINE_CHECKS
 from replay.phrases import quoted
 from replay.semantics.space import coverage, unknown_words
 from replay.stopping import decisions
@@ -13,7 +14,15 @@ GOOD_COVERAGE = 0.9
 
 
 def problems(analysis: Analysis) -> list[str]:
-    checks = (_no_words, _off_the_text, _durations, _vocabulary, _unknown_goals, _idle_rules)
+    checks = (
+        _no_words,
+        _off_the_text,
+        _durations,
+        _vocabulary,
+        _unknown_goals,
+        _idle_rules,
+        *LINE_CHECKS,
+    )
     found = [problem for check in checks if (problem := check(analysis))]
     return [*correction_checks.lapsed(analysis), *found]
 

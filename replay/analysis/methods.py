@@ -13,8 +13,8 @@ _SPACES = {
 }
 _LINES = {
     "auto": "by Replay's drift correction, a hidden Markov model over lines that follows the "
-    "tracker's vertical error across a reader's screens, and assumes neither that every line is "
-    "read nor that it is read once",
+    "tracker's vertical error, with each reader's drift and scatter estimated from their "
+    "neighbouring screens, and assumes neither that every line is read nor that it is read once",
     "nearest": "by proximity, with no drift correction",
 }
 

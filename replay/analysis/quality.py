@@ -79,6 +79,7 @@ class Quality:
             "long": percent(duration > settings.longest, ~np.isnan(duration)),
             "drift": (total(np.nan_to_num(moved)), total(~np.isnan(moved))),
             "doubtful": percent(gaze.confidence < DOUBTFUL, ~np.isnan(gaze.confidence)),
+            "line_off": (100 * (1 - gaze.screen_confidence), once),
         }
 
     def _recorded(self, name: str) -> Floats:

@@ -86,6 +86,7 @@ class ResultTables:
                 name: np.where(counted & ~gaze.excluded[fixation], values[fixation], np.nan)
                 for name, values in self._landings.items()
             },
+            "screen_confidence": np.round(gaze.screen_confidence[presentation], 4),
             "showing": self.presentations.table["showing"].to_numpy()[presentation],
             "goal": self._variables["goal"].take(presentation),
         }
@@ -112,10 +113,14 @@ class ResultTables:
             "event": pd.array(["F", "N", "S"], dtype="str").take(decisions.event + 1),
         }
         time = ragged.group_sums(self.trace.gaze.duration[visits.fixations], visits.of_fixation)
+        sure = self.trace.gaze.screen_confidence[visits.presentation]
         return self._table(
             visits.presentation[chosen],
             {name: values[chosen] for name, values in columns.items()},
-            {"reading_time": np.round(time[chosen], 4)},
+            {
+                "reading_time": np.round(time[chosen], 4),
+                "screen_confidence": np.round(sure[chosen], 4),
+            },
             self._of_words(
                 self.study.variables.paragraph_columns, blocks.words[visits.block[chosen]]
             ),

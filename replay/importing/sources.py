@@ -41,11 +41,7 @@ def read(
     """A folder stands for the data files in it."""
     paths: dict[Path, Path] = {}
     for place in places:
-        inside = (
-            [p for p in sorted(place.iterdir()) if p.suffix in _IN_FOLDERS]
-            if place.is_dir()
-            else [place]
-        )
+        inside = [p for p in sorted(place.iterdir()) if p.suffix in _IN_FOLDERS] if place.is_dir() else [place]
         paths |= {path.resolve(): path for path in inside}
         limits.check_count(place, len(paths), MOST_FILES, "files")
     sources = Sources()

@@ -60,6 +60,13 @@ QUALITY = {
     "doubtful": QualityMeasure(
         "Doubtful lines", "%", "fixations whose line the drift correction doubts", "share", 10
     ),
+    "line_off": QualityMeasure(
+        "A line off",
+        "%",
+        "the chance that the whole screen is put a line too high or low",
+        "mean",
+        10,
+    ),
 }
 _RULE = re.compile(r"\s*(\w+?)\s*(>|<|\sabove\s|\sbelow\s)\s*([\d.,]+)\s*[%°]?\s*", re.IGNORECASE)
 

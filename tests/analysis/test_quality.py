@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from making import analyse, fixations, paragraph, values
-from PySide6.QtPdf import QPdfDocument
+from pypdf import PdfReader
 
 import replay
 from replay.analysis import checks, methods
@@ -30,9 +30,7 @@ SIX += [screen("f", "1", off=8), screen("f", "2", off=1)]
 
 
 def text_of(path):
-    document = QPdfDocument()
-    document.load(str(path))
-    pages = (document.getAllText(page).text() for page in range(document.pageCount()))
+    pages = (page.extract_text() for page in PdfReader(path).pages)
     return " ".join(" ".join(pages).split())
 
 
