@@ -3,7 +3,7 @@
     pip install I2MC==2.2.8
     python benchmarks/fixation_detection_peers.py ../shared/data/samples/lund.csv
 
-The defaults were chosen on the file's 1st, 3rd, 5th … recordings; the others are "held out".
+The "even" recordings are the file's 2nd, 4th, 6th …; docs/samples.md says why they stand apart.
 """
 
 import sys
@@ -75,8 +75,8 @@ if __name__ == "__main__":
     every = [rows for _, rows in table.groupby(["participant", "trial"], sort=False)]
     print("| Recordings | Replay: κ (fixations) | I2MC | Coders' fixations | Speed |")
     print("|---|---|---|---|---|")
-    compare("held out", every[1::2])
+    compare("even", every[1::2])
     compare("all", every)
     generator = np.random.default_rng(0)
     for sd in (0.1, 0.3, 0.6):
-        compare(f"held out, 300 Hz, {sd}° of noise", [noisy(r, sd, generator) for r in every[1::2]])
+        compare(f"even, 300 Hz, {sd}° of noise", [noisy(r, sd, generator) for r in every[1::2]])

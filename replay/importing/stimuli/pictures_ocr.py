@@ -19,7 +19,7 @@ def is_available() -> bool:
 
 
 def read_text(picture: Path) -> str:
-    """With blank lines between paragraphs; empty where Tesseract is absent, fails or finds none."""
+    """Line by line; empty where Tesseract is absent, fails or finds none."""
     if not (program := shutil.which("tesseract")):
         return ""
     shown = pictures_ink.letters_on_white(picture)
@@ -28,7 +28,9 @@ def read_text(picture: Path) -> str:
     shown.save(data, "PPM")
     languages = [name for name in _run(program, "--list-langs").splitlines()[1:] if name != "osd"]
     chosen = ["-l", "+".join(languages)] if 0 < len(languages) <= _MOST_LANGUAGES else []
-    return _run(program, "stdin", "stdout", *chosen, given=data.getvalue()).strip()
+    lines = _run(program, "stdin", "stdout", *chosen, given=data.getvalue()).splitlines()
+    # It puts blank lines inside widely spaced paragraphs, and the layout tells them apart anyway.
+    return "\n".join(filter(str.strip, lines))
 
 
 def _run(*command: str, given: bytes = b"") -> str:
@@ -38,4 +40,4 @@ def _run(*command: str, given: bytes = b"") -> str:
         )
     except (OSError, subprocess.SubprocessError):
         return ""
-    return done.stdout.decode(errors="replace").replace("\r\n", "\n")
+    return done.stdout.decode(errors="replace")

@@ -120,6 +120,7 @@ def _report_columns(file: SampleTable, log: ImportLog) -> None:
     name, time = file.path.name, file.theirs["time"]
     positions = [column for pair in file.gaze.values() for column in pair]
     log.columns |= dict.fromkeys(file.head.columns)
+    log.mapping |= file.theirs | dict(zip("xy", positions, strict=False))
     log.note(
         f"{name}: gaze samples in {quoted(positions)}, timed by “{time}” in {_UNITS[file.unit]}."
     )
