@@ -5,12 +5,13 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QSpinBox, QTabWidget, QWidget
 
 from replay.analysis.analysis import Analysis
 from replay.analysis.moment import Scanpath
 from replay.app.core.state import State
 from replay.app.dialogs.import_form import ImportForm
+from replay.app.dialogs.import_samples_plot import SamplesPlot
 from replay.app.dialogs.task_dialog import TaskDialog
 from replay.app.dialogs.typing_box import TypingBox, save_text
 from replay.app.parts import choosing, messages, widgets
@@ -22,6 +23,8 @@ from replay.importing.assembly import Imported, assemble
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import ImportLog
 from replay.importing.sources import Sources
+from replay.importing.trackers.samples import SampleFile, lacks_fixations
+from replay.importing.trackers.samples_asc import AscSamples
 from replay.plotting.charts.paragraphs_page import ParagraphsPage
 from replay.progress import Progress
 from replay.semantics.space import NO_SPACE
@@ -46,9 +49,11 @@ class ImportDialog(TaskDialog):
         self.view = ChartView("The screen as it will be imported")
         self.log, self.command = QPlainTextEdit(readOnly=True), QLineEdit(readOnly=True)
         self.which = QSpinBox(minimum=1, prefix="Screen ")
+        self.samples, self.tabs = SamplesPlot(state.jobs, state.theme), QTabWidget()
         self._arrange()
         self.form.offer(Sources(), self.options, ImportLog(), sound=False)
         self.form.changed.connect(self._change)
+        self.samples.changed.connect(self._change)
         self.typing.typed.connect(self._typed)
         self.which.valueChanged.connect(self._draw)
         self.view.clicked.connect(self._split)
@@ -58,9 +63,16 @@ class ImportDialog(TaskDialog):
         self.log.setFixedHeight(110)
         side, hint = widgets.scrolling(self.form), messages.label(_HINT, role="hint")
         side.setFixedWidth(350)
-        below = widgets.row(hint, self.which, grow=hint), self.typing, self.log
+        below = widgets.row(hint, self.which, grow=hint), self.typing
+        self.tabs.addTab(
+            widgets.holding(widgets.column(self.view, *below, grow=self.view)), "Screens"
+        )
+        self.tabs.setTabBarAutoHide(True)
+        self.tabs.setDocumentMode(True)
+        self.samples.setParent(self)
+        self.samples.hide()
         right = widgets.column(
-            self.view, *below, widgets.row("Command", self.command), grow=self.view
+            self.tabs, self.log, widgets.row("Command", self.command), grow=self.tabs
         )
         tip = "Word boxes, texts, pictures or more recordings"
         self.fill(
@@ -99,6 +111,7 @@ class ImportDialog(TaskDialog):
                 self._read()
             else:
                 self._assemble()
+        self.samples.editors.show_values(self.options)  # also where a value was refused
 
     def _split(self, point: QPointF, keys: Qt.KeyboardModifier) -> None:
         if self.view.chart:
@@ -112,6 +125,7 @@ class ImportDialog(TaskDialog):
             return
         words = ["replay", "import", *map(str, self.files), "--out", "STUDY", *options.arguments()]
         self.command.setText(join(words))
+        self._plot_samples(read)
 
         def show(imported: Imported | None, problem: str = "") -> None:
             self.tables = _in_place(imported) if imported else None
@@ -125,6 +139,13 @@ class ImportDialog(TaskDialog):
             return assemble(read, options, log, progress=progress)
 
         self.preview(work, show, partial(show, None))
+
+    def _plot_samples(self, read: Sources) -> None:
+        without_events = filter(lacks_fixations, read.recordings)
+        files: list[SampleFile] = [*read.samples, *(AscSamples(e.path) for e in without_events)]
+        if files and self.tabs.indexOf(self.samples) < 0:
+            self.tabs.setCurrentIndex(self.tabs.addTab(self.samples, "Gaze Samples"))
+        self.samples.offer(files, self.options)
 
     def _draw(self) -> None:
         page = unread = None
@@ -153,6 +174,7 @@ class ImportDialog(TaskDialog):
 
     def done(self, result: int) -> None:
         self.typing.stop()
+        self.samples.stop()
         super().done(result)
 
     def go(self) -> None:

@@ -49,11 +49,11 @@ class ImportForm(Form):
         """Where the import is not `sound`, any row might be the remedy."""
         self.mapping = options.mapping()
         taken = log.mapping | self.mapping
-        several = len(read.tables) > (0 if read.recordings else 1)
+        several = len(read.tables) > (0 if read.recordings or read.samples else 1)
         words = several and (not sound or "word" in taken)
         for role, choice in self.roles.items():
             choice.offer([_NONE, *log.columns], taken.get(role) or _NONE)
-            in_tables = words if role in _OF_A_WORD else bool(read.tables)
+            in_tables = words if role in _OF_A_WORD else bool(read.tables or read.samples)
             self.rows.setRowVisible(choice, in_tables or role in _OF_A_SCREEN)
         for name in _MESSAGES:
             off = ["none"] if name == "onset_message" else []
