@@ -51,7 +51,7 @@ def plan(
         (scratch / NAME).write_bytes(msgspec.json.format(msgspec.json.encode(record)) + b"\n")
     elif listed and not files:
         deleted.append(Path(NAME))
-    return Outgoing(deleted, [Path(name) for name in sorted(unlisted)])
+    return Outgoing(deleted, [Path(name) for name in unlisted - {unlisted_results.WITH_NOTES}])
 
 
 def _refusal(path: Path, changed: bool) -> InputError:

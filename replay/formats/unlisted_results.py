@@ -1,6 +1,6 @@
 """Recognising the results of Replay 0.1.0, which kept no record of what it wrote.
 
-Nothing tells whether one was edited since, so they move to replaced/ and are never deleted.
+Nothing tells whether one was edited since, so they move to replaced/ in place of being deleted.
 """
 
 import re
@@ -10,6 +10,8 @@ from pathlib import Path
 
 # In settings.json, fit.json and every figure's metadata.
 _STAMP = re.compile(rb'"replay": ?"0\.1\.0"')
+# The one file that is not kept: it held private notes, and results get published.
+WITH_NOTES = "settings.json"
 _FIGURES = ("png", "svg", "pdf", "tiff")
 _FIT_PANELS = "choices conditions counts errors lines parameters posterior sensitivity stops"
 # Of the first line, where every name was in quotes and the user's own columns could follow.

@@ -10,6 +10,7 @@ from pathlib import Path
 from replay.errors import InputError
 from replay.formats.output import free_path
 from replay.formats.studies import study_folder, study_writing
+from replay.formats.studies.named_files import bare_name
 from replay.importing import sources
 from replay.importing.assembly import Imported, assemble
 from replay.importing.import_options import ImportOptions
@@ -69,7 +70,8 @@ def write(
             "Leave their files out, or give them other names."
         )
     progress(0.8, "Writing the study")
-    chosen = f"Options: {' '.join(options.arguments()) or 'none'}"
+    shared = options.changed(font=bare_name(options.font))  # the log travels with the study
+    chosen = f"Options: {' '.join(shared.arguments()) or 'none'}"
     said: list[str] = []
     with study_writing.writing(
         imported.tables, to.folder, to.overwrite, to.add, said.append
@@ -87,6 +89,6 @@ def write(
 
 def _taken(folder: Path, progress: Progress) -> tuple[set[str], set[str]]:
     """The names of a study's screens and files, and of its participants."""
-    tables = study_folder.load(folder, progress).tables
+    tables = study_folder.read(folder, progress)[0].tables
     files = (path.name for path in (folder / "stimuli").iterdir())
     return {*tables.screens.names, *files}, set(tables.fixations["participant"].unique())

@@ -42,7 +42,7 @@ def test_corrections_and_exclusions_give_what_they_gave_then(stored):
 
 def test_its_results_are_replaced_and_kept_aside(stored):
     folder = stored[0].folder / "results"
-    before = {path.name: path.read_bytes() for path in folder.iterdir()}
+    before = {path.name: path.read_bytes() for path in folder.glob("*.csv")}
     for _ in range(2):
         replay.save_tables(replay.analyze(stored[0], rank="fixations"), folder)
     assert json.loads((folder / "settings.json").read_bytes())["settings"]["rank"] == "fixations"

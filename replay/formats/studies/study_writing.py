@@ -87,7 +87,7 @@ def _saved_for(
     saved, old = study_file.read(folder), None
     if replacing and saved.corrections != Corrections():
         with contextlib.suppress(InputError):  # a broken study can be replaced too
-            old = study_folder.load(folder).tables
+            old = study_folder.read(folder)[0].tables
     by_name = saved.corrections.matched(tables).excluded_in(tables)
     if old:
         carried = carry_over(saved.corrections.matched(old), old, tables)
