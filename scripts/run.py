@@ -22,7 +22,7 @@ def install(target: str) -> None:
     if not PYTHON.exists():
         venv.create(HOME, with_pip=True)
     if not stamp.exists() or stamp.read_bytes() != wanted:
-        print("Installing into .venv …", flush=True)
+        print("Installing into .venv ...", flush=True)
         if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "-e", target], cwd=ROOT):
             sys.exit("The installation failed; pip's message is above.")
         stamp.write_bytes(wanted)

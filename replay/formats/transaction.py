@@ -168,28 +168,31 @@ def _is_half_done(scratch: Path) -> bool:
 def _scratch(folder: Path) -> Iterator[Path]:
     # Not tempfile's: on Windows, files made in its folders stay private when they move out.
     scratch = folder / f"{_SCRATCH}{secrets.token_hex(4)}"
+    in_use = contextlib.ExitStack()
     try:
-        with contextlib.ExitStack() as in_use:
-            with _alone_in(folder):
-                _recover(folder)
-                (scratch / _NEW).mkdir(parents=True)
-                in_use.enter_context(_lock(scratch / _IN_USE, wait=0))
-            yield scratch
+        with _alone_in(folder):
+            _recover(folder)
+            (scratch / _NEW).mkdir(parents=True)
+            in_use.enter_context(_lock(scratch / _IN_USE, wait=0))
+        yield scratch
     finally:
-        with contextlib.suppress(OSError):  # the next `recover` will do it
+        with contextlib.ExitStack() as alone:
+            with contextlib.suppress(OSError):  # a full disk may have no room for the lock
+                alone.enter_context(_alone_in(folder))
+            in_use.close()
             if not _is_half_done(scratch):
                 _delete(scratch)
 
 
 def _delete(scratch: Path) -> None:
     """The old files go first: without the mark, they would be moved back."""
-    for home in (scratch / _OLD, scratch):
-        for path in (home / name for name in _files(home)):
-            with contextlib.suppress(FileNotFoundError):
+    with contextlib.suppress(OSError):  # the next `recover` tries again
+        for home in (scratch / _OLD, scratch):
+            for path in (home / name for name in _files(home)):
                 if sys.platform == "win32":  # which deletes no read-only file
                     path.chmod(stat.S_IWRITE)
                 path.unlink()
-    shutil.rmtree(scratch, ignore_errors=True)
+        shutil.rmtree(scratch)
 
 
 @contextlib.contextmanager
