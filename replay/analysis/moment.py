@@ -85,9 +85,8 @@ class Scanpath:
     @cached_property
     def blinks(self) -> Bools:
         """Whether a blink is known to follow each fixation."""
-        if "blink" not in self.tables.fixations:
-            return np.zeros(len(self), bool)
-        return self.tables.column("blink", self.span) > 0
+        blinks = self.analysis.study.variables.blinks
+        return np.zeros(len(self), bool) if blinks is None else blinks[self.span] > 0
 
     @cached_property
     def nearest_word(self) -> Ints:

@@ -12,7 +12,7 @@ from replay.reading.measures import MEASURES
 LAYERS = {
     "picture": "The screen's picture",
     "boxes": "Word boxes",
-    "tints": "Processed words",
+    "tints": "Word tints",
     "window": "Perceptual window",
     "fixations": "Fixations",
     "saccades": "Saccades",
@@ -24,8 +24,10 @@ USUAL_PANELS = "page", "gap", "kantor"
 WITHOUT_GOAL = "page", "timeline"  # what the usual panels become
 WITH_SIMILARITIES = "page", "similarities", "kantor"
 USUAL_LAYERS = tuple(layer for layer in LAYERS if layer != "boxes")
-LOOK = ("width_mm", "dpi", "font", "legends", "letters", "grey")  # options that any figure has
-STILL_ONLY = ("width_mm", "dpi", "letters")  # a video has its own size, and no letters
+# Options that any figure has.
+LOOK = ("width_mm", "height_mm", "dpi", "font", "titles", "legends", "letters", "caption", "grey")
+# A video has its own size, and no letters or caption.
+STILL_ONLY = ("width_mm", "height_mm", "dpi", "letters", "caption")
 ONE_COLUMN, TWO_COLUMNS = 84.0, 174.0
 FORMATS = ("png", "svg", "pdf", "tiff", "tif")
 Count = Annotated[int, Meta(ge=0)]
@@ -53,6 +55,9 @@ class FigureOptions(Options, frozen=True):
     width_mm: Annotated[
         float, Meta(ge=50, le=600), about("Width (mm)", "84 is one column, and 174 is two")
     ] = TWO_COLUMNS
+    height_mm: Annotated[
+        float, Meta(ge=0, le=1200), about("Height (mm)", "0 is whatever the panels need")
+    ] = 0.0
     dpi: Annotated[int, Meta(ge=50, le=1200), about("Resolution (dpi)", "of PNG and TIFF")] = 300
     crop: Annotated[
         Literal["text", "paragraph", "screen"], about("Crop to", "how much of the screen to show")
@@ -71,6 +76,19 @@ class FigureOptions(Options, frozen=True):
         str,
         about("Tint words by", "a column of the stimuli, or a measure, in place of similarity"),
     ] = ""
+    titles: Annotated[bool, about("Titles", "leave out the titles and subtitles")] = True
+    wording: Annotated[
+        tuple[str, ...],
+        about(
+            "Wording",
+            "PART=TEXT: your own words for title, subtitle, x, y, bar or a label's present "
+            "words, as in b.title=Experiment 1; no text removes it",
+            python="str | Sequence[str] | Mapping[str, str]",
+        ),
+    ] = ()
+    caption: Annotated[bool, about("Draft caption", "write a draft caption beside the figure")] = (
+        False
+    )
     legends: Annotated[bool, about("Legends", "leave out the legends")] = True
     letters: Annotated[bool, about("Panel letters", "leave out the letters a, b, c")] = True
     grey: Annotated[bool, about("Grey", "shades of grey, for print")] = False
@@ -79,6 +97,9 @@ class FigureOptions(Options, frozen=True):
         Literal["words", "paragraphs"], about("Searcher's level", "what the searcher's events are")
     ] = "words"
     measure: Annotated[str, about("Heat map of", "the heat maps' measure", MEASURES)] = "total_time"
+    compare: Annotated[
+        str, about("Compare by", "the variable whose heat maps are compared: NAME, or NAME=A,B")
+    ] = ""
     readers: Annotated[
         tuple[str, ...], about("Readers", "the participants in the readers panel")
     ] = ()
@@ -119,6 +140,7 @@ class VideoOptions(Options, frozen=True):
     speed: Annotated[float, Meta(ge=0.01, le=100), about("Speed", "1 is real time")] = 1.0
     fps: Annotated[int, Meta(ge=1, le=120), about("Frames a second", "at most 50 for GIF")] = 25
     width_px: Annotated[int, Meta(ge=320, le=3840), about("Width (px)", "the video's width")] = 1280
+    slides: Annotated[bool, about("16:9, for slides", "make the frame 16:9, for slides")] = False
 
 
 PAPER_FIGURES: dict[str, dict[str, object]] = {
@@ -140,6 +162,17 @@ PAPER_FIGURES: dict[str, dict[str, object]] = {
 class PaperFigure(Options, frozen=True):
     paper: Annotated[
         str, about("Paper's figure", "one of the papers' own figures", PAPER_FIGURES)
+    ] = ""
+    style: Annotated[
+        str,
+        about(
+            "Style",
+            "“journal” (no titles, a draft caption, 600 dpi), or a saved style's file",
+            python="FilePath",
+        ),
+    ] = ""
+    save_style: Annotated[
+        str, about("Save the style as", "a .json file to keep this look in", python="FilePath")
     ] = ""
 
 

@@ -44,6 +44,12 @@ PANELS = {
     "boundaries": _of_visit("Kantor's quitting lines", "searcher_plots:boundaries_panel", "level"),
     "heat": Panel("Heat map, this reader", "heat_map:heat_panel", "trial", ("measure",)),
     "heat-all": Panel("Heat map, all readers", "heat_map:mean_heat_panel", "readers", ("measure",)),
+    "heat-compare": Panel(
+        "Heat maps of two conditions",
+        "heat_map:compared_heat_panel",
+        "readers",
+        ("measure", "compare"),
+    ),
     "readers": Panel(
         "Readers of the paragraph",
         "readers_plots:readers_panel",

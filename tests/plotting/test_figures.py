@@ -54,13 +54,19 @@ def fit(analysed):
 
 @pytest.mark.parametrize("width", [84, 174])
 @pytest.mark.parametrize("panel", PANELS)
-def test_no_text_is_under_7_pt_clipped_or_on_other_text(analysed, fit, tmp_path, panel, width):
+def test_no_label_is_under_7_pt_and_no_text_is_clipped_or_on_other_text(
+    analysed, fit, tmp_path, panel, width
+):
     from replay.plotting.export import figure_files
 
-    sheet = Figures(analysed, FigureOptions((panel,), width_mm=width, numbers=True), fit).sheet(1)
+    options = FigureOptions(
+        (panel,), width_mm=width, numbers=True, compare="participant=sim01,sim02"
+    )
+    sheet = Figures(analysed, options, fit).sheet(1)
     figure_files.save(sheet, tmp_path / "a.svg", {}, data=True)
     found = texts(tmp_path / "a.svg")
-    assert min(size for *_, size in found) * 0.75 >= 7
+    stimulus = " ".join(analysed.study.words["word"])
+    assert min(size for text, *_, size in found if text not in stimulus) * 0.75 >= 7
     assert all(
         left >= 0 and right <= sheet.width and size * 0.7 <= y <= sheet.height
         for _, left, right, y, size in found
@@ -69,7 +75,9 @@ def test_no_text_is_under_7_pt_clipped_or_on_other_text(analysed, fit, tmp_path,
         assert not [
             (one, other)
             for other in found[:n]
-            if one[1] < other[2] - 0.5 and other[1] < one[2] - 0.5 and abs(one[3] - other[3]) < 7
+            if one[1] < other[2] - 0.5
+            and other[1] < one[2] - 0.5
+            and abs(one[3] - other[3]) < 0.35 * (one[4] + other[4])
         ]
     assert "Simulated readers, model-written text" in [text for text, *_ in found]
     assert len(pd.read_csv(tmp_path / "a-a.csv"))
@@ -154,7 +162,7 @@ def test_the_papers_figures(run, tmp_path, paper):
     expected = {
         "lopez-2": "Alpine",
         "lopez-3": "Gap against",
-        "lopez-4": "Abandon counts",
+        "lopez-4": "abandon counts",
         "lopez-5": "SD of Gap",
         "lopez-6": "frontier",
         "kantor-1": "D: prior a = 40, b = 20",
@@ -276,7 +284,7 @@ def test_odd_studies_are_analysed_drawn_and_filmed(tmp_path, name):
     assert replay.video(result, tmp_path / "a.mp4", width_px=320, fps=5) >= 1
 
 
-def test_words_that_cannot_have_7_pt_become_bars_and_it_is_said(tmp_path):
-    with pytest.warns(replay.StudyWarning, match="7 pt"):
+def test_words_too_small_to_print_are_still_drawn_and_a_remedy_is_named(tmp_path):
+    with pytest.warns(replay.StudyWarning, match="two columns"):
         replay.figure(study_of(*ODD["5,000 words"]), tmp_path / "a.svg", width_mm=84, panels="page")
-    assert "snow" not in [text for text, *_ in texts(tmp_path / "a.svg")]
+    assert "snow" in (tmp_path / "a.svg").read_text("utf-8")

@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter
 
 from replay.arrays import Floats, Ints
 from replay.plotting.canvas.canvas import Canvas, Shape, Style
-from replay.plotting.canvas.chart import Axis, Chart, LegendEntry
+from replay.plotting.canvas.chart import Axis, Chart, ColourBar, LegendEntry, sentences
 from replay.plotting.canvas.frame import Frame
 from replay.plotting.canvas.theme import Theme, mix
 
@@ -60,6 +60,7 @@ class Grid:
     top: float
     tone: str = "reader"
     depth: float = 1.0  # how dark `top` is
+    title: str = ""  # of its colour bar
 
     def shade(self, theme: Theme, share: float) -> str:
         return mix(theme.paper, getattr(theme, self.tone), share * self.depth)
@@ -79,24 +80,27 @@ class Plot(Chart):
         series: Sequence[Series] = (),
         grid: Grid | None = None,
         notes: Sequence[str] = (),
+        about: str = "",
     ) -> None:
         self.title, self.x, self.y, self.notes = title, x, y, tuple(notes)
-        self.series, self.grid = series, grid
+        self.series, self.grid, self.about = series, grid, about
+
+    @property
+    def caption(self) -> str:
+        return sentences(self.title, *self.notes, self.about)
 
     def legend(self, theme: Theme) -> list[LegendEntry]:
-        keys = [
+        return [
             LegendEntry(s.name, s.style(theme), s.shape if s.kind in ("dots", "cloud") else "line")
             for s in self.series
             if s.listed
         ]
-        if grid := self.grid:
-            for share in (0.25, 0.5, 1):
-                keys.append(
-                    LegendEntry(
-                        f"{share * grid.top:.3g}", Style(fill=grid.shade(theme, share)), "box"
-                    )
-                )
-        return keys
+
+    def colour_bar(self, theme: Theme) -> ColourBar | None:
+        if not (grid := self.grid):
+            return None
+        shades = tuple(grid.shade(theme, n / _SHADES) for n in range(_SHADES + 1))
+        return ColourBar(grid.title, "0", f"{grid.top:,.0f}", shades)
 
     def draw(self, canvas: Canvas) -> None:
         still = [s for s in self.series if s.kind == "cloud"]
@@ -136,7 +140,7 @@ class Plot(Chart):
         return None
 
     def explain(self, frame: Frame, point: QPointF) -> str:
-        return "" if self.pick(frame, point) is None else "Click to replay this visit"
+        return self.about if self.pick(frame, point) is None else "Click to replay this visit"
 
     def data(self) -> pd.DataFrame:
         tables = [one.data() for one in self.series] + ([self.grid.data()] if self.grid else [])
@@ -161,13 +165,17 @@ def _draw_grid(canvas: Canvas, grid: Grid) -> None:
     for shade in np.unique(level[level > 0]).tolist():
         some = level[first, place] == shade
         # Cells overlap a little, or PDF viewers show hairlines between them.
-        top = np.minimum((place[some] + 1.25) / bins, 1)
+        top = (place[some] + 1.25) / bins
+        # The outer cells run to the axes: a Gap over 1 counts in the last bin.
+        top[place[some] == bins - 1] = canvas.frame.y[1]
+        left = np.where(first[some] == 0, canvas.frame.x[0], first[some] + 0.5)
+        right = np.where(last[some] == len(level) - 1, canvas.frame.x[1], last[some] + 1.5)
         style = Style(fill=grid.shade(canvas.theme, shade / _SHADES))
-        canvas.boxes(first[some] + 0.5, place[some] / bins, last[some] + 1.5, top, style)
+        canvas.boxes(left, place[some] / bins, right, top, style)
     canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    canvas.level(
-        canvas.frame.y[0], Style(canvas.theme.muted, 0.8)
-    )  # the axis, which the cells covered
+    # The axes, which the cells covered.
+    canvas.level(canvas.frame.y[0], Style(canvas.theme.muted, 0.8))
+    canvas.upright(canvas.frame.x[0], Style(canvas.theme.muted, 0.8))
 
 
 def spanning(label: str, *values: Any, zero: bool = False, whole: bool = False) -> Axis:

@@ -10,9 +10,10 @@ from replay.analysis.moment import Moment, Scanpath
 from replay.fitting import verdict
 from replay.fitting.fit import Fit
 from replay.plotting.canvas.canvas import Canvas, Style
-from replay.plotting.canvas.chart import Axis, Chart, LegendEntry, say
+from replay.plotting.canvas.chart import Axis, Chart, LegendEntry, say, sentences
 from replay.plotting.canvas.frame import Frame
 from replay.plotting.canvas.theme import Theme
+from replay.plotting.charts import labels
 from replay.plotting.charts.gap_plot import rank_axis, stop_marks
 from replay.plotting.charts.scene import Scene
 from replay.stopping.decisions import READER_STOP
@@ -29,6 +30,10 @@ def _in_the_fit(fit: Fit, key: PresentationKey) -> Scanpath:
 
 class ChancePlot(Chart):
     weight = 1.45
+    about = (
+        "Bars are the fitted chance that a reader who has got this far stops at this fixation "
+        "(the hazard). The line is the chance of having stopped by then."
+    )
 
     def __init__(self, moment: Moment, fit: Fit) -> None:
         scanpath = _in_the_fit(fit, moment.scanpath.key)
@@ -55,16 +60,20 @@ class ChancePlot(Chart):
                 here, by_now = self.chance[self.passed - 1], self.stopped_by[self.passed - 1]
                 self.title = f"Chance of stopping: {here:.0%} here, {by_now:.0%} by now"
         self.x = rank_axis(scanpath.settings, max(20, self.stop) * 1.05 + 1)
-        self.y = Axis("Chance", 0, 1.04)
+        self.y = Axis("Chance of stopping", 0, 1.04)
+
+    @property
+    def caption(self) -> str:
+        return self.why_not or sentences(self.title, self.about, *self.notes)
 
     def legend(self, theme: Theme) -> list[LegendEntry]:
         if self.why_not:
             return []
         _, style, shape = stop_marks(theme)[READER_STOP]
         return [
-            LegendEntry("Here", Style(fill=theme.pale(theme.model, 0.55)), "box"),
-            LegendEntry("By now", Style(theme.model, 1.6)),
-            LegendEntry(f"Reader stops: {self.stop}", style, shape),
+            LegendEntry("At this fixation", Style(fill=theme.pale(theme.model, 0.55)), "box"),
+            LegendEntry("By then", Style(theme.model, 1.6)),
+            LegendEntry(f"Reader stops at {self.stop}", style, shape),
         ]
 
     def draw(self, canvas: Canvas) -> None:
@@ -121,7 +130,7 @@ def _why_not(moment: Moment, fit: Fit) -> str:
         return "No fixation on this screen is on the text."
     if moment.visit in fit.sample.visit:
         return "No fixation of this visit has evidence before the end of the text."
-    which = "" if fit.options.condition == "all" else f" in the {fit.options.condition} condition"
+    which = "" if fit.options.condition == "all" else f" {labels.CONDITIONS[fit.options.condition]}"
     return f"This visit was not fitted. The fit covers first visits{which}, unless excluded."
 
 

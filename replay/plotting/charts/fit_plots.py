@@ -20,12 +20,21 @@ from replay.stopping.gap import GapLine
 from replay.stopping.registry import MODELS
 from replay.study.settings import Settings
 
-_GAP = Axis("Gap", 0, 1)
+_GAP = Axis(labels.GAP, 0, 1)
+_ABOUT_CONDITIONS = (
+    "A condition says how related to the goal the previous paragraph was: strongly (C|S), "
+    "weakly (C|W), in between, or none where there was no previous paragraph (C|0)."
+)
+_ABOUT_ERROR = "The error is the mean distance between a model's stop and the reader's."
 _MOST_POINTS = 6000
 
 
 def _ranks(fit: Fit, highest: float | None = None) -> Axis:
     return rank_axis(fit.analysis.study.settings, (highest or fit.sample.stop.max()) + 0.5)
+
+
+def _unit(fit: Fit) -> str:
+    return fit.analysis.study.settings.rank
 
 
 def jitter(size: int, seed: int = 0) -> Floats:
@@ -40,14 +49,17 @@ def cloud(name: str, x: Floats, y: Floats, ids: Ints, tone: str = "reader") -> S
 
 
 def count_plots(fit: Fit) -> list[Chart]:
-    def plot(title: str, grid: Floats, tone: str) -> Plot:
+    def plot(title: str, counted: str, grid: Floats, tone: str, about: str) -> Plot:
         top = 4 * np.ceil(max(grid.max(), 1) / 4)
-        return Plot(title, _ranks(fit, len(grid)), _GAP, grid=Grid("count", grid, top, tone))
+        shaded = Grid("count", grid, top, tone, title=counted)
+        return Plot(title, _ranks(fit, len(grid)), _GAP, grid=shaded, about=about)
 
     no_abandon, abandon = counts(fit.sample.take(fit.paper.train))
+    going = "Every fixation of a visit but its last is counted."
+    stopped = "A visit's last fixation is counted, and so is a virtual one at every later rank."
     return [
-        plot("No-abandon counts", no_abandon, "reader"),
-        plot("Abandon counts, with virtual fixations", abandon, "model"),
+        plot("Reading on (no-abandon counts)", "Fixations reading on", no_abandon, "reader", going),
+        plot("Stopped (abandon counts)", "Fixations stopped", abandon, "model", stopped),
     ]
 
 
@@ -55,15 +67,17 @@ def parameter_plots(fit: Fit) -> list[Chart]:
     if not (learnt := fit.frontier):
         return [Notice(fit.models["frontier"]["explanation"])]
     plots: list[Chart] = []
-    sides = ("No-abandon", learnt.no_abandon, "reader"), ("Abandon", learnt.abandon, "model")
+    sides = ("Reading on", learnt.no_abandon, "reader"), ("Stopped", learnt.abandon, "model")
     for name, label in (("marginal", "Share of counts"), ("mean", "Mean Gap"), ("sd", "SD of Gap")):
         for title, side, tone in sides:
             rank, seen = np.arange(len(side.counts)) + 1, side.observed[name]
             fitted = np.where(np.isnan(seen), np.nan, side.fitted[name])
-            dots = Series("Data", "dots", rank, seen, "muted")
-            curve = Series("Fit", "line", rank, fitted, tone)
+            dots = Series(title, "dots", rank, seen, "muted")
+            curve = Series("Fitted curve", "line", rank, fitted, tone)
             y = spanning(label, seen, fitted, zero=True)
-            plots.append(Plot(title, _ranks(fit, len(rank)), y, [dots, curve]))
+            plots.append(
+                Plot(f"{label}, {title.lower()}", _ranks(fit, len(rank)), y, [dots, curve])
+            )
     return plots
 
 
@@ -71,14 +85,15 @@ def parameter_plots(fit: Fit) -> list[Chart]:
 def _posterior_ground(fit: Fit) -> tuple[Series, Grid | None]:
     sample = fit.sample
     rank, gap = sample.stop + jitter(len(sample)), sample.gap[sample.last]
-    grid = Grid("posterior", fit.frontier.posterior, 1, "model", 0.28) if fit.frontier else None
+    title, learnt = "Probability of having stopped", fit.frontier
+    grid = Grid("posterior", learnt.posterior, 1, "model", 0.35, title) if learnt else None
     return cloud("Readers' stops", rank, gap, sample.visit, "muted"), grid
 
 
 def posterior_plot(fit: Fit, own: Settings | None = None) -> Plot:
     """`own` adds the replay's present line, with its error on all the visits."""
     stops, grid = _posterior_ground(fit)
-    series, notes = [stops], ["Shading: the posterior probability of abandoning"] if grid else []
+    series, notes = [stops], []
     for name, score in fit.paper.scores.items():
         if isinstance(fitted := score.held_out.threshold, GapLine):
             pen = MODELS[name].colour, MODELS[name].dash
@@ -88,13 +103,21 @@ def posterior_plot(fit: Fit, own: Settings | None = None) -> Plot:
     if own:
         line = own.slope, own.intercept
         error = GapLine(*line).errors(fit.sample).mean()
-        series.append(Series("the replay's line (drag it)", "straight", *line, "model", width=2.6))
-        notes = [f"{labels.line(own)}: error {error:.2f} on all {len(fit.sample):,} visits"]
-    y = Axis("Gap", 0, max(1, stops.y.max()))
-    return Plot("The frontier between reading on and stopping", _ranks(fit), y, series, grid, notes)
+        series.append(Series("The replay's line (drag it)", "straight", *line, "model", width=2.6))
+        notes = [f"{labels.line(own)}: error {error:.2f} {_unit(fit)}, {len(fit.sample):,} visits"]
+    return Plot(
+        "The frontier between reading on and stopping",
+        _ranks(fit),
+        replace(_GAP, high=max(1, stops.y.max())),
+        series,
+        grid,
+        notes,
+        "Each dot is where a reader stopped. The shading is the posterior probability that a "
+        "reader has stopped by then, and each line is one way to set the stopping line.",
+    )
 
 
-def error_plot(scores: dict[str, Score]) -> Plot:
+def error_plot(scores: dict[str, Score], unit: str) -> Plot:
     names = [name for name, score in scores.items() if score.held_out.threshold][::-1]
     held, se = np.array([(scores[n].held_out.error, scores[n].held_out.se) for n in names]).T
     crossed = [scores[name].cross_validated for name in names]
@@ -103,13 +126,14 @@ def error_plot(scores: dict[str, Score]) -> Plot:
     bars, means = (held - se, held + se), [one.error if one else np.nan for one in crossed]
     third = Series("Held-out third, ± SE", "dots", held, place + 0.17, "muted", (), "square", bars)
     folds = Series("Cross-validated, 95%", "dots", means, place - 0.17, x_interval=interval)
-    x = spanning("Mean absolute error of the stop", held + se, interval, zero=True)
+    x = spanning(f"Error of the stop ({unit})", held + se, interval, zero=True)
     return Plot(
         "The paper's score",
         x,
         categories("", [MODELS[name].label for name in names]),
         [third, folds],
         notes=["It sets thresholds, and is no verdict on the rules"],
+        about=_ABOUT_ERROR,
     )
 
 
@@ -119,9 +143,10 @@ def stop_plots(fit: Fit) -> list[Chart]:
     across, up = sample.stop + jitter(len(sample)), predicted + jitter(len(sample), 1)
     visits = cloud("Visits (jittered)", across, up, sample.visit)
     series = [visits, Series("Equal", "straight", 1, 0, "muted", (4, 2), width=1)]
-    x = spanning("Reader's stop", visits.x, visits.y, zero=True, whole=True)
-    y = replace(x, label="Least-error line's stop")
-    return [Plot("Predicted against observed stops", x, y, series)]
+    x = spanning(f"Reader's stop ({_unit(fit)})", visits.x, visits.y, zero=True, whole=True)
+    about = "Each dot is a visit. The least-error line is the stopping line that errs least here."
+    y = replace(x, label=f"Least-error line's stop ({_unit(fit)})")
+    return [Plot("Predicted against observed stops", x, y, series, about=about)]
 
 
 def line_plots(fit: Fit) -> list[Chart]:
@@ -132,17 +157,20 @@ def line_plots(fit: Fit) -> list[Chart]:
     ]
     series.append(Series("All participants", "straight", whole.slope, whole.intercept, width=2))
     note = f"{len(lines)} of {fit.counts['participants']} have the {FEWEST_VISITS} visits needed"
-    return [Plot("Least-error lines by participant", _ranks(fit), _GAP, series, notes=[note])]
+    about = "Each thin line is the stopping line that errs least for one participant."
+    title = "Stopping lines by participant"
+    return [Plot(title, _ranks(fit), _GAP, series, notes=[note], about=about)]
 
 
 def condition_plots(fit: Fit) -> list[Chart]:
     table, plots = fit.conditions, list[Chart]()
-    x = categories("Condition (mean ± SE of participants)", table["condition"].tolist())
+    x = categories("Previous paragraph's relation to the goal", table["condition"].tolist())
     for name, label in behaviour.BEHAVIOURS.items():
         mean, se = table[name].to_numpy(), table[f"{name}_se"].to_numpy()
         bars = mean - se, mean + se
         series = Series(name, "dots", np.arange(len(table)), mean, y_interval=bars, listed=False)
-        plots.append(Plot(label, x, spanning("", mean, mean - 2 * se, mean + 2 * se), [series]))
+        y, note = spanning(label, mean, mean - 2 * se, mean + 2 * se), "Mean ± SE of participants"
+        plots.append(Plot(label, x, y, [series], notes=[note], about=_ABOUT_CONDITIONS))
     return plots
 
 
@@ -154,11 +182,11 @@ def contrast_plots(fit: Fit) -> list[Chart]:
         dots = Series(
             "Difference", "dots", found, np.arange(len(table)), x_interval=bars, listed=False
         )
-        x, y = (
-            spanning("Difference, with its 95% interval", found, bars, 0),
-            categories("", table["contrast"].tolist()),
-        )
-        plots.append(Plot(behaviour.BEHAVIOURS[str(measure)], x, y, [no_effect(y), dots]))
+        label = behaviour.BEHAVIOURS[str(measure)]
+        x = spanning(f"Difference in {label[0].lower()}{label[1:]}", found, bars, 0)
+        y = categories("Previous paragraph", table["contrast"].tolist())
+        series, notes = [no_effect(y), dots], ["With 95% intervals"]
+        plots.append(Plot(label, x, y, series, notes=notes, about=_ABOUT_CONDITIONS))
     return plots
 
 
@@ -173,7 +201,8 @@ def choice_plots(fit: Fit) -> list[Chart]:
         return []
     share = table.groupby((table["difference"] * 10).round() / 10)["chose_current"].mean()
     dots = Series("Share", "dots", share.index.to_numpy(), share.to_numpy(), listed=False)
-    x, y = spanning("Current sim − prior sim", share.index), Axis("Chose the current", -0.04, 1.04)
+    x = spanning("Similarity to the goal: last paragraph read minus the previous", share.index)
+    y = Axis("Share choosing the last", -0.04, 1.04)
     note = f"The sign predicts {summary['predicted']:.1%} of {summary['screens']:,} choices"
     choices, rated = Plot("Choices", x, y, [dots], notes=[note]), table.dropna()
     if rated.empty:
@@ -189,8 +218,11 @@ def _confidence_plot(rated: pd.DataFrame, spearman: float) -> Plot:
         cloud("Screens", spread, gap.to_numpy(), rated["visit"].to_numpy()),
         Series("Mean", "dots", means.index.to_numpy(), means.to_numpy(), "model", shape="diamond"),
     ]
-    x, y = spanning("Confidence", spread), spanning("Last Gap", gap, zero=True)
-    note = f"Spearman's ρ = {number(spearman)}"
+    x, y = (
+        spanning("Confidence (rating)", spread),
+        spanning("Last difference in similarity (Gap)", gap, zero=True),
+    )
+    note = f"Rank correlation (Spearman's ρ) {number(spearman)}"
     return Plot("Gap against confidence", x, y, series, notes=[note])
 
 
@@ -198,15 +230,17 @@ def sensitivity_plots(fit: Fit) -> list[Chart]:
     if fit.sensitivity is None:
         return []
     plots: list[Chart] = []
-    x = categories("Window (characters behind + ahead)", [f"{a}+{b}" for a, b in WINDOWS])
+    x = categories(
+        "Perceptual window (characters behind + ahead)", [f"{a}+{b}" for a, b in WINDOWS]
+    )
     for rank, table in fit.sensitivity.groupby("rank"):
         errors = table.reindex(columns=[f"{model}_error" for model in MODELS]).to_numpy().T
         series = [
             Series(model.label, "line", np.arange(len(table)), error, model.colour, model.dash)
             for model, error in zip(MODELS.values(), errors, strict=True)
         ]
-        y = spanning("Held-out error", errors, zero=True)
-        plots.append(Plot(f"Rank in {rank}", x, y, series))
+        y = spanning(f"Held-out error ({rank})", errors, zero=True)
+        plots.append(Plot(f"Stops counted in {rank}", x, y, series, about=_ABOUT_ERROR))
     return plots
 
 
@@ -215,4 +249,4 @@ def posterior_plots(fit: Fit) -> list[Chart]:
 
 
 def error_plots(fit: Fit) -> list[Chart]:
-    return [error_plot(fit.paper.scores)]
+    return [error_plot(fit.paper.scores, _unit(fit))]

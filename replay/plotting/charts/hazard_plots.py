@@ -10,6 +10,7 @@ from replay.fitting.fit import Fit
 from replay.plotting.canvas.canvas import Shape
 from replay.plotting.canvas.chart import Axis, Chart
 from replay.plotting.canvas.plot import Plot, Series, categories, spanning
+from replay.plotting.charts import labels
 from replay.plotting.charts.fit_plots import cloud, jitter, no_effect
 from replay.plotting.charts.gap_plot import rank_axis
 from replay.stopping.gap import GapLine
@@ -50,8 +51,13 @@ def effects_plot(compared: Comparison) -> list[Chart]:
                     logs[1:, rows],
                 )
             )
-    x = replace(spanning("Odds ratio of stopping (95%)", logs, 0), log=True)
-    return [Plot("The effect of each rule's evidence", x, y, series)]
+    x = replace(spanning("Odds ratio of stopping, with 95% interval", logs, 0), log=True)
+    about = (
+        "How many times the odds of stopping are multiplied when a rule's evidence rises by the "
+        "step beside its name. A rule is credited if its effect has the predicted sign, and helps "
+        "to predict participants who were left out of the fit."
+    )
+    return [Plot("The effect of each rule's evidence", x, y, series, about=about)]
 
 
 def effects_plots(fit: Fit) -> list[Chart]:
@@ -74,9 +80,10 @@ def median_stop_plots(fit: Fit) -> list[Chart]:
     ]
     x, y = (
         rank_axis(fit.analysis.study.settings, max(rank.max(), 20) + 1),
-        Axis("Gap", 0, max(1, gap.max())),
+        Axis(labels.GAP, 0, max(1, gap.max())),
     )
-    return [Plot("Where half of typical readers have stopped", x, y, series)]
+    about = "Each dot is where a reader stopped. The curve is the fitted median for a steady Gap."
+    return [Plot("Where half of typical readers have stopped", x, y, series, about=about)]
 
 
 def survival_plots(fit: Fit) -> list[Chart]:
@@ -86,7 +93,7 @@ def survival_plots(fit: Fit) -> list[Chart]:
     groups = {"": np.ones(len(compared.rows), bool)}
     if compared.best != BASELINE:
         above = predictions.above_usual(compared.best)
-        groups = {", high": above, ", low": ~above}
+        groups = {", high evidence": above, ", low evidence": ~above}
     series = []
     for (which, among), tone, shape in zip(
         groups.items(), ("model", "reader"), _SHAPES, strict=False
@@ -106,11 +113,12 @@ def survival_plots(fit: Fit) -> list[Chart]:
     x_axis = spanning("Fixations in the visit", *(one.x for one in series), zero=True, whole=True)
     return [
         Plot(
-            "Observed against predicted survival",
+            "How many are still reading (survival)",
             x_axis,
             Axis("Share still reading", 0, 1.03),
             series,
             notes=notes,
+            about="Dots are the share of visits that had not stopped, and lines are the fit's.",
         )
     ]
 
@@ -131,6 +139,7 @@ def calibration_plots(fit: Fit) -> list[Chart]:
             replace(x, label="Share that stopped"),
             series,
             notes=[_model_note(fit)],
+            about="Fixations are grouped by predicted chance. A good fit follows the diagonal.",
         )
     ]
 
@@ -161,7 +170,7 @@ def surprise_plots(fit: Fit) -> list[Chart]:
     ]
     x = replace(
         rank_axis(fit.analysis.study.settings, rank.max() + 1),
-        label="Rank at which the visit ended",
+        label=f"Length of the visit ({fit.analysis.study.settings.rank})",
     )
     return [
         Plot(
@@ -170,6 +179,7 @@ def surprise_plots(fit: Fit) -> list[Chart]:
             Axis("Chance of a stop by then", -0.03, 1.03),
             series,
             notes=[_model_note(fit)],
+            about="Low visits ended sooner than the fit expects, and high ones later.",
         )
     ]
 
@@ -177,5 +187,5 @@ def surprise_plots(fit: Fit) -> list[Chart]:
 def _model_note(fit: Fit) -> str:
     compared = fit.comparison
     if compared.best == BASELINE:
-        return "From the amount read alone"
-    return f"From the amount read, and {verdict.evidence_of(compared.tests[compared.best]).label}"
+        return "Predicted from the amount read alone"
+    return f"Predicted from the amount read, and {verdict.evidence_of(compared.tests[compared.best]).label}"

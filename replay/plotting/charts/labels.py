@@ -42,14 +42,16 @@ def place(moment: Moment) -> str:
     elif not moment.whole:
         parts.append(f"fixation {moment.fixation + 1} of {len(scanpath)}")
     return " · ".join(
-        parts + (["excluded"] if scanpath.trace.gaze.left_out[scanpath.presentation] else [])
+        parts + (["excluded"] if scanpath.analysis.left_out[scanpath.presentation] else [])
     )
 
 
 def captions(moment: Moment) -> dict[int, str]:
     """Over the current paragraph, and over the previous one if it is on the screen."""
-    if moment.visit is None or (current := moment.block) is None:
+    if moment.visit is None or (current := moment.block) is None or not moment.scanpath.goal:
         return {}
+    if len(moment.scanpath.blocks) == 1:
+        return {current: f"Similarity to the goal {number(moment.sim_of(current))}"}
     visits, text = moment.scanpath.trace.visits, moment.scanpath.layout.blocks.text
     prior = visits.prior[moment.visit]
     found = {current: f"Current · similarity {number(moment.sim_of(current))}"}

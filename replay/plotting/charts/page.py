@@ -1,7 +1,7 @@
 """The page at one moment: the scanpath, the perceptual window and the words processed so far."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 import pandas as pd
@@ -9,21 +9,27 @@ from PySide6.QtCore import QPointF, QRectF
 
 from replay import ragged
 from replay.analysis.moment import Moment
-from replay.arrays import Floats, Ints
-from replay.phrases import number
+from replay.arrays import Bools, Floats, Ints
+from replay.phrases import counted, number
 from replay.plotting.canvas.canvas import Canvas, Style
-from replay.plotting.canvas.chart import Chart, LegendEntry, Range, wrap
+from replay.plotting.canvas.chart import Chart, ColourBar, LegendEntry, Range, sentences, wrap
 from replay.plotting.canvas.frame import Frame
 from replay.plotting.canvas.theme import Theme
 from replay.plotting.charts import labels, page_text
 from replay.plotting.charts.scene import Scene
-from replay.plotting.charts.stimulus import Bounds, Stimulus, stimulus_of
+from replay.plotting.charts.shading import Shading
+from replay.plotting.charts.stimulus import DEEPEST_ARC, Bounds, Stimulus, stimulus_of
+from replay.plotting.charts.word_values import shading_of
 from replay.plotting.figure_options import FigureOptions
 from replay.reading import perceptual_window
 
 _FULL_TINT = 0.5  # cosine
 _REACH = 16  # pixels from a fixation within which a click means it
-_BATCH = 48  # fixations: the past is repainted only this often
+_BATCH = 24  # fixations: the past is repainted only this often
+# How strongly fixations are drawn as they age: the oldest, then the latest ones in pairs.
+_FADED, _FRESH = 0.5, (0.65, 0.85, 1.1, 1.4)
+_TRAIL = 240  # fixations, a long page's worth: in a replay, those before have faded away
+_THINNEST = 1 / 3  # pixels: the 0.25 pt that journals still print
 
 
 @dataclass(frozen=True)
@@ -37,19 +43,27 @@ class Marks:
     recorded: Style
 
     @staticmethod
-    def of(theme: Theme, on_picture: bool = False) -> "Marks":
+    @lru_cache(maxsize=64)
+    def of(
+        theme: Theme, on_picture: bool = False, character: float = 10, strength: float = 1
+    ) -> "Marks":
+        """`character` is the width of one as drawn, in pixels: lines thin as the text shrinks."""
         # Qt strokes lines of one pixel many times faster than wider ones.
-        thin = 1.0 if theme.live else 0.7
-        # Pale lines would be lost on a picture.
-        pale = (lambda tone, _: tone) if on_picture else theme.pale
+        thin = float(np.clip(character / 9, _THINNEST, 1.0 if theme.live else 0.7))
+
+        def pale(tone: str, share: float) -> str:
+            # Pale lines would be lost on a picture.
+            return tone if on_picture else theme.pale(tone, min(share * strength, 1))
+
+        line = max(thin * min(strength, 1), _THINNEST) if on_picture else thin
         return Marks(
-            past=Style(pale(theme.reader, 0.72), thin, fill=theme.reader, opacity=0.16),
+            past=Style(pale(theme.reader, 0.72), line, fill=theme.reader, opacity=0.16 * strength),
             current=Style(theme.reader, 2 * thin, fill=theme.reader, opacity=0.38),
-            coming=Style(pale(theme.faint, 0.7), thin),
-            saccade=Style(pale(theme.reader, 0.48), thin),
-            regression=Style(theme.regression, 1.0),
+            coming=Style(pale(theme.faint, 0.5), thin),
+            saccade=Style(pale(theme.reader, 0.48 * strength**0.3), line),
+            regression=Style(pale(theme.regression, 0.9), min(1.3 * line, 1)),
             window=Style(theme.ink, 1.3 * thin, fill=theme.reader, opacity=0.07),
-            recorded=Style(pale(theme.muted, 0.6), thin),
+            recorded=Style(pale(theme.muted, 0.5), line),
         )
 
 
@@ -79,80 +93,145 @@ class PageChart(Chart):
         scale = self._fit(width, (0.36 if theme.live else 1.3) * width, theme)
         return (self.bounds[3] - self.bounds[1]) * scale + self.headroom * theme.size
 
-    def legible(self, width: float, theme: Theme) -> bool:
-        return page_text.legible(self.stimulus, self._fit(width, 1.3 * width, theme), theme)
+    def type_size(self, frame: Frame, theme: Theme) -> float:
+        """Of its smallest words as drawn, in pixels."""
+        faces = page_text.faces(self.stimulus, theme.font).values()
+        return min((face.size for face in faces), default=np.inf) * frame.scale
 
 
 class Page(PageChart):
     weight = 1.5
+    fades = True
+    about = (
+        "Circles are fixations, larger when longer, and lines are the saccades between them. "
+        "A word is tinted once it has lain in the perceptual window, the span of characters that "
+        "a fixation takes in. Similarity is the cosine between the goal and the words processed."
+    )
 
     def __init__(self, moment: Moment, options: FigureOptions) -> None:
         scanpath = self.scanpath = moment.scanpath
         self.moment, self.stimulus = moment, stimulus_of(scanpath)
         self.layers = frozenset(options.layers) - (set() if self.stimulus.picture else {"picture"})
-        self.crop, self.numbered = options.crop, options.numbers
-        self.bounds = self.stimulus.bounds(self.crop, moment.block)
+        self.numbered = options.numbers
+        self.fading = self.fades and options.fade and not moment.whole
+        self.only = moment.block if options.crop == "paragraph" else None
+        self.bounds = left, top, right, bottom = self.stimulus.bounds(options.crop, moment.block)
+        x, y = scanpath.x, scanpath.y
+        self.inside = (left <= x) & (x <= right) & (top <= y) & (y <= bottom)
         self.title, self.notes = labels.goal(scanpath), (labels.place(moment),)
-        self.captioned = "captions" in self.layers and bool(scanpath.goal)
-        self.headroom = 1.4 * self.captioned + self.numbered
-        correction = np.hypot(scanpath.x - scanpath.recorded[0], scanpath.y - scanpath.recorded[1])
+        if moment.whole and self.left_out:
+            self.notes = (f"{self.notes[0]} · {self.left_out}",)
+        self.captions = labels.captions(moment) if "captions" in self.layers else {}
+        self.captions = {b: text for b, text in self.captions.items() if self.only in (None, b)}
+        self.inscriptions = tuple(self.captions.values())
+        self.headroom = 1.4 * ("captions" in self.layers and bool(scanpath.goal)) + self.numbered
+        correction = np.hypot(x - scanpath.recorded[0], y - scanpath.recorded[1])
         self.moved = correction > 1.2 * self.stimulus.unit
+        self.shading = shading_of(scanpath, options.tint) if options.tint else None
 
-    def marks(self, theme: Theme) -> Marks:
-        return Marks.of(self.over_picture(theme), "picture" in self.layers)
+    @property
+    def left_out(self) -> str:
+        beyond = (~self.inside & ~self.scanpath.excluded)[
+            self.moment.first : self.moment.fixation + 1
+        ]
+        return (
+            f"{counted(int(beyond.sum()), 'fixation')} outside the picture" if beyond.any() else ""
+        )
+
+    @property
+    def caption(self) -> str:
+        moment, drawn = self.moment, self.layers
+        tinted = "Tinted words have been processed" + (
+            ", and are darker where they are more similar to the goal" if self.scanpath.goal else ""
+        )
+        parts = {
+            "fixations": "Circles are fixations, with areas in proportion to their durations"
+            + (", and older ones are paler" if self.fading else ""),
+            "saccades": "Straight lines are forward saccades, and arcs are regressions",
+            "window": "" if moment.whole else "The box is the perceptual window",
+            "tints": f"Words are tinted by {self.shading.title}" if self.shading else tinted,
+            "recorded": "Small squares mark where corrected fixations were recorded"
+            if self.moved.any()
+            else "",
+        }
+        marks = [text for layer, text in parts.items() if layer in drawn]
+        return sentences(labels.place(moment), self.title, *marks, self.left_out)
+
+    def marks(self, canvas: Canvas, strength: float = 1) -> Marks:
+        theme, character = self.over_picture(canvas.theme), self.stimulus.unit * canvas.frame.scale
+        return Marks.of(theme, "picture" in self.layers, round(character, 1), strength)
 
     def over_picture(self, theme: Theme) -> Theme:
         return theme.over(self.stimulus.dark_picture) if "picture" in self.layers else theme
 
     def legend(self, theme: Theme) -> list[LegendEntry]:
         marks, scanpath = Marks.of(theme), self.scanpath
+        processed = scanpath.blocks and not (scanpath.goal or self.shading)
         keys = [
             ("fixations", True, LegendEntry("Fixation (area: duration)", marks.past, "circle")),
             ("saccades", scanpath.blocks, LegendEntry("Regression", marks.regression, "arc")),
             (
                 "window",
                 scanpath.blocks and not self.moment.whole,
-                LegendEntry("Window", marks.window, "box"),
+                LegendEntry("Perceptual window", marks.window, "box"),
             ),
-            ("tints", scanpath.blocks, LegendEntry("Processed", Style(fill=theme.tint(0)), "box")),
-            (
-                "tints",
-                scanpath.goal,
-                LegendEntry("Like the goal", Style(fill=theme.tint(1)), "box"),
-            ),
+            ("tints", processed, LegendEntry("Processed word", Style(fill=theme.tint(0)), "box")),
             ("recorded", self.moved.any(), LegendEntry("As recorded", marks.recorded, "square")),
         ]
-        return [key for layer, present, key in keys if present and layer in self.layers]
+        own = self.shading.legend(theme) if self.shading and "tints" in self.layers else []
+        return [*(key for layer, present, key in keys if present and layer in self.layers), *own]
+
+    def colour_bar(self, theme: Theme) -> ColourBar | None:
+        if "tints" not in self.layers or not (self.shading or self.scanpath.goal):
+            return None
+        return (self.shading or self._processed).colour_bar(theme)
+
+    @cached_property
+    def _processed(self) -> Shading:
+        scanpath = self.scanpath
+        seen = scanpath.processed_at <= self.moment.fixation
+        cosines = np.full(len(seen), np.nan)
+        cosines[seen] = np.nan_to_num(scanpath.trace.processed.cosine[scanpath.processed[seen]])
+        return Shading("Similarity to the goal (cosine)", cosines, 0, _FULL_TINT, open_ended=True)
 
     def draw(self, canvas: Canvas) -> None:
         moment, scanpath, layers = self.moment, self.scanpath, self.layers
-        now = moment.fixation
-        settled = max(moment.first, moment.fixation // _BATCH * _BATCH)
-        canvas.layer("ground", (scanpath, layers), self._ground)
+        now, key = moment.fixation, (scanpath, layers, self.only)
+        if layers & {"picture", "boxes"}:
+            canvas.layer("ground", key, self._ground)
         if "tints" in layers:
-            seen = scanpath.processed_at <= now
-            tints = np.full(len(seen), np.nan)
-            tints[seen] = (
-                np.nan_to_num(scanpath.trace.processed.cosine[scanpath.processed[seen]])
-                / _FULL_TINT
-            )
-            self.stimulus.tint(canvas, tints, under="picture" in layers)
+            shading = self.shading or self._processed
+            shading.draw(self.stimulus, canvas, "picture" in layers, self.only)
         if "coming" in layers and "fixations" in layers and not moment.whole:
             # A kept layer holds them all, and the past is painted over it.
             start = now + 1 if canvas.layers is None else 0
-            canvas.layer("coming", (scanpath, layers), partial(self._coming, start))
-        if settled > moment.first:
-            key = scanpath, layers, moment.first, settled
-            canvas.layer("past", key, partial(self._path, moment.first, settled))
-        self._path(settled, now + 1, canvas)
+            canvas.layer("coming", key, partial(self._coming, start))
+        self._past(canvas)
         if not moment.whole:
             self._current(canvas)
         if "picture" not in layers:
-            canvas.layer("words", scanpath, partial(page_text.draw, self.stimulus))
-        if self.captioned:
-            _captions(moment, canvas, self.numbered, self.crop == "paragraph")
+            canvas.layer("words", key, partial(page_text.draw, self.stimulus, only=self.only))
+        _captions(self, canvas)
         if self.numbered:
-            _numbers(moment, canvas, self.over_picture(canvas.theme).reader)
+            _numbers(moment, canvas, self.over_picture(canvas.theme).reader, self._shown(canvas))
+
+    def _shown(self, canvas: Canvas) -> Bools:
+        """A figure has no half circles at its edge. In the window, zooming out finds the rest."""
+        kept = ~self.scanpath.excluded
+        return kept if canvas.theme.live and self.only is None else kept & self.inside
+
+    def _past(self, canvas: Canvas) -> None:
+        first, end = self.moment.first, self.moment.fixation + 1
+        old, fresh = (_FADED, _FRESH) if self.fading else (1, ())
+        aged = max(end - 2 * len(fresh), first)
+        settled = max(aged // _BATCH * _BATCH, first) if canvas.layers is not None else first
+        if settled > first:
+            start = max(settled - _TRAIL, first) if self.fading else first
+            key = self.scanpath, self.layers, self.only, first, start, settled, old
+            canvas.layer("past", key, partial(self._path, start, settled, old))
+        self._path(settled, aged, old, canvas)
+        for age, strength in zip(range(2 * len(fresh), 0, -2), fresh, strict=True):
+            self._path(max(end - age, first), max(end - age + 2, first), strength, canvas)
 
     def _ground(self, canvas: Canvas) -> None:
         if "picture" in self.layers:
@@ -161,7 +240,7 @@ class Page(PageChart):
             self.stimulus.draw_boxes(canvas)
 
     def radius(self, canvas: Canvas, fixations: Ints | slice) -> Floats:
-        return (self.stimulus.radius[fixations] * canvas.frame.scale).clip(min=1)
+        return (self.stimulus.radius[fixations] * canvas.frame.scale).clip(min=0.6)
 
     def _circles(self, canvas: Canvas, fixations: Ints, style: Style) -> None:
         canvas.dots(
@@ -174,20 +253,21 @@ class Page(PageChart):
     def _coming(self, start: int, canvas: Canvas) -> None:
         self._circles(
             canvas,
-            np.flatnonzero(~self.scanpath.excluded[start:]) + start,
-            self.marks(canvas.theme).coming,
+            np.flatnonzero(self._shown(canvas)[start:]) + start,
+            self.marks(canvas).coming,
         )
 
-    def _path(self, start: int, stop: int, canvas: Canvas) -> None:
-        scanpath = self.scanpath
-        marks = self.marks(canvas.theme)
-        x = self.scanpath.x
-        y = self.scanpath.y
+    def _path(self, start: int, stop: int, strength: float, canvas: Canvas) -> None:
+        """These fixations, and the saccade into each."""
+        if stop <= start:
+            return
+        scanpath, marks, shown = self.scanpath, self.marks(canvas, strength), self._shown(canvas)
+        x, y = scanpath.x, scanpath.y
         kept = np.flatnonzero(~scanpath.excluded[:stop] & np.isfinite(x[:stop] + y[:stop]))
         kept = kept[kept >= self.moment.first]
-        source = kept[:-1][kept[1:] >= start]
-        target = kept[1:][kept[1:] >= start]
-        new = kept[kept >= start]
+        drawn = (kept[1:] >= start) & shown[kept[:-1]] & shown[kept[1:]]
+        source, target = kept[:-1][drawn], kept[1:][drawn]
+        new = kept[(kept >= start) & shown[kept]]
         if "saccades" in self.layers:
             back = scanpath.regression[target]
             a, b = source[~back], target[~back]
@@ -196,28 +276,28 @@ class Page(PageChart):
         if "recorded" in self.layers and len(moved := new[self.moved[new]]):
             raw_x, raw_y = (values[moved] for values in scanpath.recorded)
             canvas.segments(raw_x, raw_y, x[moved], y[moved], marks.recorded)
-            canvas.dots(raw_x, raw_y, 0.14 * canvas.theme.size, marks.recorded, "square")
+            size = 0.18 * self.stimulus.unit * canvas.frame.scale
+            canvas.dots(raw_x, raw_y, size, marks.recorded, "square")
         if "fixations" in self.layers:
             self._circles(canvas, new, marks.past)
 
     def _arcs(self, canvas: Canvas, source: Ints, target: Ints, style: Style) -> None:
         """Regressions bow under the line, clear of the forward saccades that they retrace."""
         x, y, unit = self.scanpath.x, self.scanpath.y, self.stimulus.unit
-        sag = np.minimum(1.7 * unit, 0.25 * abs(x[target] - x[source]) + 0.6 * unit)
+        sag = np.minimum(DEEPEST_ARC * unit, 0.25 * abs(x[target] - x[source]) + 0.6 * unit)
         canvas.arcs(x[source], y[source], x[target], y[target], sag, style)
 
     def _current(self, canvas: Canvas) -> None:
         scanpath, now, marks = (
             self.scanpath,
             np.array([self.moment.fixation]),
-            self.marks(canvas.theme),
+            self.marks(canvas),
         )
         if "window" in self.layers and (line := scanpath.line[now])[0] >= 0:
             layout, blocks = scanpath.layout, scanpath.layout.blocks
             block, y = layout.lines.block[line], layout.lines.y[line]
             character = blocks.character[block]
-            half = np.maximum(1.5 * character, 0.8 * canvas.theme.size / canvas.frame.scale)
-            half = np.minimum(half, blocks.pitch[block] / 2)
+            half = np.minimum(1.5 * character, blocks.pitch[block] / 2)
             # It ends with the paragraph, as nothing beyond can be processed.
             ends = blocks.left[block] - character, blocks.right[block] + character
             edges = perceptual_window.edges(layout, block, scanpath.x[now], scanpath.settings)
@@ -233,6 +313,8 @@ class Page(PageChart):
     def explain(self, frame: Frame, point: QPointF) -> str:
         word = self.stimulus.word_at(frame, point)
         lines = [] if word is None else [labels.word(self.moment, word)]
+        if word is not None and self.shading:
+            lines.append(f"{self.shading.title}: {self.shading.value_of(word)}")
         if (n := self.pick(frame, point)) is not None:
             sure = self.scanpath.confidence[n]
             lines.append(
@@ -256,14 +338,13 @@ class Page(PageChart):
         return table[self.moment.first : self.moment.fixation + 1]
 
 
-def _captions(moment: Moment, canvas: Canvas, numbered: bool, current_only: bool) -> None:
-    scanpath, text = moment.scanpath, stimulus_of(moment.scanpath)
+def _captions(page: Page, canvas: Canvas) -> None:
+    scanpath, text = page.scanpath, page.stimulus
     blocks, theme, size = scanpath.layout.blocks, canvas.theme, canvas.theme.size
-    lift = max(1.6 * text.unit * canvas.frame.scale, 0.9 * size)
-    lift += size * (1.5 if numbered else 0.7)
-    for block, caption in labels.captions(moment).items():
-        current = block == moment.block
-        if current_only and not current:
+    lift = 1.6 * text.unit * canvas.frame.scale + size * (1.7 if page.numbered else 0.7)
+    for block, ours in page.captions.items():
+        current = block == page.moment.block
+        if not (caption := page.worded(ours)):
             continue
         left, top = canvas.frame.map(blocks.left[block], blocks.top[block])
         right, y = canvas.frame.map(blocks.right[block], 0)[0], top - lift
@@ -275,11 +356,11 @@ def _captions(moment: Moment, canvas: Canvas, numbered: bool, current_only: bool
         canvas.reserve(*corners)
 
 
-def _numbers(moment: Moment, canvas: Canvas, tone: str) -> None:
+def _numbers(moment: Moment, canvas: Canvas, tone: str, shown: Bools) -> None:
     scanpath, text = moment.scanpath, stimulus_of(moment.scanpath)
     # The latest first: they are the ones to keep where there is no room for all.
     oldest = max(moment.first, moment.fixation - (60 if canvas.theme.live else 2000))
-    clear = max(1.05 * text.unit * canvas.frame.scale, 0.5 * canvas.theme.size)
+    clear = 1.05 * text.unit * canvas.frame.scale
     (left, y), (right, _) = (canvas.frame.pixels(x, text.y) for x in (text.left, text.right))
     canvas.reserve(left - 3, y - clear + 0.1, right + 3, y + clear - 0.1)
     # Numbers sit between the lines, above or below their fixations.
@@ -289,7 +370,7 @@ def _numbers(moment: Moment, canvas: Canvas, tone: str) -> None:
         scanpath.y,
     )
     for n in range(moment.fixation, oldest - 1, -1):
-        if not scanpath.excluded[n]:
+        if shown[n]:
             canvas.label(scanpath.x[n], level[n], str(n + 1), tone, clear)
 
 

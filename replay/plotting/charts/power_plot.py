@@ -23,4 +23,5 @@ def power_plot(plan: Plan) -> Plot:
         Axis("Participants", 0, widest, whole=True),
         Axis("Chance of finding the rule", 0, 1.03),
     )
-    return Plot("Power", x, y, series, notes=[f"For {plan.effect_text}"])
+    about = "Power is the chance that a study of that size credits the rule, if readers follow it."
+    return Plot("Power", x, y, series, notes=[f"For {plan.effect_text}"], about=about)

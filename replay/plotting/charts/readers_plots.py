@@ -8,7 +8,7 @@ import pandas as pd
 from replay.analysis.readers import Reader, Readers
 from replay.arrays import Floats
 from replay.plotting.canvas.canvas import Canvas, Shape, Style
-from replay.plotting.canvas.chart import Axis, Chart, LegendEntry
+from replay.plotting.canvas.chart import Axis, Chart, LegendEntry, sentences
 from replay.plotting.canvas.theme import Theme
 from replay.plotting.charts import labels, page_text
 from replay.plotting.charts.gap_plot import rank_axis, threshold
@@ -37,19 +37,35 @@ def _style(theme: Theme, n: int, width: float) -> Style:
 
 class ReadersPage(PageChart):
     weight = 1.5
+    about = (
+        "Each reader's first visit to the paragraph, from its start. A square is where it ended."
+    )
 
     def __init__(self, readers: Readers, names: Collection[str], time: float = np.inf) -> None:
         self.stimulus = stimulus_of(readers.scanpath)
         self.readers = chosen(readers, names)
         self.time = time
         self.block = readers.block
-        self.bounds = self.stimulus.bounds("paragraph", readers.block)
+        left, top, right, bottom = self.stimulus.bounds("paragraph", readers.block)
+        # The other readers' fixations may lie further out than this screen's own.
+        x, y = np.concatenate([np.zeros((2, 0)), *([r.x, r.y] for r in self.readers)], axis=1)
+        spare = 1.2 * self.stimulus.unit
+        self.bounds = (
+            x.min(initial=left + spare) - spare,
+            y.min(initial=top + spare) - spare,
+            x.max(initial=right - spare) + spare,
+            y.max(initial=bottom - spare) + spare,
+        )
         self.title = labels.goal(readers.scanpath)
         name = readers.layout.blocks.name[readers.block]
         when = f" · {time / 1000:.1f} s" if time < np.inf else ""
         self.notes = (
-            f"Paragraph {name} · first visits, {len(self.readers)} of {len(readers.visits)}{when}",
+            f"Paragraph {name} · {len(self.readers)} of {len(readers.visits)} first visits{when}",
         )
+
+    @property
+    def caption(self) -> str:
+        return sentences(self.title, *self.notes, self.about)
 
     def legend(self, theme: Theme) -> list[LegendEntry]:
         keys = [
@@ -58,16 +74,21 @@ class ReadersPage(PageChart):
         return [*keys, LegendEntry("Stopped here", Style(theme.muted, 1.6), "square")]
 
     def draw(self, canvas: Canvas) -> None:
-        size = max(self.stimulus.unit * canvas.frame.scale, 4)
+        size = self.stimulus.unit * canvas.frame.scale
+        thin = float(np.clip(size / 9, 0.35, 1))
         for n, reader in enumerate(self.readers):
             style, end = _style(canvas.theme, n, 1), reader.passed(self.time)
             start = max(0, end - _TRAIL) if self.time < np.inf else 0
             x, y = reader.x[start:end], reader.y[start:end]
-            canvas.line(x, y, Style(canvas.theme.pale(style.line or "", 0.4), 1, style.dash))
+            canvas.line(x, y, Style(canvas.theme.pale(style.line or "", 0.4), thin, style.dash))
             canvas.dots(x, y, 0.25 * size, Style(fill=style.line, opacity=0.55))
             shape: Shape = "square" if self.time >= reader.times[-1] else "circle"
             canvas.dots(
-                x[-1:], y[-1:], size, Style(style.line, 1.8, fill=style.line, opacity=0.2), shape
+                x[-1:],
+                y[-1:],
+                size,
+                Style(style.line, 1.8 * thin, fill=style.line, opacity=0.2),
+                shape,
             )
         canvas.layer(
             "words",
@@ -81,6 +102,7 @@ class ReadersPage(PageChart):
 
 class ReadersGap(Chart):
     weight = 1.45
+    about = labels.ABOUT_GAP
 
     def __init__(self, readers: Readers, names: Collection[str], time: float = np.inf) -> None:
         self.readers = chosen(readers, names)
@@ -89,15 +111,15 @@ class ReadersGap(Chart):
         self.title = "Gap, and where each reader stopped"
         self.x = rank_axis(self.settings, 1.05 * max([20, *(r.rank[-1] for r in self.readers)]) + 1)
         self.y = Axis(
-            "Gap", 0, np.nanmax(np.concatenate([[1], *(r.gap for r in self.readers)])) + 0.04
+            labels.GAP, 0, np.nanmax(np.concatenate([[1], *(r.gap for r in self.readers)])) + 0.04
         )
 
     def legend(self, theme: Theme) -> list[LegendEntry]:
         keys = [
-            LegendEntry(f"{r.participant}: {r.rank[-1]}", _style(theme, n, 1.5))
+            LegendEntry(f"{r.participant} stops at {r.rank[-1]}", _style(theme, n, 1.5))
             for n, r in enumerate(self.readers)
         ]
-        return [*keys, LegendEntry(labels.line(self.settings), threshold(theme))]
+        return [*keys, LegendEntry("Stopping line (Gap₀)", threshold(theme))]
 
     def draw(self, canvas: Canvas) -> None:
         canvas.straight(
@@ -127,4 +149,4 @@ def _table(readers: list[Reader], time: float) -> pd.DataFrame:
 
 def readers_panel(scene: Scene) -> list[Chart]:
     given = scene.readers, scene.options.readers, scene.clock
-    return [ReadersPage(*given), ReadersGap(*given)]
+    return [ReadersPage(*given), *([ReadersGap(*given)] if scene.moment.scanpath.goal else [])]

@@ -1,5 +1,6 @@
 """A screen's text at true proportions: what every picture of a page is drawn on."""
 
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -9,14 +10,12 @@ from PySide6.QtGui import QImage, QImageReader
 
 from replay import ragged
 from replay.analysis.moment import UNKNOWN_DURATION, Scanpath
-from replay.arrays import Floats
+from replay.arrays import Floats, Ints
 from replay.formats.studies import study_folder
-from replay.plotting.canvas import fonts
 from replay.plotting.canvas.canvas import Canvas, Style
 from replay.plotting.canvas.frame import Frame
-from replay.plotting.canvas.theme import Theme
 
-_TINTS = 8
+DEEPEST_ARC = 1.7  # how far a regression hangs below its fixations, in `Stimulus.unit`s
 Bounds = tuple[float, float, float, float]
 
 
@@ -63,7 +62,8 @@ class Stimulus:
         )
 
     def bounds(self, crop: str, block: int | None = None) -> Bounds:
-        """Left, top, right and bottom of the screen, of its text or of one paragraph."""
+        """Left, top, right and bottom of the "screen", of its "text" or of one "paragraph", with
+        the fixations near them; or of its "words" alone."""
         scanpath, margin = self.scanpath, 1.6 * self.unit
         # As recorded, so that the page holds still while a fixation is dragged.
         placed = np.isfinite(sum(scanpath.recorded))
@@ -79,14 +79,19 @@ class Stimulus:
             return x.min() - margin, y.min() - margin, x.max() + 3 * margin, y.max() + 3 * margin
         left, right = self.left[words].min(), self.right[words].max()
         top, bottom = self.y[words].min(), self.y[words].max()
+        if crop == "words":
+            return left - margin / 2, top - margin, right + margin / 2, bottom + margin
         reach = self.pitch.max() * (0.6 if crop == "paragraph" else 2)
         near = (abs(x - x.clip(left, right)) <= reach) & (abs(y - y.clip(top, bottom)) <= reach)
         x, y, spare = x[near], y[near], self.radius[placed][near] + 0.1 * margin
+        # Correction puts a fixation on a line, and a regression hangs below it.
+        highest, lowest = np.minimum(y, y.clip(top, bottom)), np.maximum(y, y.clip(top, bottom))
+        hanging = np.maximum(spare, (DEEPEST_ARC + 0.2) * self.unit)
         return (
             (x - spare).min(initial=left - margin),
-            (y - spare).min(initial=top - 1.25 * margin),
+            (highest - spare).min(initial=top - 1.25 * margin),
             (x + spare).max(initial=right + margin),
-            (y + spare).max(initial=bottom + (1.4 if self.picture else 1) * margin),
+            (lowest + hanging).max(initial=bottom + 1.4 * margin),
         )
 
     def word_at(self, frame: Frame, point: QPointF) -> int | None:
@@ -107,30 +112,25 @@ class Stimulus:
                 picture = picture.convertToFormat(QImage.Format.Format_Grayscale8)
             canvas.painter.drawImage(QRectF(left, top, right - left, bottom - top), picture)
 
-    def tint(self, canvas: Canvas, strength: Floats, under: bool = False) -> None:
-        """Behind each word, by a strength from 0 to 1; NaN leaves it bare.
+    def tint(
+        self, canvas: Canvas, shade: Ints, colours: Sequence[str], under: bool = False
+    ) -> None:
+        """Behind each word, in the colour that `shade` numbers; -1 leaves it bare.
 
         A picture's words cannot be drawn over the tint, so there it goes `under` them as a bar.
         """
-        level = np.round(np.clip(strength, 0, 1) * _TINTS)
-        half = np.maximum(self.half_height, 0.62 * smallest_type(canvas.theme) / canvas.frame.scale)
-        half = np.minimum(half, self.pitch * 0.48)
-        spare = self.character * 0.3
+        half, spare = self.half_height, self.character * 0.3
         top, bottom = (
             (self.y + half, self.y + 1.45 * half) if under else (self.y - half, self.y + half)
         )
         box = np.array([self.left - spare, top, self.right + spare, bottom])
-        for step in np.unique(level[level >= 0]).tolist():
-            left, top, right, bottom = box[:, level == step]
-            canvas.boxes(left, top, right, bottom, Style(fill=canvas.theme.tint(step / _TINTS)))
+        for step in np.unique(shade[shade >= 0]).tolist():
+            left, top, right, bottom = box[:, shade == step]
+            canvas.boxes(left, top, right, bottom, Style(fill=colours[step]))
 
     def draw_boxes(self, canvas: Canvas) -> None:
         left, top, right, bottom = self.scanpath.layout.words.box[:, self.scanpath.words]
         canvas.boxes(left, top, right, bottom, Style(canvas.theme.faint, 0.6))
-
-
-def smallest_type(theme: Theme) -> int:
-    return 4 if theme.live else fonts.SMALLEST
 
 
 @lru_cache(maxsize=2)  # each one keeps its whole analysis alive

@@ -85,7 +85,7 @@ class Timeline(Chart):
         self.compact, self.title = compact, "" if compact else "The word being read, over time"
         self.lane = max(_LANE * course.words, 1)
         # A range fills the axis. A single moment is a cursor on the whole screen's.
-        ranged = moment.first > 0
+        ranged = moment.first > 0 or moment.until is not None
         last = moment.last if ranged else len(moment.scanpath) - 1
         self.shown = slice(moment.first, last + 1)
         self.x = Axis("" if compact else "Time (s)", course.start[moment.first], course.end[last])
@@ -103,7 +103,7 @@ class Timeline(Chart):
     def caption(self) -> str:
         return (
             "The word being read against time, with words numbered in reading order. Each bar is "
-            "a fixation, and is as long as its duration. Skips and regressions are marked along the top."
+            "a fixation, as long as its duration. Skips and regressions are marked along the top."
         )
 
     def height(self, width: float, theme: Theme) -> float:
@@ -237,7 +237,7 @@ class Timeline(Chart):
             "regression": self.scanpath.regression.astype(int),
             "rereading": course.rereading.astype(int),
         }
-        if "blink" in self.scanpath.tables.fixations:
+        if self.scanpath.analysis.study.variables.blinks is not None:
             table["blink"] = course.blink.astype(int)
         return pd.DataFrame(table)[self.shown]
 

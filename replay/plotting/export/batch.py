@@ -4,7 +4,7 @@ import io
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import repeat
 from pathlib import Path
@@ -13,9 +13,10 @@ from typing import Any
 import numpy as np
 
 from replay.analysis.analysis import Analysis
+from replay.analysis.listing import Listing
 from replay.arrays import Ints
 from replay.errors import InputError
-from replay.formats.output import file_names, replacing, saving_results
+from replay.formats.output import file_names, saving_results
 from replay.formats.studies import study_folder
 from replay.options import Options
 from replay.plotting.canvas import fonts
@@ -32,14 +33,21 @@ _AT_ONCE = 24
 @dataclass(frozen=True)
 class Batch:
     presentations: Sequence[int]
-    words: Sequence[str]  # the command's options that pick them
+    listing: Listing
+    others: Sequence[Options]  # the other choices that pick them
 
     @staticmethod
     def of(presentations: Ints, *choices: Options) -> "Batch":
-        words = [word for chosen in choices for word in chosen.arguments()]
+        listing = next((one for one in choices if isinstance(one, Listing)), Listing())
+        batch = Batch(presentations.tolist(), listing, [c for c in choices if c is not listing])
         if not len(presentations):
-            raise InputError(f"No screen passes {' '.join(words)}. Ask for less.")
-        return Batch(presentations.tolist(), words)
+            raise InputError(f"No screen passes {' '.join(batch.words)}. Ask for less.")
+        return batch
+
+    @property
+    def words(self) -> list[str]:
+        """The command's options that pick them."""
+        return [word for chosen in (*self.others, self.listing) for word in chosen.arguments()]
 
 
 def save_files(
@@ -52,6 +60,8 @@ def save_files(
 ) -> list[Path]:
     study, options, kind = figures.analysis.study, figures.options, figure_files.format_of(kind)
     study_folder.protect_sources(study, folder)
+    if options.wording:
+        figure_files.refuse_unmatched(map(figures.sheet, presentations))
     stems = file_names("_".join(study.tables.presentations.keys[n][:3]) for n in presentations)
     names = [f"{stem}.{kind}" for stem in stems]
     apart = len(presentations) >= PROCESSES_FROM and not (
@@ -64,8 +74,8 @@ def save_files(
         figures.sheet(presentations[0]).image(16)
 
     def figure_of(name: str) -> str:
-        """A panel's table is named after its figure: see `figure_files.write_data`."""
-        return f"{name.rpartition('-')[0]}.{kind}" if name.endswith(".csv") else name
+        """Tables and captions are named after their figure: see `figure_files.write_beside`."""
+        return f"{name.rpartition('-')[0]}.{kind}" if name.endswith((".csv", ".txt")) else name
 
     with saving_results(folder, figure_of) as scratch, _pool(apart, workers) as pool:
         pending: list[Future[None]] = []
@@ -100,7 +110,7 @@ def _pool(processes: bool, workers: int) -> Executor:
 def _own_trials(figures: Figures, presentations: Sequence[int]) -> tuple[Figures, list[int]]:
     """All that another process needs."""
     whole = figures.analysis.study
-    study = whole.trials_of(np.array(presentations))
+    study = figures.analysis.excerpt(np.array(presentations))
     numbers = [
         study.tables.presentations.by_key[whole.tables.presentations.keys[n]] for n in presentations
     ]
@@ -121,8 +131,7 @@ def _draw(
     encoded = _pdfs(sheets, metadata) if kind == "pdf" else singly
     for sheet, path, content in zip(sheets, paths, encoded, strict=True):
         path.write_bytes(content)
-        if data:
-            figure_files.write_data(sheet, path)
+        figure_files.write_beside(sheet, path, data)
 
 
 def _pdfs(sheets: list[Sheet], metadata: list[dict[str, Any]]) -> Iterator[bytes]:
@@ -139,16 +148,34 @@ def _pdfs(sheets: list[Sheet], metadata: list[dict[str, Any]]) -> Iterator[bytes
         yield file.getvalue()
 
 
+def _shareable(screens: Batch, figures: Figures) -> list[str]:
+    """A search also looks in the user's notes, whose words must not enter a figure."""
+    notes = " ".join(note.note for note in figures.analysis.study.corrections.notes).casefold()
+    if not any(part in notes for part in screens.listing.find.casefold().split()):
+        return screens.words
+    return replace(screens, listing=screens.listing.changed(find="WORDS-OF-A-NOTE")).words
+
+
 def save_booklet(figures: Figures, screens: Batch, path: Path, progress: Progress = silent) -> None:
     recipe, presentations = figures.recipe, screens.presentations
+
+    captions = []
 
     def sheets() -> Iterator[Sheet]:
         for done, presentation in enumerate(presentations):
             progress(done / len(presentations), "Drawing pages")
-            yield figures.sheet(presentation)
+            yield (sheet := figures.sheet(presentation))
+            if figures.options.caption:
+                captions.append(f"Page {done + 1}. {sheet.caption}")
 
+    figure_files.refuse_unmatched(map(figures.sheet, presentations))
     study_folder.protect_sources(figures.analysis.study, path)
-    metadata = recipe.metadata(presentations[0], path.name, ["--all", *screens.words])
+    metadata = recipe.metadata(
+        presentations[0], path.name, ["--all", *_shareable(screens, figures)]
+    )
     metadata["pages"] = list(map(recipe.selection, presentations))
-    with replacing(path) as scratch:
-        scratch.write_bytes(figure_files.pdf(sheets(), figure_files.describe(metadata)))
+    with saving_results(path.parent, path.name, named=path.name) as scratch:
+        content = figure_files.pdf(sheets(), figure_files.describe(metadata))
+        (scratch / path.name).write_bytes(content)
+        if captions:
+            figure_files.write_caption("\n\n".join(captions), scratch / path.name)

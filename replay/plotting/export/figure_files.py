@@ -1,6 +1,7 @@
 """Figures as files: vectors with real text, or pixels at a stated resolution."""
 
 import json
+import math
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,9 +15,10 @@ from PySide6.QtSvg import QSvgGenerator
 
 from replay.errors import InputError
 from replay.formats.output import saving_results, write_csv
+from replay.phrases import quoted
 from replay.plotting.canvas import fonts
 from replay.plotting.canvas.canvas import printable
-from replay.plotting.export import pixels
+from replay.plotting.export import pixels, wording
 from replay.plotting.export.sheet import UNITS_PER_MM, Sheet
 from replay.plotting.figure_options import FORMATS
 from replay.version import __version__
@@ -35,17 +37,36 @@ def format_of(name: str) -> str:
 
 def save(sheet: Sheet, path: Path, metadata: dict[str, Any], data: bool = False) -> None:
     """With `data`, what each panel plots is saved beside the figure."""
+    refuse_unmatched([sheet])
     content = encode(sheet, format_of(str(path)), metadata)
     with saving_results(path.parent, path.name, named=path.name) as scratch:
         (scratch / path.name).write_bytes(content)
-        if data:
-            write_data(sheet, scratch / path.name)
+        write_beside(sheet, scratch / path.name, data)
 
 
-def write_data(sheet: Sheet, path: Path) -> None:
-    for n, chart in enumerate(sheet.charts):
-        letter = chr(ord("a") + n) if n < 26 else n
-        write_csv(chart.data(), path.with_name(f"{path.stem}-{letter}.csv"))
+def refuse_unmatched(sheets: Iterable[Sheet]) -> None:
+    """A change of wording that fits no sheet is a slip. It looks no further than it must."""
+    parts = None
+    for sheet in sheets:
+        wanted = list(wording.changes(sheet.options.wording)) if parts is None else parts
+        if not (parts := wanted and sheet.unmatched(wanted)):
+            return
+    if parts:
+        raise InputError(
+            f"wording: the figure has no “{parts[0]}”. It has {quoted(sheet.words, 60)}."
+        )
+
+
+def write_beside(sheet: Sheet, path: Path, data: bool) -> None:
+    """The draft caption if it is wanted, and with `data` each panel's numbers."""
+    if sheet.options.caption:
+        write_caption(sheet.caption, path)
+    for n, chart in enumerate(sheet.charts if data else []):
+        write_csv(chart.data(), path.with_name(f"{path.stem}-{wording.letter(n) or n}.csv"))
+
+
+def write_caption(caption: str, figure: Path) -> None:
+    figure.with_name(f"{figure.stem}-caption.txt").write_text(f"{caption}\n", "utf-8", newline="\n")
 
 
 def describe(metadata: dict[str, Any]) -> str:
@@ -68,7 +89,7 @@ def _svg(sheet: Sheet, description: str) -> bytes:
     buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
     generator.setResolution(96)
-    generator.setSize(QSize(round(sheet.width), sheet.height))
+    generator.setSize(QSize(round(sheet.width), round(sheet.height)))
     generator.setViewBox(QRectF(0, 0, sheet.width, sheet.height))
     with QPainter(generator) as painter:
         sheet.paint(painter)
@@ -99,7 +120,7 @@ def pdf(sheets: Iterable[Sheet], description: str) -> bytes:
     try:
         for sheet in sheets:
             # A PDF page is a whole number of points, which the drawing is scaled to fill.
-            points = QSizeF(round(sheet.width * 0.75), round(sheet.height * 0.75 + 0.5))
+            points = QSizeF(round(sheet.width * 0.75), math.ceil(sheet.height * 0.75))
             writer.setPageSize(
                 QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
             )

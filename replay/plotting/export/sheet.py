@@ -1,29 +1,34 @@
 """A figure: charts in rows, laid out for the final width. One unit is 1/96 inch."""
 
 import math
-import string
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
+import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontDatabase, QImage, QPainter
 
 from replay.errors import InputError
 from replay.plotting.canvas import fonts
 from replay.plotting.canvas.canvas import Canvas, Layers
-from replay.plotting.canvas.chart import Chart, wrap
+from replay.plotting.canvas.chart import Chart, sentences, wrap
 from replay.plotting.canvas.chart_layout import ChartLayout
 from replay.plotting.canvas.frame import PIXELS
 from replay.plotting.canvas.theme import GREY, LIGHT, Theme
 from replay.plotting.charts.page import PageChart
-from replay.plotting.figure_options import FigureOptions
+from replay.plotting.export import wording
+from replay.plotting.figure_options import TWO_COLUMNS, FigureOptions
 
 UNITS_PER_MM = 96 / 25.4
 _MARGIN, _GUTTER = 3.0, 14.0
 _NARROWEST = 17.5  # type sizes: below this a plot's axes crowd it
 _SLIMMEST = 15
-ILLEGIBLE = "The words do not fit at 7 pt, so they are drawn as bars. Widen the figure, or crop it."
+_LOWEST = 3  # type sizes: the least height of a plotting area
+_SMALLEST_WORDS = 5  # points: the smallest type that journals print
+ILLEGIBLE = "The page's words are small. Widen the figure, or crop it."
 _MOST_PIXELS = 400_000_000
+_Row = list[tuple[ChartLayout, float]]  # each chart, with its width
 
 
 def theme_of(options: FigureOptions) -> Theme:
@@ -42,26 +47,75 @@ class Sheet:
         options: FigureOptions,
         notice: str = "",
         theme: Theme | None = None,
+        heights: Sequence[float] = (),
     ) -> None:
+        """`notice` marks simulated data, and no wording can remove it. `heights` are those of
+        another sheet, for frames of a video that must hold still."""
         if not charts:
             raise InputError("There is nothing to draw. Choose a panel that these data can fill.")
-        self.charts = charts
         self.theme = theme or theme_of(options)
-        self.options = options
+        self.options, self._as_given, self._notice = options, charts, notice
+        wanted = wording.changes(options.wording)
+        self.charts = [
+            wording.reworded(chart, n, wanted, options.titles, self.theme)
+            for n, chart in enumerate(charts)
+        ]
         self.width = options.width_mm * UNITS_PER_MM
+        self.notice = wrap(notice, self.width - 2 * _MARGIN, self.theme)
+        rows = self._layouts()
+        foot = len(self.notice) * self.theme.size * 1.5 + _MARGIN
+        # All but the plotting areas.
+        self.furniture = _MARGIN + foot + _GUTTER * 0.8 * (len(rows) - 1)
+        self.furniture += sum(row[0][0].above + max(p.below for p, _ in row) for row in rows)
+        self.heights = list(heights) or self._heights(rows)  # of each row's plotting areas
         self.cells: list[tuple[ChartLayout, QRectF]] = []
         top = _MARGIN
-        for row in self._rows():
-            top = self._place(row, top) + _GUTTER * 0.8
-        self.notice = wrap(notice, self.width - 2 * _MARGIN, self.theme)
-        self.bottom = top - _GUTTER * 0.8
-        self.height = math.ceil(self.bottom + len(self.notice) * self.theme.size * 1.5 + _MARGIN)
+        for row, tall in zip(rows, self.heights, strict=True):
+            top = self._place(row, top, tall) + _GUTTER * 0.8
+        self.height = options.height_mm * UNITS_PER_MM or math.ceil(top - _GUTTER * 0.8 + foot)
+        self.bottom = self.height - foot
+
+    @property
+    def words(self) -> dict[str, str]:
+        """Every part that `wording` can change, with the words that it has unchanged."""
+        return wording.all_words(self._as_given, self.theme)
+
+    def unmatched(self, parts: Sequence[str]) -> list[str]:
+        return wording.unmatched(parts, self._as_given, self.theme)
+
+    @property
+    def caption(self) -> str:
+        """A draft, which says what the titles would."""
+        several = len(self.charts) > 1
+        parts = [
+            f"({wording.letter(n) or n + 1}) {chart.caption}" if several else chart.caption
+            for n, chart in enumerate(self._as_given)
+        ]
+        return " ".join([*parts, sentences(self._notice)]).strip()
+
+    @property
+    def advice(self) -> str:
+        """What to do if a page's words are too small to print."""
+        sizes = [
+            placed.chart.type_size(placed.frame(rect), self.theme) * 0.75
+            for placed, rect in self.cells
+            if isinstance(placed.chart, PageChart)
+        ]
+        if (points := min(sizes, default=math.inf)) >= _SMALLEST_WORDS - 0.05:
+            return ""
+        options = self.options
+        remedies = {
+            f"use two columns ({TWO_COLUMNS:g} mm)": options.width_mm < TWO_COLUMNS,
+            "allow more height": options.height_mm,
+            "put the page above the plots": options.beside,
+            "crop it to a paragraph": options.crop != "paragraph" and "page" in options.panels,
+        }
+        remedy = ", or ".join(text for text, helps in remedies.items() if helps) or "widen it"
+        return f"The page's words print at {points:.1f} pt. For {_SMALLEST_WORDS} pt, {remedy}."
 
     @property
     def illegible(self) -> bool:
-        """Whether a page's words are drawn as bars, because 7 pt would not fit."""
-        pages = ((p.chart, r) for p, r in self.cells if isinstance(p.chart, PageChart))
-        return any(not page.legible(rect.width(), self.theme) for page, rect in pages)
+        return bool(self.advice)
 
     def _rows(self) -> list[list[Chart]]:
         most, rows = max(1, int(self.width / (_NARROWEST * self.theme.size))), []
@@ -79,25 +133,49 @@ class Sheet:
             rows += [charts[n : n + across] for n in range(0, len(charts), across)]
         return rows
 
-    def _place(self, row: list[Chart], top: float) -> float:
-        share = (self.width - 2 * _MARGIN - _GUTTER * (len(row) - 1)) / sum(c.weight for c in row)
-        lettered = self.options.letters and 1 < len(self.charts) <= 26
-        parts = []
-        for n, chart in enumerate(row, len(self.cells)):
-            letter = string.ascii_lowercase[n] if lettered else ""
-            parts.append(
-                ChartLayout(chart, share * chart.weight, self.theme, letter, self.options.legends)
+    def _layouts(self) -> list[_Row]:
+        lettered, rows, n = self.options.letters and 1 < len(self.charts) <= 26, [], 0
+        for charts in self._rows():
+            room = self.width - 2 * _MARGIN - _GUTTER * (len(charts) - 1)
+            row = []
+            for chart in charts:
+                width = room * chart.weight / sum(one.weight for one in charts)
+                letter, n = wording.letter(n) if lettered else "", n + 1
+                row.append(
+                    (ChartLayout(chart, width, self.theme, letter, self.options.legends), width)
+                )
+            # Plots in a row share their top and bottom.
+            above = max(placed.above for placed, _ in row)
+            for placed, _ in row:
+                placed.above = above
+            rows.append(row)
+        return rows
+
+    def _heights(self, rows: list[_Row]) -> list[float]:
+        natural = np.array([max(p.chart.height(w, self.theme) for p, w in row) for row in rows])
+        if not self.options.height_mm:
+            return list(natural)
+        room = self.options.height_mm * UNITS_PER_MM - self.furniture
+        least = np.minimum(natural, _LOWEST * self.theme.size)
+        if room < least.sum():
+            needed = math.ceil((self.furniture + least.sum()) / UNITS_PER_MM)
+            raise InputError(
+                f"These panels need a height of at least {needed} mm. "
+                "Raise it, or leave out panels, titles or legends."
             )
-        # Plots in a row share their top and bottom.
-        above = max(p.above for p in parts)
-        tall = max(p.chart.height(share * p.chart.weight, self.theme) for p in parts)
+        # A page that fills its width gains nothing from more height, so the plots take it.
+        plots = np.array([not isinstance(row[0][0].chart, PageChart) for row in rows])
+        share = natural - least if room < natural.sum() else natural * (plots | ~plots.any())
+        return list(natural + (room - natural.sum()) * share / share.sum())
+
+    def _place(self, row: _Row, top: float, tall: float) -> float:
         left = _MARGIN
-        for placed in parts:
-            placed.above = above
-            rect = QRectF(left, top, share * placed.chart.weight, above + tall + placed.below)
-            self.cells.append((placed, rect))
-            left = rect.right() + _GUTTER
-        return top + above + tall + max(p.below for p in parts)
+        for placed, width in row:
+            self.cells.append(
+                (placed, QRectF(left, top, width, placed.above + tall + placed.below))
+            )
+            left += width + _GUTTER
+        return top + tall + max(placed.above + placed.below for placed, _ in row)
 
     def paint(self, painter: QPainter, layers: list[Layers] | None = None) -> None:
         painter.setRenderHints(
@@ -128,4 +206,8 @@ class Sheet:
         return image
 
     def at_dpi(self) -> QImage:
-        return self.image(round(self.options.width_mm / 25.4 * self.options.dpi))
+        wide, high = (
+            round(mm / 25.4 * self.options.dpi)
+            for mm in (self.options.width_mm, self.options.height_mm)
+        )
+        return self.image(wide, high)
