@@ -48,7 +48,7 @@ class ChartLayout:
             widest = max(
                 fonts.width(text, theme.font, theme.size) for _, text in [*labels, (0, "0.0")]
             )
-            self.left = widest + size * (0.9 + _LABEL_PITCH * len(self.y_label))
+            self.left = widest + size * (1 + _LABEL_PITCH * len(self.y_label))
             self.right = theme.size * 0.9
 
     def frame(self, rect: QRectF, zoom: tuple[Range, Range] | None = None) -> Frame:

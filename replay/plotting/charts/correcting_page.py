@@ -15,6 +15,8 @@ from replay.reading.drift import DOUBTFUL
 
 
 class CorrectingPage(Page):
+    fades = False  # any fixation may be the one to correct
+
     def __init__(self, moment: Moment, options: FigureOptions, selection: Collection[int]) -> None:
         super().__init__(moment, options)
         self.selected = np.array(sorted(selection), int)

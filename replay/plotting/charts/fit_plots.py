@@ -220,7 +220,7 @@ def _confidence_plot(rated: pd.DataFrame, spearman: float) -> Plot:
     ]
     x, y = (
         spanning("Confidence (rating)", spread),
-        spanning("Last difference in similarity (Gap)", gap, zero=True),
+        spanning(labels.GAP, gap, zero=True),
     )
     note = f"Rank correlation (Spearman's ρ) {number(spearman)}"
     return Plot("Gap against confidence", x, y, series, notes=[note])
@@ -230,9 +230,7 @@ def sensitivity_plots(fit: Fit) -> list[Chart]:
     if fit.sensitivity is None:
         return []
     plots: list[Chart] = []
-    x = categories(
-        "Perceptual window (characters behind + ahead)", [f"{a}+{b}" for a, b in WINDOWS]
-    )
+    x = categories("Characters seen behind + ahead", [f"{a}+{b}" for a, b in WINDOWS])
     for rank, table in fit.sensitivity.groupby("rank"):
         errors = table.reindex(columns=[f"{model}_error" for model in MODELS]).to_numpy().T
         series = [
@@ -240,7 +238,9 @@ def sensitivity_plots(fit: Fit) -> list[Chart]:
             for model, error in zip(MODELS.values(), errors, strict=True)
         ]
         y = spanning(f"Held-out error ({rank})", errors, zero=True)
-        plots.append(Plot(f"Stops counted in {rank}", x, y, series, about=_ABOUT_ERROR))
+        plots.append(
+            Plot(f"Error by perceptual window, in {rank}", x, y, series, about=_ABOUT_ERROR)
+        )
     return plots
 
 

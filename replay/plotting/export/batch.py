@@ -114,7 +114,8 @@ def _own_trials(figures: Figures, presentations: Sequence[int]) -> tuple[Figures
     numbers = [
         study.tables.presentations.by_key[whole.tables.presentations.keys[n]] for n in presentations
     ]
-    return Figures(Analysis.of(study, figures.analysis.space), figures.options), numbers
+    analysis = Analysis.of(study, figures.analysis.space, figures.analysis)
+    return Figures(analysis, figures.options), numbers
 
 
 def _draw(

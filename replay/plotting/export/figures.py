@@ -37,8 +37,9 @@ class Figures:
 
     @cached_property
     def recipe(self) -> Recipe:
-        fitting = self.fit.options if self.fit and self.options.needs_fit else FitOptions()
-        return Recipe(self.analysis, self.options, fitting)
+        if self.fit and self.options.needs_fit:
+            return Recipe(self.analysis, self.options, self.fit.options, self.fit.analysis.where)
+        return Recipe(self.analysis, self.options, FitOptions(), self.analysis.where)
 
     @cached_property
     def overlay(self) -> Analysis | None:

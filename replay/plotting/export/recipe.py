@@ -13,6 +13,7 @@ from replay.formats.shell import join
 from replay.formats.studies import named_files, study_file, study_folder
 from replay.plotting.figure_options import STILL_ONLY, FigureOptions, Selection
 from replay.study.settings import Settings
+from replay.study.variables import Where
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,7 @@ class Recipe:
     analysis: Analysis
     options: FigureOptions
     fitting: FitOptions
+    where: tuple[str, ...] = ()  # the trials that its means and its fit are of
 
     def selection(self, presentation: int) -> Selection:
         key = self.analysis.study.tables.presentations.keys[presentation]
@@ -40,7 +42,9 @@ class Recipe:
         if not folders:
             options, settings, saved = self._shared
         options = options.without([*options.unused, *(STILL_ONLY if verb == "video" else ())])
-        chosen = [*options.arguments(), *self.fitting.arguments(), *settings.arguments(saved)]
+        where = [] if "--where" in words else Where(where=self.where).arguments()
+        fitting = self.fitting.changed(by="", where=()).arguments()
+        chosen = [*where, *options.arguments(), *fitting, *settings.arguments(saved)]
         return join(["replay", verb, *place, "--out", out, *words, *chosen])
 
     def metadata(

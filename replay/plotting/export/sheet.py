@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -16,7 +17,7 @@ from replay.plotting.canvas.chart import Chart, sentences, wrap
 from replay.plotting.canvas.chart_layout import ChartLayout
 from replay.plotting.canvas.frame import PIXELS
 from replay.plotting.canvas.theme import GREY, LIGHT, Theme
-from replay.plotting.charts.page import PageChart
+from replay.plotting.charts.page import Page, PageChart
 from replay.plotting.export import wording
 from replay.plotting.figure_options import TWO_COLUMNS, FigureOptions
 
@@ -25,8 +26,8 @@ _MARGIN, _GUTTER = 3.0, 14.0
 _NARROWEST = 17.5  # type sizes: below this a plot's axes crowd it
 _SLIMMEST = 15
 _LOWEST = 3  # type sizes: the least height of a plotting area
-_SMALLEST_WORDS = 5  # points: the smallest type that journals print
-ILLEGIBLE = "The page's words are small. Widen the figure, or crop it."
+_SMALLEST_WORDS = 4.5  # points: smaller type is hard to read in print
+ILLEGIBLE = "The page's words are small. Use two columns, or crop it."
 _MOST_PIXELS = 400_000_000
 _Row = list[tuple[ChartLayout, float]]  # each chart, with its width
 
@@ -96,22 +97,24 @@ class Sheet:
     @property
     def advice(self) -> str:
         """What to do if a page's words are too small to print."""
-        sizes = [
-            placed.chart.type_size(placed.frame(rect), self.theme) * 0.75
+        pages = [
+            (placed.chart.type_size(placed.frame(rect), self.theme) * 0.75, placed.chart)
             for placed, rect in self.cells
             if isinstance(placed.chart, PageChart)
         ]
-        if (points := min(sizes, default=math.inf)) >= _SMALLEST_WORDS - 0.05:
+        if not pages or (smallest := min(pages, key=itemgetter(0)))[0] >= _SMALLEST_WORDS:
             return ""
-        options = self.options
+        (points, page), options = smallest, self.options
+        several = isinstance(page, Page) and len(page.scanpath.blocks) > 1
         remedies = {
             f"use two columns ({TWO_COLUMNS:g} mm)": options.width_mm < TWO_COLUMNS,
             "allow more height": options.height_mm,
             "put the page above the plots": options.beside,
-            "crop it to a paragraph": options.crop != "paragraph" and "page" in options.panels,
+            "crop it to the text": options.crop == "screen",
+            "crop it to a paragraph": options.crop == "text" and several,
         }
         remedy = ", or ".join(text for text, helps in remedies.items() if helps) or "widen it"
-        return f"The page's words print at {points:.1f} pt. For {_SMALLEST_WORDS} pt, {remedy}."
+        return f"The page's words print at only {points:.1f} pt. To enlarge them, {remedy}."
 
     @property
     def illegible(self) -> bool:
