@@ -24,7 +24,7 @@ from replay.study.tables import SCREEN_KEY, SIMULATED
 from replay.study.variables import free_name
 
 REGION = "region"  # the column of the stimuli that defines regions, unless another is named
-_PART = 100_000  # rows
+_PART = 50_000  # rows
 # Newer measures stand after `showing`, so that the columns before it keep their places.
 _LEADING = list(MEASURES)[: list(MEASURES).index("processed_rank") + 1]
 Columns = dict[str, Any]
@@ -199,12 +199,26 @@ class ResultTables:
 
     def cosines(self, presentation: Ints, word: Ints) -> Floats:
         """Of each word with the goal of its presentation."""
-        goal, texts = self.presentations.goals
+        shift, cosines = self._cosines
+        return cosines[shift[presentation] + word]
+
+    @cached_property
+    def _cosines(self) -> tuple[Ints, Floats]:
+        """What to add to a presentation's words, and the cosines that they then index.
+
+        Each screen is worked out once for each of its goals, however many readers saw it.
+        """
+        (goal, texts), screen = self.presentations.goals, self.presentations.screen
+        pair = ragged.group_ids(screen, goal)
+        distinct = ragged.first_rows(pair)
+        first, end = self.layout.words_of(screen[distinct])
+        shift = (np.cumsum(end - first) - end)[pair]
+        owner, word = ragged.expand_ranges(first, end)
         if not texts or not len(word):
-            return np.full(len(word), np.nan)
-        used, token = np.unique(self.layout.words.whole_token[word], return_inverse=True)
+            return shift, np.full(len(word), np.nan)
+        token, used = pd.factorize(self.layout.words.whole_token[word])
         spellings = [self.layout.vocabulary[n] for n in used]
-        return word_cosines(self.trace.space, spellings, token, texts, goal[presentation])
+        return shift, word_cosines(self.trace.space, spellings, token, texts, goal[distinct][owner])
 
     @cached_property
     def word(self) -> Ints:
