@@ -95,7 +95,7 @@ def _in_encoding(data: bytes, path: Path, encoding: str) -> str:
     if not encoding.startswith("utf") and (garbled := _GARBLED.search(text)):
         line = text.count("\n", 0, garbled.start()) + 1
         raise InputError(
-            f"{path}, line {line}: this line is in UTF-8 and others are not, which garbles accents. "
-            "Save the whole file in UTF-8."
+            f"{path}, line {line}: this line is in UTF-8 and others are not, which garbles "
+            "accents. Save the whole file in UTF-8."
         )
     return text

@@ -25,11 +25,14 @@ def trials_of(records: list[Record], options: ImportOptions, log: ImportLog) -> 
     """A tracker makes each screen a trial, which would wipe the reader's history."""
     by = options.group_by
     if by not in ("auto", "goal", "none") and not any(by in record.variables for record in records):
-        known = quoted(records[0].variables, 40)
+        known = quoted(dict.fromkeys(n for record in records for n in record.variables), 40)
         raise InputError(f"There is no trial variable “{by}” to group by. There are: {known}")
     names: dict[str, UniqueNames] = defaultdict(UniqueNames)
     trials: list[str] = []
     seen: set[object] = set()
+    if _goal_is_a_question(records, options, log):
+        for record in records:
+            record.alone = True
     for n, record in enumerate(records):
         content = tuple(record.areas.labels if record.areas else ()) or record.screen or n
         if n and _continues(records[n - 1], record, by, reread=content in seen):
@@ -40,9 +43,24 @@ def trials_of(records: list[Record], options: ImportOptions, log: ImportLog) -> 
             seen = set()
         seen.add(content)
     if (count := sum(len(used.used) for used in names.values())) < len(records):
-        basis = by if by != "auto" else "trial" if records[0].alone else "goal"
+        own = sum(record.follows for record in records) >= len(records) - count
+        basis = "trial" if own else "goal" if by == "auto" else by
         log.note(f"{len(records):,} screens make {counted(count, 'trial')}, by their {basis}.")
     return trials
+
+
+def _goal_is_a_question(records: list[Record], options: ImportOptions, log: ImportLog) -> bool:
+    """One that was not asked for. It often comes after the reading, and is alike in all trials."""
+    name = log.mapping.get("goal", "")
+    if "goal" in options.mapping() or not name.lower().startswith("question"):
+        return False
+    if any(record.goal for record in records):
+        log.warn(
+            f"“{name}” was taken as the reader's goal. If it was asked only after the reading, it "
+            "is no goal: import again with --column goal= (and nothing after the sign). Trials "
+            "with the same question stay apart, unless you give --group-by goal."
+        )
+    return True
 
 
 def _continues(before: Record, record: Record, by: str, reread: bool) -> bool:
@@ -50,8 +68,8 @@ def _continues(before: Record, record: Record, by: str, reread: bool) -> bool:
         return False
     if before.goal and record.goal and before.goal != record.goal:
         return False
-    if by == "auto" and record.alone:
-        return record.continues and record.label == before.label
+    if by == "auto" and (record.alone or record.follows):
+        return record.follows
     if by in ("auto", "goal"):
         return bool(before.goal and record.goal) and not reread
     value = record.variables.get(by)

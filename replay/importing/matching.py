@@ -3,27 +3,33 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
+from replay.errors import InputError
 from replay.formats import limits
 from replay.formats.tables.table import Table
 from replay.importing.import_options import ImportOptions
-from replay.importing.records import Areas, ImportLog, Record
+from replay.importing.records import Areas, ImportLog, Record, name_of_file
 from replay.importing.sources import Sources
-from replay.importing.stimuli import interest_areas
+from replay.importing.stimuli import interest_areas, word_boxes
 from replay.importing.stimuli.paragraphs import with_paragraphs
 from replay.importing.stimuli.pictures import from_picture
+from replay.importing.stimuli.pictures_placing import PicturePlacer
 from replay.importing.stimuli.typesetting import Text, from_font
+from replay.importing.trackers import area_tables
+from replay.importing.trackers.area_tables import ScreenId
 from replay.phrases import counted, quoted
 from replay.semantics import tokens
-from replay.study.tables import BOX, SCREEN_KEY
+from replay.study.tables import BOX
 
-ScreenId = tuple[str, str, str]  # participant, trial and screen; empty where the file has none
-_SUFFIX = re.compile(r"(?i)\.(png|jpe?g|bmp|gif|tiff?|txt|ias)$")
+_SUFFIX = re.compile(r"(?i)\.(png|jpe?g|bmp|gif|tiff?|txt|rtf|ias)$")
+# What corpora add to a screen's name to name the file of its areas: word_aoi_b0, text_4_aoi.
+_KIND = "(?:words?|chars?|characters?|aois?|ias?|areas|boxes)"
+_AFFIXES = re.compile(rf"^(?:{_KIND}[_ -])+|(?:[_ -]{_KIND})+$")
+_ANY: ScreenId = ("", "", "")
 
 
 class Stimuli:
@@ -31,43 +37,54 @@ class Stimuli:
         self.options, self.log, self.sources = options, log, sources
         self.areas: dict[ScreenId, Areas] = {}
         self.texts: dict[str, list[Text]] = defaultdict(list)
-        self.pictures = {_stem(path.name): path for path in sources.pictures}
-        self.area_files = {_stem(path.name): path for path in sources.area_files}
+        self.pictures, self.area_files = _ByName(sources.pictures), _ByName(sources.area_files)
+        self.text_files = _ByName(list(sources.texts))
+        self.placer = PicturePlacer(options, log)
         self.used: set[ScreenId] = set()
+        self._unnamed: dict[Path, dict[ScreenId, Areas]] = {}  # tables that name no screen
         self._finished: dict[object, Areas] = {}
+        self._placed: dict[str, Areas] = {}
+        self._read_texts: set[str] = set()
         for path, text in sources.texts.items():
             self.texts[_stem(path.name)] = Text.split(path, text)
 
     def add_areas(self, table: Table, theirs: dict[str, str]) -> None:
-        box = np.column_stack([table.measured(theirs[name]) for name in BOX])
-        unplaced = np.asarray(np.isnan(box).any(axis=1))
-        self.log.leave_out(table.path, "no box", table.lines[unplaced])
-        table, box = table.where(~unplaced), box[~unplaced]
+        found = area_tables.screens(table, theirs, self.log)
+        if {"screen", "trial", "participant"}.isdisjoint(theirs):
+            self._unnamed[table.path] = found
+        else:
+            self.add_screens(found)
 
-        def column(name: str) -> list[str]:
-            if name not in theirs:
-                return [""] * len(table)
-            read = (
-                table.names if name in SCREEN_KEY else partial(table.text, optional=name == "goal")
-            )
-            return read(theirs[name]).fillna("").tolist()
-
-        rows = defaultdict(list)
-        for n, (who, trial, screen) in enumerate(zip(*map(column, SCREEN_KEY), strict=True)):
-            rows[who, trial, _stem(screen)].append(n)
-        named = column("paragraph") if "paragraph" in theirs else None
-        every = Areas(
-            column("word"), box, named, column("relevance") if "relevance" in theirs else None
-        )
-        goals = column("goal")
-        for key, some_rows in rows.items():
-            areas = replace(every.take(np.array(some_rows)), goal=max(goals[n] for n in some_rows))
-            if self.areas.setdefault(key, areas).content != areas.content:
-                raise table.error(
-                    some_rows[0],
-                    theirs["word"],
-                    "another file gives this trial other words. Import them apart.",
+    def add_screens(self, found: dict[ScreenId, Areas]) -> None:
+        for (who, trial, screen), areas in found.items():
+            known = self.areas.setdefault(key := (who, trial, _stem(screen)), areas)
+            if known.content == areas.content:
+                continue
+            # Corpora give both a file of characters and one of words.
+            fewer, more = sorted((known, areas), key=lambda one: len(one.labels))
+            if len(more.labels) < 2 * len(fewer.labels) or max(map(len, more.labels)) > 2:
+                raise InputError(
+                    f"{areas.source}: {known.source} gives “{' / '.join(filter(None, key))}” other "
+                    "words. Import them apart."
                 )
+            self.areas[key] = fewer
+
+    def name_screens(self, records: list[Record]) -> None:
+        """A table that names no screen is for the one named like its file, or else for all."""
+        names = {name for record in records for name in self._names(record)}
+        for path, found in self._unnamed.items():
+            own = _screen_in(name_of_file(path), names)
+            paged = {key: "-".join(filter(None, (own, key[2]))) for key in found}
+            if len(self._unnamed) > 1 or not names.isdisjoint(map(_stem, paged.values())):
+                found = {(*key[:2], paged[key]): areas for key, areas in found.items()}
+            self.add_screens(found)
+        screens = list(dict.fromkeys(record.screen for record in records if not record.areas))
+        if _ANY in self.areas and len(screens) > 1:
+            raise InputError(
+                f"{self.areas[_ANY].source}: it does not say which screen its words are on, and "
+                f"the recordings show {quoted(screens)}. Add a column “screen”, or name the file "
+                "after its screen."
+            )
 
     def add_texts(self, table: Table, theirs: dict[str, str]) -> None:
         columns = [table.filled(theirs["screen"]), table.filled(theirs["text"])]
@@ -81,32 +98,63 @@ class Stimuli:
         ]
         for screen, text, *rest in zip(*columns, *places, strict=True):
             self.texts[_stem(screen)].append(Text(table.path, text.replace("\\n", "\n"), *rest))
+        others = [name for name in table.columns if name not in theirs.values()]
+        self.log.note_names(table.path, "the columns {} were not copied", others)
 
-    def words_of(self, record: Record) -> Areas | None:
-        areas = record.areas or self._listed(record)
-        if areas is None:
-            return None
-        areas = replace(
-            areas, goal=record.goal or areas.goal, picture=areas.picture or self._picture(record)
-        )
-        key = areas.content, areas.picture
+    def words_of(self, record: Record) -> Areas:
+        """A screen without words has none, and perhaps a picture."""
+        areas, name = record.areas or self._listed(record), self._text_name(record)
+        if areas and not word_boxes.are_words(areas.labels):
+            areas = self._instead_of(areas, name)
+        if not areas and name:
+            areas = self._from_text(name)
+        areas = areas or Areas([], np.zeros((0, 4)))
+        areas = self.placer.place(areas, record, areas.picture or self._picture(record))
+        areas = replace(areas, goal=record.goal or areas.goal, source=areas.source or record.path)
+        key = areas.content, areas.picture, tuple(areas.column_values.items())
         if key not in self._finished:
-            limits.check_count(
-                record.path, len(areas.labels), 10 * limits.WORDS_ON_A_SCREEN, "boxes on a screen"
-            )
-            words = interest_areas.as_words(areas)
-            self._finished[key] = with_paragraphs(record.path, words, self.options, self.log)
+            self._finished[key] = self._finish(areas, name) if areas.labels else areas
         return self._finished[key]
 
+    def _finish(self, areas: Areas, text_name: str) -> Areas:
+        path, most = areas.source or Path(), 10 * limits.WORDS_ON_A_SCREEN
+        limits.check_count(path, len(areas.labels), most, "boxes on a screen")
+        text = [word for paragraph in self.texts.get(text_name, ()) for word in paragraph.words]
+        words = word_boxes.as_words(areas, text, self.log)
+        if words.labels == text:
+            self._read_texts.add(text_name)
+        if areas.picture or not (words.paragraphs and all(words.paragraphs)):
+            self.log.met.add("paragraphs")
+        return with_paragraphs(path, words, self.options, self.log)
+
+    def _instead_of(self, regions: Areas, text_name: str) -> Areas | None:
+        """With no text to take their place, regions are kept for the gate to refuse."""
+        if text_name:
+            self.log.note("Areas that are not words were left out, and the text was used.")
+        elif not any(regions.labels):
+            self.log.warn("Areas without labels were left out. Add the screens' texts.")
+        return regions if any(regions.labels) and not text_name else None
+
     def _names(self, record: Record) -> list[str]:
-        """What a picture or a text for this record might be called."""
+        """What a picture, a text or a file of areas for this record might be called."""
         values = (v for v in record.variables.values() if isinstance(v, str) and _SUFFIX.search(v))
-        return [_stem(name) for name in (record.screen, *values, record.label) if name]
+        file = record.areas.source if record.areas else None
+        of_areas = [file.name] if file and file != record.path else []
+        names = (record.screen, *record.pictures, *values, *of_areas, record.label)
+        return [_stem(name) for name in names if name]
 
     def _picture(self, record: Record) -> Path | None:
-        return next(
-            (self.pictures[name] for name in self._names(record) if name in self.pictures), None
-        )
+        found = next(filter(None, map(self.pictures.get, self._names(record))), None)
+        for name, placement in record.pictures.items():
+            if found and _stem(name) == _stem(found.name):
+                record.placement = placement
+                break
+        return found
+
+    def _text_name(self, record: Record) -> str:
+        name = next((name for name in self._names(record) if name in self.texts), "")
+        self.text_files.get(name)  # refuses two different files of that name
+        return name
 
     def _listed(self, record: Record) -> Areas | None:
         """The boxes whose key says most of this record; or else those of a file with its name."""
@@ -114,46 +162,90 @@ class Stimuli:
         places = (record.label, screen), ("", screen), (record.label, ""), ("", "")
         keys = ((who, *place) for who in (record.participant, "") for place in places)
         by_name = (("", "", name) for name in self._names(record) if self._has_boxes(name))
-        if key := next(filter(self.areas.__contains__, chain(keys, by_name)), None):
-            self.used.add(key)
-            return self.areas[key]
-        return None
+        key = next(filter(self.areas.__contains__, chain(keys, by_name)), None)
+        if not (key := key or self._only_screen_of(record)):
+            return None
+        self.used.add(key)
+        return self.areas[key]
+
+    def _only_screen_of(self, record: Record) -> ScreenId | None:
+        """Where the words name their screens and the recording does not."""
+        trials = ((record.participant, record.label), ("", record.label))
+        keys = [] if record.screen else [key for key in self.areas if key[:2] in trials]
+        return keys[0] if len(keys) == 1 else None
 
     def _has_boxes(self, name: str) -> bool:
-        """They are read or placed when first asked for."""
-        if (key := ("", "", name)) in self.areas:
-            return True
-        if name in self.area_files:
-            self.areas[key] = Areas.of(interest_areas.read(self.area_files[name], self.log))
-        elif texts := self.texts.get(name):
-            if picture := self.pictures.get(name):
-                placed = from_picture(picture, texts, self.options)
-            else:
-                placed = from_font(texts, self.options)
-            self.areas[key] = replace(placed, goal=max(text.goal for text in texts))
+        """A file of areas is read when first asked for."""
+        if (key := ("", "", name)) not in self.areas and (path := self.area_files.get(name, True)):
+            rows = interest_areas.read(path, self.log, self.options.encoding)
+            self.areas[key] = replace(Areas.of(row[:5] for row in rows), source=path)
         return key in self.areas
 
-    def report_unused(self, records: list[Record]) -> None:
-        unused = [" / ".join(filter(None, key)) for key in self.areas if key not in self.used]
-        unused += [name for name in self.texts if ("", "", name) not in self.areas]
-        if unused:
-            self.log.note(
-                f"Left out {counted(len(unused), 'screen')} with words but no fixations: "
-                f"{quoted(unused)}."
-            )
-        bare = (r.areas.picture for r in records if r.areas and not r.areas.labels)
-        if unread := dict.fromkeys(path.name for path in bare if path):
-            self.log.note(
-                f"The pictures {quoted(unread)} have no text, so there is no Gap. Add each one's "
-                "words: a .txt file of the same name, or a table with the columns screen and text."
-            )
-        shown = {self._picture(record) for record in records}
-        if spare := [path.name for path in self.sources.pictures if path not in shown]:
-            self.log.note(f"No screen has the name of the pictures {quoted(spare)}.")
+    def _from_text(self, name: str) -> Areas:
+        if name not in self._placed:
+            texts = self.texts[name]
+            if picture := self.pictures.get(name):
+                placed = from_picture(picture, texts, self.options, self.log)
+            else:
+                placed = from_font(texts, self.options)
+                self.log.met.add("font")
+            goal = max(text.goal for text in texts)
+            self._placed[name] = replace(placed, goal=goal, source=texts[0].path)
+        return self._placed[name]
 
-    def bare(self, record: Record) -> Areas:
-        return Areas([], np.zeros((0, 4)), goal=record.goal, picture=self._picture(record))
+    def report_unused(self, records: list[Record]) -> None:
+        self.placer.check()
+        log = self.log
+        if unused := [" / ".join(filter(None, key)) for key in self.areas if key not in self.used]:
+            count = counted(len(unused), "screen")
+            log.list_names(f"Left out {count} with words but no fixations: {{}}.", unused)
+        texts = [name for name in self.texts if name not in {*self._placed, *self._read_texts}]
+        log.list_names("The texts {} were not used: no screen without words has the name.", texts)
+        bare = (r.areas.picture for r in records if r.areas and not r.areas.labels)
+        log.list_names(
+            "The pictures {} have no text, so there is no Gap. Add each one's words: a .txt file "
+            "of the same name, or a table with the columns screen and text.",
+            [path.name for path in bare if path],
+        )
+        shown = {path for path in map(self._picture, records) if path}
+        log.met |= {"pictures"} if shown else set()
+        spare = [path.name for path in self.sources.pictures if path not in shown]
+        log.list_names("No screen has the name of the pictures {}.", spare)
+        idle = [path.name for path in self.sources.area_files if path.resolve() not in log.used]
+        log.list_names("No trial or screen has the interest-area files {}.", idle)
+
+
+class _ByName:
+    """Files by the screen that they are named after."""
+
+    def __init__(self, paths: list[Path]) -> None:
+        self.exact: dict[str, list[Path]] = defaultdict(list)
+        self.loose: dict[str, list[Path]] = defaultdict(list)
+        for path in paths:
+            self.exact[_stem(path.name)].append(path)
+            self.loose[_AFFIXES.sub("", _stem(name_of_file(path)))].append(path)
+
+    def get(self, name: str, loosely: bool = False) -> Path | None:
+        paths = self.exact.get(name, [])
+        # A number alone would match IA_1, which Experiment Builder counts in its own way.
+        if loosely and not name.isdigit():
+            paths = self.loose.get(name, paths)
+            paths = [path for path in paths if "word" in path.name.lower()] or paths
+        for other in paths[1:]:
+            if other.suffix == paths[0].suffix and other.read_bytes() != paths[0].read_bytes():
+                raise InputError(
+                    f"{other}: {paths[0]} is for the screen “{name}” too, and differs. Import only "
+                    "one of them, or each folder apart (--add)."
+                )
+        return paths[0] if paths else None
+
+
+def _screen_in(file_name: str, screens: set[str]) -> str:
+    name = _stem(file_name)
+    return name if name in screens else _AFFIXES.sub("", name)
 
 
 def _stem(name: str) -> str:
-    return tokens.fold(_SUFFIX.sub("", name))
+    """Without case, and without the folders or ending of a file."""
+    is_file = _SUFFIX.search(name)
+    return tokens.fold(_SUFFIX.sub("", re.split(r"[\\/]", name)[-1]) if is_file else name)

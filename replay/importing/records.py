@@ -1,16 +1,35 @@
 """What the readers hand over, and the log of what they left out or decided."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from replay.arrays import Floats, Ints
+from replay.errors import InputError
 from replay.phrases import counted, quoted
 
 GOAL_NAMES = ("goal", "question", "query", "topic", "theme")
+# A file's ending, and what trackers add to a participant's name.
+_AFTER_THE_NAME = re.compile(
+    r"(?i)([_ ](fixations|all_gaze|data[_ ]export|events))?(\.\w{1,4})?(\.gz)?$"
+)
+
+
+class UnreadKind(InputError):
+    """A file of a kind that is not read. Met in a folder, it is only named in the log."""
+
+    def __init__(self, path: Path, reason: str) -> None:
+        super().__init__(f"{path}: {reason}")
+        self.reason = reason
+
+
+def name_of_file(path: Path) -> str:
+    return unicodedata.normalize("NFC", _AFTER_THE_NAME.sub("", path.name, count=1) or path.name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +42,8 @@ class Areas:
     relevance: list[Any] | None = None
     goal: str = ""
     picture: Path | None = None
+    source: Path | None = None
+    columns: dict[str, Any] = field(default_factory=dict)  # the file's others, an array each
 
     @staticmethod
     def of(rows: Iterable[tuple[str, float, float, float, float]]) -> "Areas":
@@ -36,7 +57,19 @@ class Areas:
             column and [column[n] for n in kept.tolist()]
             for column in (self.labels, self.paragraphs, self.relevance)
         )
-        return Areas(labels or [], self.box[kept], paragraphs, relevance, self.goal, self.picture)
+        return replace(
+            self,
+            labels=labels or [],
+            box=self.box[kept],
+            paragraphs=paragraphs,
+            relevance=relevance,
+            columns={name: values[kept] for name, values in self.columns.items()},
+        )
+
+    @property
+    def column_values(self) -> dict[str, str]:
+        """For comparing, since a missing number does not equal itself."""
+        return {name: repr(values.tolist()) for name, values in self.columns.items()}
 
     @property
     def content(self) -> tuple[object, ...]:
@@ -67,9 +100,11 @@ class Record:
     goal: str = ""
     areas: Areas | None = None
     alone: bool = False  # the source says what a trial is, so goals group nothing
-    continues: bool = False  # and its trials hold several screens
+    follows: bool = False  # it is a further screen of the trial of the record before it
     placement: Placement | None = None  # of its picture
     screen_size: tuple[int, int] | None = None  # pixels, where the file gives it
+    pictures: dict[str, Placement | None] = field(default_factory=dict)  # that its messages name
+    lines: Ints = field(default_factory=lambda: np.zeros(0, int))  # of the file, by fixation
 
     def __len__(self) -> int:
         return len(self.fixations["x"])
@@ -86,21 +121,38 @@ class ImportLog:
     messages: dict[str, None] = field(default_factory=dict)
     periods: dict[str, None] = field(default_factory=dict)
 
-    def note(self, text: str) -> None:
-        if text not in self.notes:
-            self.notes.append(text)
+    # What the options had to act on, and which of our columns the tables had a use for.
+    met: set[str] = field(default_factory=set)
+    roles: set[str] = field(default_factory=set)
+    used: set[Path] = field(default_factory=set)  # files of areas
+    _in_full: dict[str, str] = field(default_factory=dict)  # the notes whose lists are cut short
 
-    def note_names(self, path: Path, message: str, names: list[str]) -> None:
+    def note(self, text: str) -> None:
+        if text and text not in self._in_full:
+            self.notes.append(text)
+            self._in_full[text] = text
+
+    def warn(self, text: str) -> None:
+        """A note on something that could be a wrong guess."""
+        self.warnings += [text] if text and text not in self._in_full else []
+        self.note(text)
+
+    def list_names(self, message: str, names: Iterable[str], warn: bool = False) -> None:
         """Only if there are any; `{}` stands for them."""
-        if names:
-            self.note(f"{path.name}: {message.replace('{}', quoted(names))}.")
+        if listed := list(dict.fromkeys(names)):
+            (self.warn if warn else self.note)(short := message.replace("{}", quoted(listed)))
+            self._in_full[short] = message.replace("{}", quoted(listed, len(listed)))
+
+    def note_names(self, path: Path, message: str, names: Iterable[str]) -> None:
+        self.list_names(f"{path.name}: {message}.", names)
 
     def leave_out(self, path: Path, reason: str, lines: Iterable[int]) -> None:
         if listed := [int(line) for line in lines]:
             self.left_out.setdefault((path.name, reason), []).extend(listed)
 
     def lines(self, most: int | None = 6) -> list[str]:
-        message = list(self.notes)
+        """With no `most`, lists are given in full."""
+        message = [note if most else self._in_full.get(note, note) for note in self.notes]
         for (name, reason), lines in self.left_out.items():
             spans = _spans(lines)
             where = ", ".join(spans[:most]) + (", …" if most and len(spans) > most else "")

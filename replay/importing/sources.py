@@ -1,78 +1,165 @@
-"""Recognising each file by its content, and reading it once whatever the options."""
+"""Recognising each file by its content, and reading it."""
 
+import contextlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from replay.errors import InputError
-from replay.formats import limits, stream
-from replay.formats.decoding import read_text
-from replay.formats.studies.study_tables import TABLE_SUFFIXES
-from replay.formats.tables.table import Table, read_table
+from replay.formats import decoding, limits, stream
+from replay.formats.tables import workbook
+from replay.formats.tables.table import Table, read_tables
 from replay.importing.import_options import ImportOptions
-from replay.importing.trackers import asc_lines, vendors
+from replay.importing.listing import list_files
+from replay.importing.records import UnreadKind
+from replay.importing.trackers import asc_lines, bids, json_files, samples, smi, vendors
 from replay.importing.trackers.asc_lines import Events
+from replay.importing.trackers.json_files import JsonFile
 from replay.importing.trackers.samples_table import SampleTable
 from replay.progress import Progress, part, silent
 
+_HEAD = 2**16  # bytes
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
 _ASC = re.compile(
     rb"(?m)^(?:\*\* (?:CONVERTED|DATE|TYPE)|(?:MSG|START|INPUT)[ \t]+\d|[SE]FIX [LR])"
 )
-_AREAS = re.compile(rb"(?m)^(?:-?\d+\s+)?(?:RECTANGLE|ELLIPSE|FREEHAND)\s+\d")
-_IN_FOLDERS = (*TABLE_SUFFIXES, ".asc", ".gz", ".ias", ".png", ".jpg", ".jpeg", ".bmp")
-MOST_FILES = 20_000
+_AREAS = re.compile(rb"(?m)^(?:-?\d+\s+){0,2}(?:RECTANGLE|ELLIPSE|FREEHAND)\s+\d")
+_JSON = re.compile(rb'\s*(?:\{\s*["}]|\[\s*[\[{])')
+_AS_CSV = "Save its fixations or samples as CSV, and import that."
+# How each kind of file that is not read begins, and the way out.
+_UNREAD = {
+    b"SR_RESEARCH": "an EDF file needs SR Research's own library. Convert it with their edf2asc, "
+    "and import the .asc file.",
+    b"\x89HDF": "an HDF5 file is not read. For ioHub's, write the FixationEndEvent table as text "
+    "with PsychoPy's saveEventReport, and import that.",
+    b"MATLAB": f"a MATLAB file is not read. {_AS_CSV}",
+    b"PAR1": f"a Parquet file is not read. {_AS_CSV}",
+    b"ARROW1": f"a Feather file is not read. {_AS_CSV}",
+    b"RDX": f"an R data file is not read. {_AS_CSV}",
+    b"X\n\0\0": f"an R data file is not read. {_AS_CSV}",
+    b"%PDF": "a PDF is not read. Give each screen as a picture, with its text in a .txt file.",
+    b"\xba\x16\x4f\x2f": "fastText's .bin holds no recording, and is not read. Give the .vec file "
+    "of the same vectors to --space when you analyse.",
+}
 
 
 @dataclass
 class Sources:
     recordings: list[Events] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
+    samples: list[SampleTable] = field(default_factory=list)
+    json_files: list[JsonFile] = field(default_factory=list)
     area_files: list[Path] = field(default_factory=list)
     pictures: list[Path] = field(default_factory=list)
-    samples: list[SampleTable] = field(default_factory=list)
     texts: dict[Path, str] = field(default_factory=dict)
+    named: set[Path] = field(default_factory=set)  # the files that the user named one by one
+    passed_over: dict[Path, str] = field(default_factory=dict)  # each with its reason
+    encodings: dict[Path, str] = field(default_factory=dict)
 
 
 def read(
     places: Iterable[Path], progress: Progress = silent, options: ImportOptions | None = None
 ) -> Sources:
-    """A folder stands for the data files in it."""
-    paths: dict[Path, Path] = {}
-    for place in places:
-        inside = [p for p in sorted(place.iterdir()) if p.suffix in _IN_FOLDERS] if place.is_dir() else [place]
-        paths |= {path.resolve(): path for path in inside}
-        limits.check_count(place, len(paths), MOST_FILES, "files")
-    sources = Sources()
-    for number, path in enumerate(paths.values()):
+    """A folder stands for the files in and under it. Of the options, only the encoding and the
+    columns matter here."""
+    options, listing = options or ImportOptions(), list_files(places)
+    sources = Sources(named=listing.named, passed_over=listing.passed_over)
+    dataset = bids.read(listing.files, progress)
+    sources.recordings += dataset.recordings
+    sources.samples += dataset.samples
+    sources.passed_over |= dataset.passed_over
+    paths = [path for path in listing.files if path not in dataset.used | set(dataset.passed_over)]
+    for number, path in enumerate(paths):
         report = part(progress, number / len(paths), (number + 1) / len(paths))
         report(0, f"Reading {path.name}")
-        _add(sources, path, report)
+        try:
+            _add(sources, path, options, report)
+        except UnreadKind as unread:
+            if path in sources.named:
+                raise
+            sources.passed_over[path] = unread.reason
     return sources
 
 
-def _add(sources: Sources, path: Path, progress: Progress) -> None:
-    limits.check_size(path, limits.ASC_BYTES)
-    with path.open("rb") as file:
-        head = file.read(2**16)
-    narrow = head.replace(b"\0", b"").lstrip(b"\xff\xfe\xef\xbb\xbf")  # whatever the encoding
-    if head.startswith(b"SR_RESEARCH"):
-        raise InputError(
-            f"{path}: an EDF file needs SR Research's own library. Convert it with their edf2asc, "
-            "and import the .asc file."
-        )
+def _add(sources: Sources, path: Path, options: ImportOptions, progress: Progress) -> None:
+    head = _head(path)
+    narrow = head.replace(b"\0", b"").lstrip(b"\xff\xfe\xef\xbb\xbf").replace(b"\r", b"\n")
+    _refuse_unread(path, head)
     if head.startswith(_PICTURES) or (head[:2] == b"BM" and head[6:10] == bytes(4)):
         sources.pictures.append(path)
-    elif stream.is_gzip(path) or _ASC.search(narrow):
-        sources.recordings.append(asc_lines.read_events(path, progress))
+    elif workbook.is_workbook(path):
+        _add_tables(sources, path, options)
+    elif _ASC.search(narrow) or path.name.lower().endswith(".asc.gz"):
+        sources.recordings.append(asc_lines.read_events(path, progress, options.encoding))
+        sources.encodings[path] = sources.recordings[-1].encoding
+    elif smi.SIGN in narrow:
+        sources.recordings.append(smi.events(path, _text(sources, path, options)))
     elif _AREAS.search(narrow):
         sources.area_files.append(path)
+    elif path.suffix.lower() == ".json" or _JSON.match(narrow):
+        sources.json_files.append(json_files.read(path, _text(sources, path, options)))
     elif path.suffix.lower() == ".txt" and _is_prose(narrow):
-        sources.texts[path] = read_text(path)
+        sources.texts[path] = _text(sources, path, options)
+    elif found := samples.recognise(path, options):
+        sources.samples.append(found)
     else:
-        sources.tables.append(read_table(path, vendors.KNOWN_NAMES))
+        _add_tables(sources, path, options)
+
+
+def _refuse_unread(path: Path, head: bytes) -> None:
+    for sign, reason in _UNREAD.items():
+        if head.startswith(sign):
+            raise UnreadKind(path, reason)
+    if path.suffix.lower() == ".idf":
+        raise UnreadKind(path, "an IDF file is SMI's own. Export its events as text with BeGaze.")
+
+
+def _add_tables(sources: Sources, path: Path, options: ImportOptions) -> None:
+    if not _head(path).strip():
+        raise UnreadKind(path, "the file is empty. It needs a header and at least one row.")
+    for table in read_tables(path, vendors.KNOWN_NAMES, encoding=options.encoding):
+        sources.encodings[path] = table.encoding
+        if found := SampleTable.of(table, options):
+            sources.samples.append(found)
+        else:
+            sources.tables.append(table)
+
+
+def _head(path: Path) -> bytes:
+    """Unpacked, if the file is gzipped."""
+    head = b""
+    with contextlib.suppress(*stream.DAMAGE):  # whoever reads the file will say so
+        for block in stream.blocks(path, limits.ASC_BYTES, silent):
+            if len(head := head + block) >= _HEAD:
+                break
+    return head[:_HEAD]
+
+
+def _text(sources: Sources, path: Path, options: ImportOptions) -> str:
+    try:
+        data = b"".join(stream.blocks(path, limits.SMALL_FILE_BYTES, silent))
+    except stream.DAMAGE as error:
+        raise stream.damaged(path, error) from None
+    text, sources.encodings[path] = decoding.decoded(data, path, options.encoding)
+    return text
 
 
 def _is_prose(head: bytes) -> bool:
-    return b"\t" not in head and not re.search(rb"\d[,;]-?\d.*\d[,;]-?\d|(?i:[,;]\"?text\b)", head)
+    """A table has a header of our names, or rows of as many cells, some of them numbers."""
+    lines = [line for line in head.decode("latin-1").split("\n") if line.strip()][:100]
+    known = {vendors.plain(name) for name in vendors.KNOWN_NAMES}
+    for separator in "\t,;| ":
+        rows = [[cell.strip(' "') for cell in line.strip().split(separator)] for line in lines]
+        names = [sum(vendors.plain(cell) in known for cell in row) for row in rows]
+        if separator != " " and any(
+            n > max(1, len(r) / 2) for n, r in zip(names, rows, strict=True)
+        ):
+            return False
+        numbers = [sum(bool(re.fullmatch(r"-?\d[\d.,]*", cell)) for cell in row) for row in rows]
+        widths = [
+            len(row) for row, n in zip(rows, numbers, strict=True) if n >= max(2, len(row) / 5)
+        ]
+        alike = max(map(widths.count, widths), default=0)
+        if len(rows) > 1 and alike >= len(rows) / 2 and (separator != " " or max(names) > 2):
+            return False
+    return sum("\t" in line.strip() for line in lines) <= len(lines) / 2

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from replay.importing.records import Areas, Record
+from replay.importing.records import Areas, ImportLog, Record
 from replay.study.tables import BOX, SCREEN_KEY, WORD_OPTIONS
 
 _MEASURED = "x", "y", "duration", "start"
@@ -28,11 +28,9 @@ def fixation_table(records: list[Record], trials: list[str], screens: list[str])
         "screen": spread(screens),
     }
     for name in dict.fromkeys(name for record in records for name in record.fixations):
-        values = np.concatenate([r.fixations.get(name, np.full(len(r), np.nan)) for r in records])
+        values = [r.fixations.get(name, np.full(len(r), np.nan)) for r in records]
         clashes = name not in _MEASURED and name.lower() in _OURS
-        table[f"{name}_input" if clashes else name] = (
-            pd.array(values, dtype="str") if values.dtype == object else values
-        )
+        table[f"{name}_input" if clashes else name] = _joined(values)
     for name in dict.fromkeys(name for record in records for name in record.variables):
         clashes = name.lower() in _OURS or name in table
         table[f"{name}_input" if clashes else name] = spread(
@@ -43,7 +41,38 @@ def fixation_table(records: list[Record], trials: list[str], screens: list[str])
     return pd.DataFrame(table)
 
 
-def word_table(screens: list[tuple[str, Areas]], pictures: dict[Path, str]) -> pd.DataFrame:
+def share_out_columns(records: list[Record], screens: list[str], log: ImportLog) -> list[str]:
+    """Which other columns of the word boxes describe words.
+
+    One that has a single value on each screen becomes a variable of the records instead.
+    """
+    areas = [(record, record.areas) for record in records if record.areas and record.areas.labels]
+    names = dict.fromkeys(name for _, own in areas for name in own.columns)
+    distinct = {id(own): own for _, own in areas}.values()
+    of_words = [n for n in names if any(_varies(own.columns.get(n)) for own in distinct)]
+    for record, own in areas:
+        for name in (n for n in own.columns if n not in of_words and n not in record.fixations):
+            value = own.columns[name][0]
+            text = f"{value:.15g}" if isinstance(value, float) and value == value else value
+            record.variables.setdefault(name, text)
+    first: dict[str, Areas] = {}
+    by_reader: set[str] = set()
+    for record, screen in zip(records, screens, strict=True):
+        if record.areas and (other := first.setdefault(screen, record.areas)) is not record.areas:
+            differing = other.column_values.items() ^ record.areas.column_values.items()
+            by_reader |= {name for name, _ in differing}
+    message = "The word boxes' columns {} differ between readers of a screen, and were not copied."
+    log.list_names(message, (name for name in of_words if name in by_reader))
+    return [name for name in of_words if name not in by_reader]
+
+
+def _varies(values: Any) -> bool:
+    return values is not None and len(pd.unique(values)) > 1
+
+
+def word_table(
+    screens: list[tuple[str, Areas]], pictures: dict[Path, str], others: list[str]
+) -> pd.DataFrame:
     names, boxes = zip(*screens, strict=True)
     counts = [len(areas.labels) or 1 for areas in boxes]
     each = np.repeat(np.arange(len(screens)), counts)
@@ -63,7 +92,20 @@ def word_table(screens: list[tuple[str, Areas]], pictures: dict[Path, str]) -> p
         "image": _text(pictures.get(areas.picture) for areas in boxes).take(each),
     }
     unused = [name for name in WORD_OPTIONS if columns[name].isna().all()]
+    ours = set(columns)
+    for name in others:
+        parts = zip(boxes, counts, strict=True)
+        values = [
+            a.columns[name] if name in a.columns and a.labels else np.full(n, np.nan)
+            for a, n in parts
+        ]
+        columns[f"{name}_input" if name.lower() in ours else name] = _joined(values)
     return pd.DataFrame(columns).drop(columns=unused)
+
+
+def _joined(parts: list[Any]) -> Any:
+    values = np.concatenate(parts)
+    return pd.array(values, dtype="str") if values.dtype == object else values
 
 
 def _text(values: Iterable[object]) -> Any:

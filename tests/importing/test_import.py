@@ -367,7 +367,9 @@ def test_a_cut_or_shuffled_file_gives_true_fixations_or_the_error(imported, data
     ],
 )
 def test_real_files(data, imported, name, trials, count, first):
-    table = imported([data / "vendor" / name], screen_size="1000x1000")[0].fixations
+    table = imported([data / "vendor" / name], screen_size="1000x1000", onset_message="none")[
+        0
+    ].fixations
     assert table["trial"].nunique() == trials
     assert len(table) == count
     assert tuple(table.loc[0, ["x", "y", "duration"]]) == first

@@ -123,7 +123,7 @@ def _repeats(recorded: Recorded) -> str:
     at_once = again & recorded.follows & (first == np.roll(first, 1))
     distinct = np.bincount(recorded.screen, first == number)[recorded.screen]
     each_sample = at_once & (_share(at_once, recorded.screen) >= 0.5) & (distinct >= _VARIED)
-    run = np.cumsum(ragged.run_starts(again, number - first))
+    run = ragged.group_of_rows(ragged.run_offsets(ragged.run_starts(again, number - first)))
     enough = np.bincount(run)[run] >= np.minimum(_LONG_REPEAT, distinct)
     pasted = again & enough & (_distinct(recorded.duration, run) >= _VARIED)
     return recorded.fault(

@@ -14,6 +14,7 @@ from replay.formats.studies.consistency import check_screens, check_sessions
 from replay.formats.studies.plausibility import Gate
 from replay.formats.studies.study_tables import SESSIONS, STIMULI, TableFolder
 from replay.formats.studies.study_tables import data_files as data_files
+from replay.phrases import quoted
 from replay.progress import Progress, part, silent
 from replay.study.study import Study
 from replay.study.tables import Tables
@@ -62,8 +63,16 @@ def read(folder: Path, progress: Progress = silent, encoding: str = "") -> tuple
     check_screens(words)
     check_sessions(fixations, tables)
     pa.default_memory_pool().release_unused()  # several times the tables' size, after parsing
-    notes = (*stimuli.notes, *sessions.notes, *of_words, *of_fixations)
-    study = Study(tables, settings, saved.corrections.matched(tables), folder.resolve(), notes)
+    notes: tuple[str, ...] = (*stimuli.notes, *sessions.notes, *of_words, *of_fixations)
+    corrections = saved.corrections.matched(tables)
+    if respelt := set(saved.corrections.excluded_participants) - {
+        *corrections.excluded_participants
+    }:
+        notes += (
+            f"Participants {quoted(sorted(respelt))} were excluded, and still are under the "
+            "spelling that the tables now have.",
+        )
+    study = Study(tables, settings, corrections, folder.resolve(), notes)
     return study, Gate(tables, words, fixations, tuple(sessions.faults))
 
 

@@ -39,7 +39,7 @@ def read_words(table: Table) -> pd.DataFrame:
         frame["goal"] = pd.array(tidy, dtype="str").take(code, allow_fill=True)
     for column in table.columns:
         if column not in theirs.values():
-            frame[column] = table.text(column)
+            frame[column] = table.variable(column)
     return frame
 
 

@@ -35,6 +35,10 @@ class Table:
     sheet: str = ""
     encoding: str = "utf-8"
 
+    @property
+    def file(self) -> Path:
+        return Path(str(self.path).removesuffix(f" [{self.sheet}]"))
+
     def __len__(self) -> int:
         return len(self.lines)
 

@@ -8,10 +8,12 @@ import numpy as np
 
 from replay import ragged
 from replay.arrays import Floats, Ints
+from replay.errors import InputError
 from replay.formats import limits
+from replay.formats.studies import plausible_words
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import Areas, ImportLog
-from replay.reading.layout import find_lines
+from replay.reading.layout import find_lines, is_vertical
 from replay.semantics import tokens
 
 _GUTTER = 2.5  # character widths of blank that part two paragraphs on one line
@@ -22,11 +24,17 @@ _BLANK_LINE = 1.4  # line pitches that part two paragraphs above each other
 
 def with_paragraphs(path: Path, areas: Areas, options: ImportOptions, log: ImportLog) -> Areas:
     limits.check_count(path, len(areas.labels), limits.WORDS_ON_A_SCREEN, "words on a screen")
-    if not areas.labels or (areas.paragraphs and all(areas.paragraphs)):
+    if not areas.labels:
         return areas
+    if areas.paragraphs and all(areas.paragraphs):
+        named = ragged.group_ids(np.array(areas.paragraphs, object))
+        return areas.take(_in_reading_order(areas, named, np.argsort(named, kind="stable"), log))
+    if is_vertical(areas.labels, areas.box):
+        raise InputError(f"{path}: {plausible_words.VERTICAL}")
     letters = np.array([tokens.length(label) for label in areas.labels])
     character = float(np.median((areas.box[:, 2] - areas.box[:, 0]) / letters))
     paragraph, order = infer(areas.box, character, options)
+    order = _in_reading_order(areas, paragraph, order, log)
     most = limits.PARAGRAPHS_ON_A_SCREEN
     limits.check_count(path, paragraph.max() + 1, most, "paragraphs on a screen")
     goal, names, kept = tokens.parts(tokens.fold(areas.goal)), [], [order[:0]]
@@ -41,6 +49,21 @@ def with_paragraphs(path: Path, areas: Areas, options: ImportOptions, log: Impor
             names += [_name(text)] * len(run)
     log.note("Paragraphs were inferred from the layout; the same words have the same id.")
     return replace(areas.take(np.concatenate(kept)), paragraphs=names)
+
+
+def _in_reading_order(areas: Areas, paragraph: Ints, order: Ints, log: ImportLog) -> Ints:
+    """`order` lists the words paragraph by paragraph. Where it cannot be the order of reading,
+    as in a report that was saved while sorted, the boxes give that."""
+    script = np.array([plausible_words.direction(label) for label in areas.labels])
+    backward = plausible_words.backward_steps(areas.box[order].T, paragraph[order], script[order])
+    if not backward.any():
+        return order
+    log.note("Words that were not listed in reading order were put in the order of their boxes.")
+    along = (areas.box[:, 0] + areas.box[:, 2]) * np.where(
+        np.bincount(paragraph, script) < 0, -1, 1
+    )[paragraph]
+    placed = np.lexsort((along, _lines(areas.box, paragraph)))
+    return np.where(np.isin(paragraph[order], paragraph[order][backward]), placed, order)
 
 
 def _name(text: str) -> str:

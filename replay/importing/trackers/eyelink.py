@@ -1,19 +1,42 @@
-"""Records from an EyeLink ASC file: one eye, while the text was shown."""
+"""Records from a recording with EyeLink's events and messages: one eye, while a text was shown."""
 
 import math
 import re
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from replay.arrays import Floats
 from replay.errors import InputError
+from replay.formats.tables.numbers import UNDEFINED
 from replay.importing.import_options import ImportOptions
-from replay.importing.records import Areas, ImportLog, Record
+from replay.importing.records import Areas, ImportLog, Record, name_of_file
 from replay.importing.stimuli import interest_areas
-from replay.importing.trackers.asc_events import EYES, AscParser, Fixation, Trial
+from replay.importing.stimuli.interest_areas import Area
+from replay.importing.trackers import asc_quality
+from replay.importing.trackers.asc_displays import Display
+from replay.importing.trackers.asc_events import EYES, AscParser, Trial, says
 from replay.importing.trackers.asc_lines import Events
+from replay.importing.trackers.asc_timeline import (
+    DURATION,
+    LINE,
+    PUPIL,
+    START,
+    Screen,
+    Timeline,
+    X,
+    Y,
+    within,
+)
+from replay.importing.trackers.vendors import plain
 from replay.phrases import quoted
+
+NO_ONSET = "none"
+# In order of trust: SYNCTIME is sometimes sent as the recording starts.
+_USUAL_ONSETS = ("DISPLAY_ON", "DISPLAY ON", "DISPLAY_ONSET", "SYNCTIME")
+_OFFERED = 60  # messages
 
 
 def records(
@@ -21,31 +44,85 @@ def records(
 ) -> list[Record]:
     path, parser = events.path, AscParser(events, options, log)
     before, *trials = parser.parse()
-    log.messages |= dict.fromkeys(name for name, _ in parser.messages.most_common(60) if name)
     if events.damage:
-        log.note(events.damage)
+        log.warn(events.damage)
     eye, binocular = _eye(path, trials, options.eye)
     log.leave_out(path, "before the first trial", (line for *_, line in before.eyes[eye]))
-    _check_messages(path, trials, options, log)
-    log.note(f"{path.name}: EyeLink ASC, {EYES[eye]} eye{' of two' if binocular else ''}.")
-
-    participant = re.sub(r"(?i)(\.asc|\.txt)?(\.gz)?$", "", path.name, count=1) or path.name
-    found, other_eye = [], []
-    for trial in trials:
-        fixations = trial.eyes[eye]
-        if options.eye == "auto" and not fixations and any(trial.eyes.values()):
-            fixations = trial.eyes["L"] + trial.eyes["R"]
-            other_eye.append(trial.label)
-        columns = _while_shown(path, trial, fixations, log)
-        record = Record(path, participant, trial.label, columns, before.variables | trial.variables)
-        found.append(record)
-    empty = [record.label for record in found if not len(record)]
+    log.note(f"{path.name}: {events.source}, {EYES[eye]} eye{' of two' if binocular else ''}.")
+    onsets, offsets = _onsets_and_offsets(path, trials, options, log)
+    files = _AreaFiles(path, area_files, log, events.chosen_encoding)
+    blank = Record(path, events.participant or name_of_file(path), "", {})
+    blank.screen_size = parser.screen_size
+    naming = plain(options.mapping().get("screen", ""))
+    found, eyes, empty = [], [], []
+    for number, trial in enumerate(trials):
+        own_eye = eye if trial.eyes[eye] or options.eye != "auto" else "LR".replace(eye, "")
+        trial.variables = {n: v[-1:] for n, v in before.variables.items()} | trial.variables
+        names = next((v for n, v in trial.variables.items() if plain(n) == naming), [])
+        table = np.array(trial.eyes[own_eye]).reshape(-1, 6)
+        table = table[np.argsort(table[:, START], kind="stable")]
+        own_onsets = None if onsets is None else onsets[number]
+        timeline = Timeline(trial, table, files.sent(trial), own_onsets, offsets[number], names)
+        own = _of_a_trial(blank, timeline, log)
+        found += own
+        eyes += [own_eye] * len(own)
+        empty += [] if own else [trial.label]
+    asc_quality.add_to(found, events, eyes)
     which = " of that eye" if binocular else ""
     log.note_names(path, "trials {} have no fixations" + which, empty)
-    log.note_names(path, "trials {} have only the other eye, which was used", other_eye)
-    for record, areas in zip(found, _areas(path, trials, area_files, log), strict=True):
-        record.areas = areas
-    return [record for record in found if len(record)]
+    other = [record.label for record, own in zip(found, eyes, strict=True) if own != eye]
+    log.note_names(path, "trials {} have only the other eye, which was used", other)
+    several = [record.label for record in found if record.follows]
+    log.note_names(path, "trials {} show more than one screen", several)
+    log.note_names(
+        path, "the interest-area files {} were not found. Import them with it", files.lost
+    )
+    return found
+
+
+def _of_a_trial(blank: Record, timeline: Timeline, log: ImportLog) -> list[Record]:
+    screens, unshown = timeline.screens()
+    placed = {line for screen in screens for line in screen.fixations[:, LINE].tolist()}
+    for span in unshown:
+        lines = set(within(timeline.fixations, span)[:, LINE].tolist()) - placed
+        log.leave_out(blank.path, span.reason, map(int, lines))
+        placed |= lines
+    found: list[Record] = []
+    for screen in screens:
+        display, table = screen.display, screen.fixations
+        record = replace(blank, label=timeline.trial.label, fixations=_columns(table))
+        record.variables = _variables(blank.path, timeline, screen, len(screens) == 1, log)
+        record.lines, record.follows = table[:, LINE].astype(int), bool(found)
+        record.pictures = dict(reversed(display.pictures))
+        if display.areas:
+            areas = Areas.of(area[:5] for area in display.areas)
+            record.areas = replace(areas, source=display.file or blank.path)
+        found.append(record)
+    return found
+
+
+def _columns(table: Floats) -> dict[str, Floats]:
+    places = {"x": X, "y": Y, "start": START, "duration": DURATION}
+    places |= {"pupil": PUPIL} if np.isfinite(table[:, PUPIL]).any() else {}
+    return {name: table[:, place] for name, place in places.items()}
+
+
+def _variables(
+    path: Path, timeline: Timeline, screen: Screen, alone: bool, log: ImportLog
+) -> dict[str, str]:
+    found = {}
+    for name, values in timeline.trial.variables.items():
+        if not alone or values is timeline.names:
+            found[name] = timeline.value(values, screen.fixations[0, START])
+            continue
+        found[name] = values[-1].text
+        if values[0].text not in (values[-1].text, "", ".", *UNDEFINED):
+            found[f"{name}_first"] = values[0].text
+            log.note(
+                f"{path.name}: “{name}” is given twice in a trial. It has the last value, and "
+                f"“{name}_first” the first."
+            )
+    return {name: "" if text in UNDEFINED else text for name, text in found.items()}
 
 
 def _eye(path: Path, trials: list[Trial], wanted: str) -> tuple[str, bool]:
@@ -59,49 +136,98 @@ def _eye(path: Path, trials: list[Trial], wanted: str) -> tuple[str, bool]:
     return eye, all(counts.values())
 
 
-def _check_messages(
+def _onsets_and_offsets(
     path: Path, trials: list[Trial], options: ImportOptions, log: ImportLog
-) -> None:
-    for name, message in (("onset", options.onset_message), ("offset", options.offset_message)):
-        if not message:
-            continue
-        lacking = [trial.label for trial in trials if getattr(trial, name) is None]
-        if len(lacking) == len(trials):
+) -> tuple[list[list[float]] | None, list[list[float]]]:
+    """Their times in each trial."""
+    once = _once_a_trial(trials)
+    counts = Counter(_name(text) for trial in trials for _, text in trial.messages)
+    names = [*once, *(name for name, _ in counts.most_common(_OFFERED))]
+    log.messages |= dict.fromkeys(name for name in names if name and name[0] != "!")
+
+    def times(kind: str, message: str, found: list[list[float]] | None = None) -> list[list[float]]:
+        found = found or [
+            [t for t, text in each.messages if says(text, message)] for each in trials
+        ]
+        lacking = [trial.label for trial, own in zip(trials, found, strict=True) if not own]
+        if message and len(lacking) == len(trials):
             raise InputError(
-                f"{path}: no trial has the {name} message “{message}”. "
+                f"{path}: no trial has the {kind} message “{message}”. "
                 f"It has: {quoted(log.messages, 25)}"
             )
-        message = f"trials {{}} lack the {name} message, and are not cut there"
-        log.note_names(path, message, lacking)
+        if message:
+            log.note_names(
+                path, f"trials {{}} lack the {kind} message, and are not cut there", lacking
+            )
+        return found
+
+    offset = "" if options.offset_message.lower() == NO_ONSET else options.offset_message
+    if options.onset_message.lower() == NO_ONSET:
+        return None, times("offset", offset)
+    message, usual = (
+        (options.onset_message, None) if options.onset_message else _usual_onset(trials)
+    )
+    if usual:
+        log.note(
+            f"Reading is counted from the message “{message}”, which usually marks the text's "
+            "onset. To count from the start of the recording, use --onset-message none."
+        )
+    elif not message and once:
+        log.warn(
+            "No usual onset message was found, so fixations from before the text appeared may be "
+            f"counted. If one of {quoted(once, 12)} marks its onset, name it (--onset-message)."
+        )
+    return times("onset", message, usual), times("offset", offset)
 
 
-def _areas(
-    path: Path, trials: list[Trial], area_files: list[Path], log: ImportLog
-) -> list[Areas | None]:
-    found, lost = [], []
-    for trial in trials:
-        areas = trial.areas
-        if listed := interest_areas.find(trial.area_file, path, area_files):
-            areas = areas + interest_areas.read(listed, log)
-        elif trial.area_file:
-            lost.append(trial.area_file)
-        found.append(Areas.of(areas) if areas else None)
-    log.note_names(path, "the interest-area files {} were not found. Import them with it", lost)
-    return found
+def _usual_onset(trials: list[Trial]) -> tuple[str, list[list[float]] | None]:
+    """The one in the most trials, and its times in each."""
+    times = {name: [list[float]() for _ in trials] for name in _USUAL_ONSETS}
+    for number, trial in enumerate(trials):
+        for time, text in trial.messages:
+            if (name := text.upper().rstrip("0123456789-+ \t")) in times:
+                times[name][number].append(time)
+    best = max(times, key=lambda name: sum(map(bool, times[name])))
+    return (best, times[best]) if any(times[best]) else ("", None)
 
 
-def _while_shown(
-    path: Path, trial: Trial, fixations: list[Fixation], log: ImportLog
-) -> dict[str, Floats]:
-    """A fixation under way at the onset or the offset keeps the part when the text was there."""
-    table = np.array(fixations).reshape(-1, 5)
-    start, duration, x, y, line = table[np.argsort(table[:, 0], kind="stable")].T
-    onset = -math.inf if trial.onset is None else trial.onset
-    offset = math.inf if trial.offset is None else trial.offset
-    early, late = (start < onset) & ~(start + duration > onset), start >= offset
-    log.leave_out(path, "before the onset message", line[early])
-    log.leave_out(path, "after the offset message", line[late])
-    duration = duration - np.maximum(onset - start, 0) - np.maximum(start + duration - offset, 0)
-    start, duration = np.maximum(start, onset), np.maximum(duration, 0)
-    columns = {"x": x, "y": y, "start": start, "duration": duration}
-    return {name: values[~early & ~late] for name, values in columns.items()}
+def _name(text: str) -> str:
+    return " ".join(word for word in text.split()[:2] if not word[-1].isdigit())
+
+
+def _once_a_trial(trials: list[Trial]) -> list[str]:
+    """The messages that nearly every trial has once, while reading was still to come."""
+    recorded, counts = [trial for trial in trials if any(trial.eyes.values())], Counter[str]()
+    for trial in recorded:
+        since, until = min(trial.block_starts, default=trial.time), trial.last_start
+        own = Counter(_name(text) for time, text in trial.messages if since < time <= until)
+        counts.update(name for name, count in own.items() if count == 1)
+    usual = (name for name, count in counts.items() if count >= 0.8 * len(recorded))
+    return [name for name in usual if name and not re.match("!|TRIALID", name)]
+
+
+class _AreaFiles:
+    """The .ias files that a recording names."""
+
+    def __init__(self, recording: Path, given: list[Path], log: ImportLog, encoding: str) -> None:
+        self.recording, self.given, self.log, self.encoding = recording, given, log, encoding
+        self.lost: list[str] = []
+
+    def sent(self, trial: Trial) -> list[Display]:
+        """One for each thing that the trial sent, with a file's rows at their own times."""
+        found = []
+        for time, area, name, picture in trial.sent:
+            if not name:
+                areas, pictures = [area] if area else [], [picture] if picture else []
+                found.append(Display(time, areas, pictures, whole=not (area or picture)))
+            elif path := interest_areas.find(name, self.recording, self.given):
+                rows = interest_areas.read(path, self.log, self.encoding)
+                found += [_timed(row, time, path) for row in rows]
+            else:
+                self.lost.append(name)
+        return found
+
+
+def _timed(area: Area, sent: float, file: Path) -> Display:
+    until = -math.inf if area.end is None else sent + area.end
+    return Display(sent + area.start, [area], file=file, whole=not area.start, until=until)

@@ -1,19 +1,22 @@
 """Positions to pixels from the top left, and times to milliseconds."""
 
+import re
 from typing import Any
 
 import numpy as np
 
 from replay import ragged
-from replay.arrays import Floats
+from replay.arrays import Floats, Ints
 from replay.errors import InputError
 from replay.formats.tables.table import Table
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import ImportLog
-from replay.importing.trackers.vendors import Vendor
+from replay.importing.trackers.vendors import Vendor, keys
 
-_MILLISECONDS = {"ms": 1, "s": 1000, "us": 0.001}
-_SPELLED = {"s": "seconds", "us": "microseconds"}
+_MILLISECONDS = {"ms": 1, "s": 1000, "us": 1e-3, "ns": 1e-6}
+_SPELLED = {"s": "seconds", "us": "microseconds", "ns": "nanoseconds"}
+_UPWARDS = "fractions from the bottom left"
+_CLOCK_ROWS = 8  # durations never rise so many times in a row
 
 
 def positions(
@@ -23,6 +26,13 @@ def positions(
     units = vendor.units if options.units == "auto" else options.units
     if options.units == "auto" and "norm" in theirs["x"].lower():
         units = "fractions"
+    if units == "fractions" and vendor.units == _UPWARDS:
+        units = _UPWARDS
+    if units == "the window's":
+        raise InputError(
+            f"{table.path}: ioHub's positions are in the units of PsychoPy's window, from its "
+            "centre. Say which: --units centred (for pix), height or norm, with --screen-size."
+        )
     if units == "auto" and (abs(np.r_[x, y]) <= 1).sum() > 0.8 * np.isfinite(np.r_[x, y]).sum():
         raise InputError(
             f"{table.path}, column “{theirs['x']}”: these positions are not pixels. Say what they "
@@ -36,17 +46,18 @@ def positions(
             "the file does not give. Give it, as in --screen-size 1920x1080."
         )
     wide, high = size
-    log.note(f"{table.path.name}: positions in {units} units of a {wide}×{high} screen.")
+    log.note(f"{table.path.name}: positions in {units}, on a {wide}×{high} screen.")
     across, down = {
         "fractions": (wide, high),
+        _UPWARDS: (wide, -high),
         "centred": (1, -1),
         "height": (high, -high),
         "norm": (wide / 2, -high / 2),
     }[units]
-    middle = 0 if units == "fractions" else 0.5
+    origin = {"fractions": (0, 0), _UPWARDS: (0, high)}.get(units, (wide / 2, high / 2))
     return {
-        "x": np.round(x * across + middle * wide, 4),
-        "y": np.round(y * down + middle * high, 4),
+        "x": np.round(x * across + origin[0], 4),
+        "y": np.round(y * down + origin[1], 4),
     }
 
 
@@ -54,37 +65,61 @@ def milliseconds(
     table: Table, vendor: Vendor, theirs: dict[str, str], options: ImportOptions, log: ImportLog
 ) -> dict[str, Any]:
     def times(name: str) -> Floats:
-        return table.measured(theirs[name], 1e17)
+        return table.measured(theirs[name], 1e19)
 
     duration = times("duration") if "duration" in theirs else times("end") - times("start")
     source = theirs.get("duration") or theirs["end"]
     problem = "{} gives a negative duration. Correct it, or leave it empty."
     table.refuse(duration < 0, source, problem)
+    if not vendor.signs:
+        _refuse_clock(table, source, duration)
     unit = vendor.time_unit if options.time_unit == "auto" else options.time_unit
     if unit == "auto":
         typical = _typical(duration)
-        unit = "s" if typical < 5 else "us" if typical > 20_000 else "ms"
+        unit = "s" if typical < 5 else "ms" if typical < 2e4 else "us" if typical < 2e7 else "ns"
     if unit != "ms":
         log.note(f"{table.path.name}: durations read as {_SPELLED[unit]}.")
     duration = np.round(duration * _MILLISECONDS[unit], 4)
     table.refuse(duration > 1e7, source, "{} is too long for a fixation. Check the unit.")
-    if "start" not in theirs:
+    if "start" not in theirs and "end" not in theirs:
         return {"duration": duration}
-    start = begins = times("start")
-    if "event" in theirs:
-        begins = start[ragged.run_starts(ragged.group_ids(table.text(theirs["event"])))]
-    factor = _MILLISECONDS[_clock_unit(duration, begins) or unit]
+    start = begins = times("start" if "start" in theirs else "end")
+    trial = ragged.group_ids(np.zeros(len(table)), *keys(table, theirs).values())
+    if marks := theirs.get("event") or theirs.get("index"):
+        first = ragged.first_rows(ragged.group_ids(trial, table.text(marks)))
+        begins, trial = start[first], trial[first]
+    named = re.search(r"[\[(](n|m|)s[\])]", theirs.get("start", ""))
+    factor = _MILLISECONDS[
+        f"{named[1]}s" if named else _clock_unit(duration, begins, trial) or unit
+    ]
     if factor != _MILLISECONDS[unit]:
         log.note(f"{table.path.name}: start times multiplied by {factor:g} to make milliseconds.")
-    return {"duration": duration, "start": np.round(start * factor, 4)}
+    start = start * factor - (0 if "start" in theirs else duration)
+    return {"duration": duration, "start": np.round(start, 4)}
 
 
-def _clock_unit(duration: Floats, begins: Floats) -> str | None:
+def _refuse_clock(table: Table, column: str, duration: Floats) -> None:
+    steps = np.diff(duration)
+    if len(steps) >= _CLOCK_ROWS and (steps > 0).mean() > 0.95:
+        usual = np.median(steps)
+        if (abs(steps - usual) <= usual / 2).mean() > 0.9 and duration.max() > 50 * usual:
+            raise InputError(
+                f"{table.path}, column “{column}”: it rises evenly from row to row, so it is a "
+                "clock, not a duration. If the rows are gaze samples, name it with --column "
+                f"time={column}, and fixations are detected."
+            )
+
+
+def _clock_unit(duration: Floats, begins: Floats, trial: Ints) -> str | None:
     """The clock can be in another unit than the durations, but fixations follow each other."""
-    ratio = _typical(duration) / _typical(np.diff(begins))
+    # Sorted within each trial, since the rows may not be.
+    order = ragged.order_in_groups(trial, np.nan_to_num(begins))
+    ratio = _typical(duration) / _typical(
+        np.diff(begins[order])[~ragged.run_starts(trial[order])[1:]]
+    )
     if np.isnan(ratio):
         return None
-    return "s" if ratio > 30 else "us" if ratio < 0.005 else "ms"
+    return "s" if ratio > 30 else "ms" if ratio > 0.005 else "us" if ratio > 5e-6 else "ns"
 
 
 def _typical(values: Floats) -> float:

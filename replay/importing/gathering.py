@@ -1,0 +1,212 @@
+"""Every recording and table of an import, read into records."""
+
+import filecmp
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from replay.errors import InputError
+from replay.formats import decoding
+from replay.formats.tables.table import Table
+from replay.importing.grouping import UniqueNames
+from replay.importing.import_options import ImportOptions
+from replay.importing.matching import Stimuli
+from replay.importing.records import GOAL_NAMES, ImportLog, Record, UnreadKind, name_of_file
+from replay.importing.sources import Sources
+from replay.importing.trackers import (
+    eyelink,
+    fixation_rows,
+    fixation_tables,
+    json_files,
+    samples,
+    vendors,
+)
+from replay.phrases import quoted
+from replay.progress import Progress, part
+
+_OF_THE_SAMPLES = ("x", "y", "time", "duration", "start")  # roles that detection has dealt with
+
+
+class Gatherer:
+    def __init__(
+        self, sources: Sources, options: ImportOptions, stimuli: Stimuli, log: ImportLog
+    ) -> None:
+        self.sources, self.options, self.stimuli, self.log = sources, options, stimuli, log
+        self.tables = [
+            *sources.tables,
+            *(f.table for f in sources.json_files if f.table is not None),
+        ]
+        self.passed_over = dict(sources.passed_over)
+        self.unnamed = _participants_by_file([*self.tables, *(f.head for f in sources.samples)])
+
+    def records(self, progress: Progress) -> list[Record]:
+        log, mapping = self.log, self.options.mapping()
+        for table in self.tables:
+            log.columns |= dict.fromkeys(table.columns)
+        for path, encoding in self.sources.encodings.items():
+            log.warn(decoding.describe(path, encoding))
+        found = [
+            *self._of_recordings(part(progress, 0, 0.4)),
+            *self._of_samples(part(progress, 0.4, 0.7)),
+            *self._of_tables(part(progress, 0.7, 1)),
+        ]
+        self._add_texts_of_json(found)
+        self._name_passed_over()
+        known = {vendors.plain(name) for name in log.columns}
+        for ours, name in mapping.items():
+            if name and vendors.plain(name) not in known:
+                raise InputError(
+                    f"No file has the column or variable “{name}”, given for {ours}. "
+                    f"There are: {quoted(log.columns, 40)}"
+                )
+        return _without_copies(found, log)
+
+    def _of_recordings(self, progress: Progress) -> Iterator[Record]:
+        log, options, recordings = self.log, self.options, self.sources.recordings
+        people, files = UniqueNames(), defaultdict[int, list[Path]](list)
+        for number, events in enumerate(recordings):
+            report = part(progress, number / len(recordings), (number + 1) / len(recordings))
+            report(0, f"Reading {events.path.name}")
+            log.met |= {"recordings", "eyes", *["samples"] * samples.lacks_fixations(events)}
+            events = samples.with_fixations(events, options, log, report)
+            if not (found := eyelink.records(events, options, self.sources.area_files, log)):
+                log.warn(f"{events.path.name}: it has no fixations.")
+                continue
+            # Two files of one name, from two folders, are two people.
+            person = events.participant or people.free(found[0].participant)
+            if person != found[0].participant:
+                log.warn(f"{events.path}: another file has this name, so this is “{person}”.")
+            for record in found:
+                record.participant = person
+                _apply_variables(record, options.mapping(), log)
+            same_size = files[events.path.stat().st_size]
+            _refuse_copy(events.path, same_size)
+            same_size.append(events.path)
+            yield from found
+
+    def _of_samples(self, progress: Progress) -> Iterator[Record]:
+        files, options = self.sources.samples, self.options
+        kept = {k: v for k, v in options.mapping().items() if k not in _OF_THE_SAMPLES}
+        for number, file in enumerate(files):
+            report = part(progress, number / len(files), (number + 1) / len(files))
+            table = samples.fixation_table(file, options, self.log, report)
+            self.log.met.add("samples")
+            self.log.roles |= {"x", "y", "time"}
+            vendor, theirs = vendors.recognise(table, kept)
+            self.log.mapping |= theirs | {"time": file.theirs["time"]}
+            self.log.mapping |= dict(zip("xy", next(iter(file.gaze.values())), strict=True))
+            yield from self._fixations(table, vendor, theirs, options.changed(time_unit="ms"))
+
+    def _of_tables(self, progress: Progress) -> Iterator[Record]:
+        log, unread, read = self.log, dict[Table, UnreadKind](), set[Path]()
+        for number, table in enumerate(self.tables):
+            progress(number / len(self.tables), f"Reading {table.path.name}")
+            try:
+                vendor, theirs = vendors.recognise(table, self.options.mapping())
+            except UnreadKind as error:
+                unread[table] = error
+                continue
+            read.add(table.file)
+            # Where two kinds of table have a column for one of ours, the fixations' is shown.
+            fixations = vendor.kind == "fixations"
+            log.mapping = log.mapping | theirs if fixations else theirs | log.mapping
+            log.roles |= set(theirs) & {*vendor.columns, "eye", "start", "end"}
+            renamed = ", ".join(f"{ours}={name}" for ours, name in theirs.items() if ours != name)
+            log.note(f"{table.path.name}: {vendor.name} ({renamed or 'our own columns'}).")
+            log.met |= {"periods"} if "period" in theirs else set()
+            table = fixation_rows.one_period(table, theirs, self.options, log)
+            if fixations:
+                yield from self._fixations(table, vendor, theirs, self.options)
+            elif vendor.kind == "areas":
+                self.stimuli.add_areas(table, theirs)
+            else:
+                self.stimuli.add_texts(table, theirs)
+        read |= {file.head.file for file in self.sources.samples}
+        for table, kind in unread.items():
+            # A folder or a workbook may hold other things; a file named alone was meant.
+            if table.file in self.sources.named - read or not (read or self.sources.recordings):
+                raise kind
+            self.passed_over[table.path] = kind.reason.partition(" The header has")[0]
+
+    def _fixations(
+        self, table: Table, vendor: vendors.Vendor, theirs: dict[str, str], options: ImportOptions
+    ) -> list[Record]:
+        self.log.met |= {"tables", *["eyes"] * ("eye" in theirs)}
+        self.log.roles |= set(theirs) & {"eye"}
+        unnamed = self.unnamed[table.path]
+        return fixation_tables.records(table, vendor, theirs, options, self.log, unnamed)
+
+    def _add_texts_of_json(self, records: list[Record]) -> None:
+        for file in self.sources.json_files:
+            self.log.leave_out(file.path, "marked as discarded", file.discarded)
+            self.log.note_names(file.path, "the keys {} were not read", file.unused)
+            for key, blocks in file.texts.items():
+                if areas := json_files.text_areas(file.path, blocks, self.options, self.log):
+                    self.log.met.add("font")
+                    # Beside fixations it is their trial's text; alone it is a screen's.
+                    own = [r for r in records if r.path == file.path and key in ("", r.label)]
+                    for record in own:
+                        record.areas = areas
+                    self.stimuli.add_screens({} if own else {("", "", key): areas})
+
+    def _name_passed_over(self) -> None:
+        by_reason = defaultdict(list)
+        for path, reason in self.passed_over.items():
+            by_reason[reason.removesuffix(".")].append(
+                f"{path.parent.name}/{path.name}".lstrip("/")
+            )
+        for reason, names in by_reason.items():
+            self.log.list_names(f"Not imported, {{}}: {reason}.", names, warn=True)
+
+
+def _participants_by_file(tables: list[Table]) -> dict[Path, str]:
+    """After the sheet or the file; and after its folder too, where that alone tells them apart."""
+    alike, names = defaultdict(list), {}
+    for table in tables:
+        alike[table.sheet or name_of_file(table.path)].append(table)
+    for name, group in alike.items():
+        places = [(*t.file.absolute().parent.parts, name_of_file(t.file)) for t in group]
+        for table, place in zip(group, places, strict=True):
+            shared = set(place).intersection(*places)
+            telling = [part for part in place if part not in shared]
+            names[table.path] = "-".join([*telling, *[name] * bool(table.sheet)]) or name
+    return names
+
+
+def _apply_variables(record: Record, mapping: dict[str, str], log: ImportLog) -> None:
+    log.columns |= dict.fromkeys(record.variables)
+    spelled = {vendors.plain(name): name for name in record.variables}
+    for ours, names in ({"goal": GOAL_NAMES} | {k: (v,) for k, v in mapping.items()}).items():
+        found = (n if n in record.variables else spelled.get(vendors.plain(n)) for n in names)
+        name = next(filter(None, found), None)
+        if name and (value := record.variables[name].strip()) not in ("", "."):
+            log.mapping[ours] = name
+            if ours in ("participant", "trial", "screen", "goal"):
+                log.note(f"The {ours} is the variable “{name}”.")
+                setattr(record, "label" if ours == "trial" else ours, value)
+            elif ours in ("choice", "confidence"):
+                record.variables[ours] = value
+
+
+def _refuse_copy(path: Path, others: list[Path]) -> None:
+    for other in others:
+        if filecmp.cmp(path, other, shallow=False):
+            raise InputError(
+                f"{path}: it is a copy of {other}, so one recording would count as two "
+                "participants. Import only one of them."
+            )
+
+
+def _without_copies(records: list[Record], log: ImportLog) -> list[Record]:
+    first: dict[tuple[object, ...], Path] = {}
+    kept = []
+    for record in records:
+        values = (record.fixations[name].tobytes() for name in ("x", "y", "duration"))
+        key = record.participant, record.label, record.screen, *values
+        if first.setdefault(key, record.path) == record.path:
+            kept.append(record)
+        else:
+            log.note(
+                f"{record.path.name}: trials that {first[key].name} holds too were taken once."
+            )
+    return kept

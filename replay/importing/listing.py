@@ -1,0 +1,69 @@
+"""The files that an import is given, with those in its folders and their subfolders."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from replay.formats import limits
+from replay.formats.studies.study_folder import HOMES
+from replay.formats.studies.study_tables import PICTURE_SUFFIXES, TABLE_SUFFIXES, is_hidden, is_note
+
+MOST_FILES = 20_000
+_READ = (
+    *TABLE_SUFFIXES,
+    *PICTURE_SUFFIXES,
+    ".asc",
+    ".gz",
+    ".ias",
+    ".json",
+    ".edf",
+    ".idf",
+    ".hdf5",
+)
+
+
+@dataclass
+class Listing:
+    files: list[Path] = field(default_factory=list)
+    named: set[Path] = field(default_factory=set)  # by the user, so they have to be readable
+    passed_over: dict[Path, str] = field(default_factory=dict)  # each with its reason
+
+
+def list_files(places: Iterable[Path]) -> Listing:
+    """Each file once, however many ways lead to it."""
+    listing, files = Listing(), dict[Path, Path]()
+    for place in places:
+        for path in _walk(place, listing, set()) if place.is_dir() else [place]:
+            first = files.setdefault(path.resolve(), path)
+            listing.named |= {first} if path is place else set()
+            limits.check_count(place, len(files) + len(listing.passed_over), MOST_FILES, "files")
+    listing.files = list(files.values())
+    listing.passed_over = {
+        p: why for p, why in listing.passed_over.items() if p.resolve() not in files
+    }
+    return listing
+
+
+def _walk(folder: Path, listing: Listing, visited: set[Path]) -> Iterator[Path]:
+    visited.add(folder.resolve())
+    for path in sorted(path for path in folder.iterdir() if not is_hidden(path)):
+        if not path.is_dir():
+            if path.name.lower().endswith(_READ) and not is_note(path) and path.is_file():
+                yield path
+            else:
+                listing.passed_over[path] = "not a kind of file that holds recordings or words"
+        elif _is_ours(path):
+            listing.passed_over[path] = "a study, or its results"
+        elif path.resolve() not in visited:
+            yield from _walk(path, listing, visited)
+        limits.check_count(folder, len(listing.passed_over), MOST_FILES, "files")
+
+
+def _is_ours(folder: Path) -> bool:
+    """Importing into the folder of the recordings must not feed the next import."""
+
+    def holds(place: Path, *names: str) -> bool:
+        return all((place / name).exists() for name in names)
+
+    of_a_study = folder.name.startswith((*HOMES, "replaced")) and holds(folder.parent, *HOMES)
+    return of_a_study or holds(folder, *HOMES) or holds(folder, "settings.json", "visits.csv")
