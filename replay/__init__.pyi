@@ -802,14 +802,17 @@ def figure(
     showing: int = ...,
     where: str | Sequence[str] | Mapping[str, object] = ...,
     find: str = ...,
-    only: Literal['all', 'between', 'corrected', 'doubtful', 'none', 'starred', 'strong', 'weak'] = ...,
+    only: Literal['all', 'between', 'corrected', 'doubtful', 'line-off', 'none', 'starred', 'strong', 'weak'] = ...,
     sort: Literal['condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'] = ...,
     descending: bool = ...,
     paper: Literal['lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'] = ...,
-    panels: str | Sequence[Literal['page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
+    style: FilePath = ...,
+    save_style: FilePath = ...,
+    panels: str | Sequence[Literal['page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
     fixation: int = ...,
     from_fixation: int = ...,
     width_mm: float = ...,
+    height_mm: float = ...,
     dpi: int = ...,
     crop: Literal['paragraph', 'screen', 'text'] = ...,
     beside: bool = ...,
@@ -817,12 +820,16 @@ def figure(
     numbers: bool = ...,
     fade: bool = ...,
     tint: str = ...,
+    titles: bool = ...,
+    wording: str | Sequence[str] | Mapping[str, str] = ...,
+    caption: bool = ...,
     legends: bool = ...,
     letters: bool = ...,
     grey: bool = ...,
     font: str = ...,
     level: Literal['paragraphs', 'words'] = ...,
     measure: Literal['fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank', 'first_pass_fixation', 'first_pass_count', 'single_fixation', 'rereading_time', 'run_count', 'second_run', 'last_run'] = ...,
+    compare: str = ...,
     readers: str | Sequence[str] = ...,
     other_space: FilePath = ...,
     condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
@@ -883,7 +890,7 @@ def figure(
         one name are alternatives.
     find : str, default ''
         Find: words that the participant, trial, screen, goal or note must hold.
-    only : {'all', 'between', 'corrected', 'doubtful', 'none', 'starred', 'strong', 'weak'}, default 'all'
+    only : {'all', 'between', 'corrected', 'doubtful', 'line-off', 'none', 'starred', 'strong', 'weak'}, default 'all'
         Only: screens of one condition, or with one mark.
     sort : {'condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'}, default 'none'
         Sort by: the order of the screens.
@@ -891,7 +898,11 @@ def figure(
         Descending: reverse the order.
     paper : {'lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'}, default ''
         Paper's figure: one of the papers' own figures.
-    panels : {'page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
+    style : FilePath, default ''
+        Style: “journal” (no titles, a draft caption, 600 dpi), or a saved style's file.
+    save_style : FilePath, default ''
+        Save the style as: a .json file to keep this look in.
+    panels : {'page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
         Panels: the panels, in order.
     fixation : int, default 0
         At fixation: the moment to show; 0 is the whole screen.
@@ -899,6 +910,8 @@ def figure(
         From fixation: leave out the fixations before this.
     width_mm : float, default 174.0
         Width (mm): 84 is one column, and 174 is two.
+    height_mm : float, default 0.0
+        Height (mm): 0 is whatever the panels need.
     dpi : int, default 300
         Resolution (dpi): of PNG and TIFF.
     crop : {'paragraph', 'screen', 'text'}, default 'text'
@@ -913,6 +926,13 @@ def figure(
         Fade old fixations: false to draw old fixations as strongly as the latest.
     tint : str, default ''
         Tint words by: a column of the stimuli, or a measure, in place of similarity.
+    titles : bool, default True
+        Titles: false to leave out the titles and subtitles.
+    wording : str | Sequence[str] | Mapping[str, str], default ()
+        Wording: PART=TEXT: your own words for title, subtitle, x, y, bar or a label's
+        present words, as in b.title=Experiment 1; no text removes it.
+    caption : bool, default False
+        Draft caption: write a draft caption beside the figure.
     legends : bool, default True
         Legends: false to leave out the legends.
     letters : bool, default True
@@ -925,6 +945,8 @@ def figure(
         Searcher's level: what the searcher's events are.
     measure : {'fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank', 'first_pass_fixation', 'first_pass_count', 'single_fixation', 'rereading_time', 'run_count', 'second_run', 'last_run'}, default 'total_time'
         Heat map of: the heat maps' measure.
+    compare : str, default ''
+        Compare by: the variable whose heat maps are compared: NAME, or NAME=A,B.
     readers : str | Sequence[str], default ()
         Readers: the participants in the readers panel.
     other_space : FilePath, default ''
@@ -1002,7 +1024,7 @@ def figure(
     Warns
     -----
     StudyWarning
-        If the words are too small to draw.
+        If the page's words are too small to print.
 
     Examples
     --------
@@ -1022,14 +1044,17 @@ def figures(
     showing: int = ...,
     where: str | Sequence[str] | Mapping[str, object] = ...,
     find: str = ...,
-    only: Literal['all', 'between', 'corrected', 'doubtful', 'none', 'starred', 'strong', 'weak'] = ...,
+    only: Literal['all', 'between', 'corrected', 'doubtful', 'line-off', 'none', 'starred', 'strong', 'weak'] = ...,
     sort: Literal['condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'] = ...,
     descending: bool = ...,
     paper: Literal['lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'] = ...,
-    panels: str | Sequence[Literal['page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
+    style: FilePath = ...,
+    save_style: FilePath = ...,
+    panels: str | Sequence[Literal['page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
     fixation: int = ...,
     from_fixation: int = ...,
     width_mm: float = ...,
+    height_mm: float = ...,
     dpi: int = ...,
     crop: Literal['paragraph', 'screen', 'text'] = ...,
     beside: bool = ...,
@@ -1037,12 +1062,16 @@ def figures(
     numbers: bool = ...,
     fade: bool = ...,
     tint: str = ...,
+    titles: bool = ...,
+    wording: str | Sequence[str] | Mapping[str, str] = ...,
+    caption: bool = ...,
     legends: bool = ...,
     letters: bool = ...,
     grey: bool = ...,
     font: str = ...,
     level: Literal['paragraphs', 'words'] = ...,
     measure: Literal['fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank', 'first_pass_fixation', 'first_pass_count', 'single_fixation', 'rereading_time', 'run_count', 'second_run', 'last_run'] = ...,
+    compare: str = ...,
     readers: str | Sequence[str] = ...,
     other_space: FilePath = ...,
     condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
@@ -1105,7 +1134,7 @@ def figures(
         one name are alternatives.
     find : str, default ''
         Find: words that the participant, trial, screen, goal or note must hold.
-    only : {'all', 'between', 'corrected', 'doubtful', 'none', 'starred', 'strong', 'weak'}, default 'all'
+    only : {'all', 'between', 'corrected', 'doubtful', 'line-off', 'none', 'starred', 'strong', 'weak'}, default 'all'
         Only: screens of one condition, or with one mark.
     sort : {'condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'}, default 'none'
         Sort by: the order of the screens.
@@ -1113,7 +1142,11 @@ def figures(
         Descending: reverse the order.
     paper : {'lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'}, default ''
         Paper's figure: one of the papers' own figures.
-    panels : {'page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
+    style : FilePath, default ''
+        Style: “journal” (no titles, a draft caption, 600 dpi), or a saved style's file.
+    save_style : FilePath, default ''
+        Save the style as: a .json file to keep this look in.
+    panels : {'page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
         Panels: the panels, in order.
     fixation : int, default 0
         At fixation: the moment to show; 0 is the whole screen.
@@ -1121,6 +1154,8 @@ def figures(
         From fixation: leave out the fixations before this.
     width_mm : float, default 174.0
         Width (mm): 84 is one column, and 174 is two.
+    height_mm : float, default 0.0
+        Height (mm): 0 is whatever the panels need.
     dpi : int, default 300
         Resolution (dpi): of PNG and TIFF.
     crop : {'paragraph', 'screen', 'text'}, default 'text'
@@ -1135,6 +1170,13 @@ def figures(
         Fade old fixations: false to draw old fixations as strongly as the latest.
     tint : str, default ''
         Tint words by: a column of the stimuli, or a measure, in place of similarity.
+    titles : bool, default True
+        Titles: false to leave out the titles and subtitles.
+    wording : str | Sequence[str] | Mapping[str, str], default ()
+        Wording: PART=TEXT: your own words for title, subtitle, x, y, bar or a label's
+        present words, as in b.title=Experiment 1; no text removes it.
+    caption : bool, default False
+        Draft caption: write a draft caption beside the figure.
     legends : bool, default True
         Legends: false to leave out the legends.
     letters : bool, default True
@@ -1147,6 +1189,8 @@ def figures(
         Searcher's level: what the searcher's events are.
     measure : {'fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank', 'first_pass_fixation', 'first_pass_count', 'single_fixation', 'rereading_time', 'run_count', 'second_run', 'last_run'}, default 'total_time'
         Heat map of: the heat maps' measure.
+    compare : str, default ''
+        Compare by: the variable whose heat maps are compared: NAME, or NAME=A,B.
     readers : str | Sequence[str], default ()
         Readers: the participants in the readers panel.
     other_space : FilePath, default ''
@@ -1239,17 +1283,20 @@ def video(
     speed: float = ...,
     fps: int = ...,
     width_px: int = ...,
+    slides: bool = ...,
     participant: str | int = ...,
     trial: str | int = ...,
     screen: str | int = ...,
     showing: int = ...,
     where: str | Sequence[str] | Mapping[str, object] = ...,
     find: str = ...,
-    only: Literal['all', 'between', 'corrected', 'doubtful', 'none', 'starred', 'strong', 'weak'] = ...,
+    only: Literal['all', 'between', 'corrected', 'doubtful', 'line-off', 'none', 'starred', 'strong', 'weak'] = ...,
     sort: Literal['condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'] = ...,
     descending: bool = ...,
     paper: Literal['lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'] = ...,
-    panels: str | Sequence[Literal['page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
+    style: FilePath = ...,
+    save_style: FilePath = ...,
+    panels: str | Sequence[Literal['page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
     fixation: int = ...,
     from_fixation: int = ...,
     crop: Literal['paragraph', 'screen', 'text'] = ...,
@@ -1258,11 +1305,14 @@ def video(
     numbers: bool = ...,
     fade: bool = ...,
     tint: str = ...,
+    titles: bool = ...,
+    wording: str | Sequence[str] | Mapping[str, str] = ...,
     legends: bool = ...,
     grey: bool = ...,
     font: str = ...,
     level: Literal['paragraphs', 'words'] = ...,
     measure: Literal['fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank', 'first_pass_fixation', 'first_pass_count', 'single_fixation', 'rereading_time', 'run_count', 'second_run', 'last_run'] = ...,
+    compare: str = ...,
     readers: str | Sequence[str] = ...,
     other_space: FilePath = ...,
     condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
@@ -1314,6 +1364,8 @@ def video(
         Frames a second: at most 50 for GIF.
     width_px : int, default 1280
         Width (px): the video's width.
+    slides : bool, default False
+        16:9, for slides: make the frame 16:9, for slides.
     participant : str | int, default ''
         Participant: the participant.
     trial : str | int, default ''
@@ -1327,7 +1379,7 @@ def video(
         one name are alternatives.
     find : str, default ''
         Find: words that the participant, trial, screen, goal or note must hold.
-    only : {'all', 'between', 'corrected', 'doubtful', 'none', 'starred', 'strong', 'weak'}, default 'all'
+    only : {'all', 'between', 'corrected', 'doubtful', 'line-off', 'none', 'starred', 'strong', 'weak'}, default 'all'
         Only: screens of one condition, or with one mark.
     sort : {'condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'}, default 'none'
         Sort by: the order of the screens.
@@ -1335,7 +1387,11 @@ def video(
         Descending: reverse the order.
     paper : {'lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'}, default ''
         Paper's figure: one of the papers' own figures.
-    panels : {'page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
+    style : FilePath, default ''
+        Style: “journal” (no titles, a draft caption, 600 dpi), or a saved style's file.
+    save_style : FilePath, default ''
+        Save the style as: a .json file to keep this look in.
+    panels : {'page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
         Panels: the panels, in order.
     fixation : int, default 0
         At fixation: the moment to show; 0 is the whole screen.
@@ -1353,6 +1409,11 @@ def video(
         Fade old fixations: false to draw old fixations as strongly as the latest.
     tint : str, default ''
         Tint words by: a column of the stimuli, or a measure, in place of similarity.
+    titles : bool, default True
+        Titles: false to leave out the titles and subtitles.
+    wording : str | Sequence[str] | Mapping[str, str], default ()
+        Wording: PART=TEXT: your own words for title, subtitle, x, y, bar or a label's
+        present words, as in b.title=Experiment 1; no text removes it.
     legends : bool, default True
         Legends: false to leave out the legends.
     grey : bool, default False
@@ -1363,6 +1424,8 @@ def video(
         Searcher's level: what the searcher's events are.
     measure : {'fixation_count', 'first_fixation', 'first_run', 'go_past', 'total_time', 'skipped', 'gaze_duration', 'regressions_in', 'regressions_out', 'processed_rank', 'first_pass_fixation', 'first_pass_count', 'single_fixation', 'rereading_time', 'run_count', 'second_run', 'last_run'}, default 'total_time'
         Heat map of: the heat maps' measure.
+    compare : str, default ''
+        Compare by: the variable whose heat maps are compared: NAME, or NAME=A,B.
     readers : str | Sequence[str], default ()
         Readers: the participants in the readers panel.
     other_space : FilePath, default ''

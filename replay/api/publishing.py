@@ -18,12 +18,11 @@ from replay.fitting.fit import Fit
 from replay.fitting.fit_options import OF_ONE_FIT, FitOptions
 from replay.formats.studies import study_folder
 from replay.options import refuse_unused
+from replay.plotting import styles
 from replay.plotting.canvas import fonts
 from replay.plotting.export import batch, figure_files, fit_folder
 from replay.plotting.export.figures import Figures
-from replay.plotting.export.sheet import ILLEGIBLE
 from replay.plotting.figure_options import (
-    PAPER_FIGURES,
     STILL_ONLY,
     FigureOptions,
     PaperFigure,
@@ -71,7 +70,7 @@ def figure(
     Warns
     -----
     StudyWarning
-        If the words are too small to draw.
+        If the page's words are too small to print.
 
     Examples
     --------
@@ -79,8 +78,8 @@ def figure(
     """
     figure_files.format_of(str(out))
     made, screens = _prepare(source, out, options, progress, first_only=True)
-    if made.save(screens.presentations[0], Path(out), data).illegible:
-        warnings.warn(ILLEGIBLE, StudyWarning, stacklevel=3)
+    if advice := made.save(screens.presentations[0], Path(out), data).advice:
+        warnings.warn(advice, StudyWarning, stacklevel=3)
 
 
 @keywords(*_PICTURE)
@@ -195,7 +194,8 @@ def _prepare(
 ) -> tuple[Figures, batch.Batch]:
     fonts.start(on_display=True)
     given = set(options)
-    options = PAPER_FIGURES.get(PaperFigure.taken_from(options).paper, {}) | options
+    presets = PaperFigure.taken_from(options)
+    options = styles.of_presets(presets) | options
     where = Where.taken_from(options).where
     selection, listing = Selection.taken_from(options), Listing.taken_from(options)
     chosen = FigureOptions.taken_from(options)
@@ -223,6 +223,8 @@ def _prepare(
     screens, fit = batch.Batch.of(presentations, selection, listing), None
     if chosen.needs_fit:
         fit = studies.fit(analysis, progress=progress, **fitting.as_keywords())
+    if presets.save_style:
+        styles.write(chosen, Path(presets.save_style))
     return Figures(analysis, chosen, fit), screens
 
 
