@@ -9,7 +9,7 @@ from msgspec import structs
 
 from replay.analysis import quality_tables
 from replay.analysis.exclusions import PARTICIPANTS, Exclusions
-from replay.analysis.quality import Quality
+from replay.analysis.quality import RECORDED, Quality
 from replay.analysis.result_tables import ResultTables
 from replay.arrays import Bools, Floats, Ints
 from replay.errors import InputError
@@ -167,7 +167,10 @@ class Analysis:
     def screens(self) -> pd.DataFrame:
         rows = np.flatnonzero(self.selected)
         table = quality_tables.by_screen(self.exclusions, self.selected)
-        return self.results.by_screen(rows, {name: table[name].array for name in table.columns})
+        found = self.results.by_screen(rows, {name: table[name].array for name in table.columns})
+        # Those that the tracker recorded are variables too, and would stand twice.
+        recorded = [name for name in RECORDED if table[name].notna().any()]
+        return found.drop(columns=[f"{name}_input" for name in recorded], errors="ignore")
 
     @cached_property
     def excluded(self) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from replay.reading.drift import DOUBTFUL
 from replay.reading.trace import Trace
 from replay.study.exclusion_rules import QUALITY
 
+RECORDED = "calibration_error", "calibration_error_max", "drift_check"  # columns of the sessions
 _FAR = 3.5  # robust standard deviations, after Iglewicz and Hoaglin (1993)
 _MAD_TO_SD = 1.4826  # for normal data
 _FEWEST = 5  # rows among which one can stand out
@@ -67,9 +68,7 @@ class Quality:
         blinks = np.where(total(~np.isnan(counted)) > 0, total(np.nan_to_num(counted)), np.nan)
         return {
             "fixations": (np.diff(presentations.offsets).astype(float), once),
-            "calibration_error": (self._recorded("calibration_error"), once),
-            "calibration_error_max": (self._recorded("calibration_error_max"), once),
-            "drift_check": (self._recorded("drift_check"), once),
+            **{name: (self._recorded(name), once) for name in RECORDED},
             "blinks": (blinks, once),
             "blink_rate": (blinks, total(np.nan_to_num(duration)) / _MINUTE),
             "off_text": percent(
