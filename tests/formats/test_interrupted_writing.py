@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from making import fixations, paragraph, write
 from PIL import Image
@@ -23,11 +24,16 @@ import replay
 from replay.formats import transaction
 from replay.formats.output import saving_results
 from replay.formats.studies import study_file, study_writing
+from replay.plotting import styles
 from replay.plotting.export import figure_files, fit_folder, lab_figure
+from replay.plotting.export.report_pages import ReportPages
 from replay.plotting.figure_options import FigureOptions
 from replay.progress import Cancelled
+from replay.simulation.planning import Plan
+from replay.simulation.simulate_options import PlanOptions
 from replay.stopping.searcher import Searcher
 from replay.study.corrections import Corrections
+from replay.study.settings import Settings
 
 pytestmark = [
     pytest.mark.usefixtures("qapp"),
@@ -107,6 +113,13 @@ def commands(tmp_path_factory, example):
     analyses = [replay.analyze(small, slope=slope) for slope in (-0.1, -0.2)]
     part = replace(example, tables=example.tables.only(example.select(participant="sim01")))
     fits = [replay.fit(part, draws=20, sensitivity=not n, seed=n) for n in (0, 1)]
+    curve = {
+        "participants": [2, 4, 8],
+        "stops": [9, 18, 36],
+        "se": [3.0, 2.0, 1.0],
+        "power": [0.1, 0.5, 0.9],
+    }
+    plan = Plan(PlanOptions(), Settings(), pd.DataFrame(curve))
     designs = [replay.design_stimuli({goal: ["The ice is cold."]}) for goal in ("snow", "tax")]
     rng = random.Random(0)
     vocabulary = [a + b + c for a in "bdgkmp" for b in "aeiou" for c in "lnrstz"]
@@ -151,6 +164,11 @@ def commands(tmp_path_factory, example):
         "kantor --figure": lambda out, n, p: lab_figure.save(
             Searcher.of(a=1 + n), "SF", None, out / "a.svg", FigureOptions()
         ),
+        "report": lambda out, n, p: replay.report(
+            analyses[n], out / "a.pdf", fit=False, progress=p
+        ),
+        "plan": lambda out, n, p: replay.save_plan(replace(plan, curve=plan.curve[n:]), out),
+        "save a style": lambda out, n, p: styles.write(FigureOptions(dpi=100 + n), out / "a.json"),
         "space design": lambda out, n, p: replay.save_design(designs[n], out),
         "space train": lambda out, n, p: replay.train_space(
             home / "corpus.txt", out / "a.txt", dimensions=4 + n, progress=p
@@ -177,6 +195,7 @@ COMMANDS = [
     *("analyze", "fit", "figure", "figure --data", "figure --all", "booklet", "video gif"),
     *("video mp4", "kantor --figure", "space design", "space train", "space calibrate", "import"),
     *("import --overwrite", "import --add", "simulate", "save a copy", "save corrections"),
+    *("report", "plan", "save a style"),
 ]
 
 
@@ -187,6 +206,7 @@ def trial(request, commands, tmp_path, monkeypatch):
     monkeypatch.setattr(
         figure_files, "pdf", lambda sheets, about: b"%d %b" % (len(list(sheets)), about.encode())
     )
+    monkeypatch.setattr(ReportPages, "pdf", lambda self, size, about: (about.encode(), 1))
     monkeypatch.setattr(fit_folder, "FIT_PANELS", ("sensitivity",))
     command, out, start = commands[request.param], tmp_path / "out", tmp_path / "start"
     for name, content in MINE.items():

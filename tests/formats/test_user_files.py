@@ -1,12 +1,14 @@
 """Nothing that Replay writes may cost users a file of their own."""
 
 import shutil
+from io import BytesIO
 from pathlib import Path
 
 import pandas as pd
 import pytest
 from making import fixations, paragraph, write
 from PIL import Image
+from pypdf import PdfReader
 
 import replay
 from replay.formats import manifest, spaces
@@ -234,6 +236,8 @@ def test_a_copy_needs_no_other_folder(private, tmp_path):
         "figure --out out/a.tiff",
         "figure --all --participant sim01 --out out/a.pdf",
         "figure --all --participant sim01 --format pdf --out out",
+        "figure --all --find SECRET --out out/a.pdf",
+        "report --draws 20 --out out/a.pdf",
         "video --fps 1 --width-px 320 --out out/a.mp4",
     ],
 )
@@ -242,5 +246,7 @@ def test_no_output_holds_a_note_or_a_folder(private, tmp_path, run, monkeypatch,
     words = [private / "own.npz" if word == "SPACE" else word for word in command.split()]
     assert run(words[0], private, *words[1:])[0] == 0
     for name, content in contents(tmp_path / "out").items():
+        if name.suffix == ".pdf":
+            content += "".join(p.extract_text() for p in PdfReader(BytesIO(content)).pages).encode()
         assert b"SECRET" not in content, name
         assert tmp_path.name.encode() not in content, name
