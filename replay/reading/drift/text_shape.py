@@ -99,4 +99,5 @@ def compare_shifts(
         misfit = (moved - mean_move[recording.presentation]) / (pitch * _UNEVEN)
         totals.append(recording.total(cost + np.minimum(misfit**2 / 2, _MOST)))
         drifts.append(drift - mean_move)
-    return parameters.shape_weight * np.array(totals), np.array(drifts)
+    reading = recording.mean(~recording.jumped)  # the shape says little about one who only looks
+    return parameters.shape_weight * reading * np.array(totals), np.array(drifts)

@@ -24,7 +24,7 @@ _AFTER_FIRST = 0.2  # odds of a change after the first fixation, which was made 
 _FIRST_NOISE = 3.0  # jitters: the first fixation's SD, for the same reason
 _FIXATION_SPAN = 2.3  # pitches of eye movement that forget as much wobble as one fixation does
 _NEXT_LINE = 1.5  # pitches: a longer vertical saccade reaches a new part of the page
-_STRAY = 4.0  # SDs from its line beyond which an anchor says nothing about the drift
+_STRAY = 2.0  # SDs from its line beyond which an anchor says nothing about the drift
 _IMPOSSIBLE = 1e4  # a cost
 _OFFSET, _TILT, _WOBBLE = range(3)  # the filter's state
 
