@@ -21,7 +21,7 @@ def no_vertical_information(analysis: Analysis) -> str:
     else:
         recording, reader = gaze.recording_of(trace.study, trace.layout)
         flat = flat_presentations(recording, Neighbours(reader))
-    flat = flat & ~trace.gaze.left_out
+    flat = flat & ~analysis.left_out
     if not flat.any():
         return ""
     return (
@@ -33,7 +33,7 @@ def no_vertical_information(analysis: Analysis) -> str:
 
 def a_line_off(analysis: Analysis) -> str:
     placed = analysis.trace.gaze
-    doubted = (placed.screen_confidence < DOUBTFUL) & ~placed.left_out
+    doubted = (placed.screen_confidence < DOUBTFUL) & ~analysis.left_out
     if not doubted.any():
         return ""
     return (
@@ -44,7 +44,7 @@ def a_line_off(analysis: Analysis) -> str:
 
 def unclear_lines(analysis: Analysis) -> str:
     placed, presentations = analysis.trace.gaze, analysis.study.tables.presentations
-    judged = ~np.isnan(placed.confidence) & ~placed.left_out[presentations.of_fixation]
+    judged = ~np.isnan(placed.confidence) & ~analysis.left_out[presentations.of_fixation]
     of_judged = presentations.of_fixation[judged]
     # Apart from the doubt about whole screens, which is reported by itself.
     doubtful = placed.confidence[judged] < DOUBTFUL * placed.screen_confidence[of_judged]

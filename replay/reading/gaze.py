@@ -26,7 +26,7 @@ class Gaze:
     x: Floats
     y: Floats  # with the drift taken out
     duration: Floats
-    excluded: Bools  # by hand or as too short: these count for nothing
+    excluded: Bools  # by hand, or as too short or long: these count for nothing
     line: Ints  # -1 off the text
     confidence: Floats  # in the line, where drift was corrected
     left_out: Bools  # (presentations,) out of the results, but still part of the history
@@ -86,6 +86,8 @@ def place(
     presentation_of = presentations.of_fixation
     if settings.short_fixations != "keep":
         _clean(x, y, duration, excluded, presentation_of, settings)
+    if settings.long_fixations == "drop":
+        excluded |= duration > settings.longest
     sent[excluded | np.isnan(x)] = -1
 
     screen = presentations.screen[presentation_of]

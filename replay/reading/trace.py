@@ -13,7 +13,7 @@ from replay.semantics.space import Space
 from replay.study.study import Study
 
 _GAZE = {"boxes", "lines", "reach_vertical", "reach_sideways"}
-_GAZE |= {"short_fixations", "shortest", "merge_within"}
+_GAZE |= {"short_fixations", "shortest", "merge_within", "long_fixations", "longest"}
 _WINDOW = {"window_left", "window_right"}
 
 
