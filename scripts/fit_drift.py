@@ -19,9 +19,9 @@ import replay
 from replay import ragged
 from replay.arrays import Floats
 from replay.progress import silent
-from replay.reading import gaze
 from replay.reading.drift import DOUBTFUL
-from replay.reading.drift.assignment import assign, doubt_of
+from replay.reading.drift.assignment import doubt_of
+from replay.reading.drift.correction import Edited, as_recorded, correct
 from replay.reading.drift.learning import learn
 from replay.reading.drift.parameters import SHIPPED, SHIPPED_DOUBT, DoubtWeights, DriftParameters
 from replay.reading.layout import lay_out
@@ -110,17 +110,19 @@ class Scorer:
             words.append(sample.words[list(WORD_COLUMNS)].assign(screen=screens))
         tables = Tables(*(pd.concat(parts, ignore_index=True) for parts in (words, fixations)))
         self.study, self.layout = Study(tables), lay_out(tables, "centred")
-        self.recording, self.reader = gaze.recording_of(self.study, self.layout)
+        self.recording, self.reader = as_recorded(tables, self.layout)
         presentations = tables.presentations
-        self.x, self.y = tables.column("x"), tables.column("y")
+        x, y = tables.column("x"), tables.column("y")
         screen = presentations.screen[presentations.of_fixation]
-        self.block = nearest_block(self.layout, screen, self.x, self.y, self.study.settings)
+        block = nearest_block(self.layout, screen, x, y, self.study.settings)
+        free, sent = np.ones(len(x), bool), np.full(len(x), -1)
+        self.edited = Edited(x, y, block, free, sent, np.zeros(len(presentations), bool))
         table = tables.fixations.take(presentations.rows).reset_index(drop=True)
         self.true = self.layout.blocks.lines[screen] + table["true_line"].to_numpy() - 1
         self.table = table[["set", "cut", "held_back"]].assign(
             set=table["set"].astype("category"),
             presentation=presentations.of_fixation,
-            nearest=nearest_line(self.layout, self.block, self.y) == self.true,
+            nearest=nearest_line(self.layout, block, y) == self.true,
         )
         self.kept = table["true_line"].to_numpy() > 0
 
@@ -128,20 +130,11 @@ class Scorer:
         self, parameters: DriftParameters, doubt: DoubtWeights = SHIPPED_DOUBT
     ) -> tuple[pd.DataFrame, Floats]:
         """A row for each fixation that has a true line, and its (4, rows) warning signs."""
-        size = len(self.x)
+        size = len(self.table)
         expectation = learn(self.recording, self.reader, silent, parameters)
-        unsent = np.full(size, -1)
-        rows, recording = gaze.on_text(
-            self.study,
-            self.layout,
-            expectation,
-            np.arange(size),
-            self.x,
-            self.y,
-            self.block,
-            unsent,
+        rows, found = correct(
+            self.study, self.layout, self.edited, expectation, silent, parameters, doubt
         )
-        found = assign(recording, unsent[rows], expectation, silent, parameters, doubt)
         table = self.table.assign(
             right=ragged.scatter(found.line, rows, size, -1) == self.true,
             confidence=ragged.scatter(found.confidence, rows, size),

@@ -5,8 +5,8 @@ import numpy as np
 from replay.analysis.analysis import Analysis
 from replay.arrays import Bools
 from replay.phrases import counted, quoted
-from replay.reading import gaze
 from replay.reading.drift import DOUBTFUL
+from replay.reading.drift.correction import as_recorded
 from replay.reading.drift.flat import flat_presentations
 from replay.reading.drift.neighbours import Neighbours
 
@@ -19,7 +19,7 @@ def no_vertical_information(analysis: Analysis) -> str:
     if trace.gaze.expectation:
         flat = trace.gaze.expectation.flat
     else:
-        recording, reader = gaze.recording_of(trace.study, trace.layout)
+        recording, reader = as_recorded(trace.study.tables, trace.layout)
         flat = flat_presentations(recording, Neighbours(reader))
     flat = flat & ~analysis.left_out
     if not flat.any():

@@ -1,17 +1,14 @@
 """Fixations as the models take them: corrected, cleaned, and each on a line or on none."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from replay import ragged
 from replay.arrays import Bools, Floats, Ints
 from replay.progress import Progress, part
-from replay.reading.drift.assignment import assign, expected_drift
-from replay.reading.drift.columns import find_columns
-from replay.reading.drift.learning import Expectation, learn
-from replay.reading.drift.recording import Recording, place_on_page
-from replay.reading.layout import Layout, lay_out
+from replay.reading.drift.correction import Edited, correct, expect_drift
+from replay.reading.drift.learning import Expectation
+from replay.reading.layout import Layout
 from replay.reading.lines import nearest_block, nearest_line
 from replay.study.corrections import ScreenEdit
 from replay.study.settings import Settings
@@ -34,53 +31,20 @@ class Gaze:
     expectation: Expectation | None  # what `auto` learnt of the drift
 
 
-def expect_drift(study: Study, layout: Layout, progress: Progress) -> Expectation:
-    """Learns from the fixations as recorded, and as whole screens were shifted by hand.
-
-    No other correction counts, nor any setting but `boxes`, so most edits need no new learning.
-    """
-    if study.excerpt:
-        excerpt = study.excerpt.trimmed()
-        around = replace(study, tables=excerpt.source, excerpt=None)
-        around_layout = lay_out(around.tables, study.settings.boxes)
-        return expect_drift(around, around_layout, progress).only(excerpt.presentations)
-    return learn(*recording_of(study, layout), progress)
-
-
-def recording_of(study: Study, layout: Layout) -> tuple[Recording, Ints]:
-    """The fixations that drift is learnt from, and each presentation's reader."""
-    tables, presentations = study.tables, study.tables.presentations
-    x, y = tables.column("x"), tables.column("y")
-    for presentation, edit in study.corrections.applying(tables).items():
-        x[presentations.span(presentation)] += edit.shift[0]
-        y[presentations.span(presentation)] += edit.shift[1]
-    screen = presentations.screen[presentations.of_fixation]
-    block = nearest_block(layout, screen, x, y, Settings())
-    near, columns = np.flatnonzero(block >= 0), find_columns(layout)
-    recording = Recording(
-        columns,
-        presentations.screen,
-        presentations.of_fixation[near],
-        columns.of_block[block[near]],
-        x[near],
-        y[near],
-    )
-    return recording, ragged.group_ids(presentations.table["participant"])
-
-
 def place(
     study: Study, layout: Layout, progress: Progress, expectation: Expectation | None = None
 ) -> Gaze:
-    """`expectation` saves learning it again, where `expect_drift` would give the same."""
+    """`expectation` saves learning the drift again, where it is known."""
     tables, settings, presentations = study.tables, study.settings, study.tables.presentations
     x, y, duration = (tables.column(name) for name in ("x", "y", "duration"))
     excluded, by_hand = np.zeros(len(x), bool), np.zeros(len(x), bool)
-    sent = np.full(len(x), -1)
+    sent, shifted = np.full(len(x), -1), np.zeros(len(presentations), bool)
     participants = presentations.table["participant"]
     left_out = participants.isin(study.corrections.excluded_participants).to_numpy(copy=True)
     for presentation, edit in study.corrections.applying(tables).items():
         span = presentations.span(presentation)
         left_out[presentation] |= edit.excluded
+        shifted[presentation] = any(edit.shift)
         lines = _line_numbers(layout, presentations.screen[presentation])
         _apply(edit, lines, x[span], y[span], excluded[span], by_hand[span], sent[span])
     presentation_of = presentations.of_fixation
@@ -96,9 +60,9 @@ def place(
     screen_confidence = np.full(len(presentations), np.nan)
     if settings.lines == "auto":
         expectation = expectation or expect_drift(study, layout, part(progress, 0, _LEARNING))
-        free = np.flatnonzero(~excluded & ~by_hand & ~expectation.flat[presentation_of])
-        rows, recording = on_text(study, layout, expectation, free, x, y, block, sent)
-        found = assign(recording, sent[rows], expectation, part(progress, _LEARNING, 1))
+        free = ~excluded & ~by_hand & ~expectation.flat[presentation_of]
+        edited = Edited(x, y, block, free, sent, shifted)
+        rows, found = correct(study, layout, edited, expectation, part(progress, _LEARNING, 1))
         line[rows], y[rows], confidence[rows] = found.line, found.y, found.confidence
         screen_confidence = found.screen_confidence
     else:
@@ -108,39 +72,6 @@ def place(
     return Gaze(
         x, y, duration, excluded, line, confidence, left_out, screen_confidence, expectation
     )
-
-
-def on_text(
-    study: Study,
-    layout: Layout,
-    expectation: Expectation,
-    rows: Ints,
-    x: Floats,
-    y: Floats,
-    block: Ints,
-    sent: Ints,
-) -> tuple[Ints, Recording]:
-    """Those of `rows` that are within reach of a paragraph, with or without the expected drift.
-
-    `x`, `y`, `block` (as recorded) and `sent` cover all the study's fixations.
-    """
-    presentations, columns = study.tables.presentations, find_columns(layout)
-    with_words = np.diff(layout.screen_blocks)[presentations.screen] > 0
-    rows = rows[with_words[presentations.of_fixation[rows]] & ~np.isnan(y[rows])]
-    presentation, x, y = presentations.of_fixation[rows], x[rows], y[rows]
-    screen = presentations.screen[presentation]
-    drift = expected_drift(
-        expectation.plane.take(presentation, axis=1), place_on_page(columns, screen, x, y)
-    )
-    without_drift = nearest_block(layout, screen, x, y - drift, study.settings)
-    block = np.where(without_drift >= 0, without_drift, block[rows])
-    block = np.where(sent[rows] >= 0, ragged.take_or(layout.lines.block, sent[rows], -1), block)
-    near = block >= 0
-    column = columns.of_block[block[near]]
-    recording = Recording(
-        columns, presentations.screen, presentation[near], column, x[near], y[near]
-    )
-    return rows[near], recording
 
 
 def _line_numbers(layout: Layout, screen: int) -> dict[tuple[str, int], int]:

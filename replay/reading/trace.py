@@ -64,17 +64,11 @@ def _known_drift(study: Study, previous: Trace) -> Expectation | None:
     before, learnt = previous.study, previous.gaze.expectation
     if not learnt or before.settings.boxes != study.settings.boxes:
         return None
-    if _shifts(before) != _shifts(study):
-        return None
     if before.tables is study.tables:
         return learnt
     if study.excerpt and study.excerpt.source is before.tables:
         return learnt.only(study.excerpt.presentations)
     return None
-
-
-def _shifts(study: Study) -> set[tuple[object, ...]]:
-    return {(e.key, e.checksum, e.shift) for e in study.corrections.screens if any(e.shift)}
 
 
 def _same_edits(one: Study, other: Study) -> bool:

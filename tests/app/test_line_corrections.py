@@ -9,7 +9,7 @@ from scanning import along, page, recorded, session
 
 import replay
 from replay.app.sidebar.trial_list import COLUMNS
-from replay.reading import gaze
+from replay.reading.drift import correction
 
 LONG_PAGE = [16] * 12
 
@@ -69,7 +69,7 @@ def test_an_edit_shows_at_once_what_the_whole_analysis_gives(
     drifting = [reading(range(1, 13), 0.9, seed) for seed in range(4)]
     state = correcting([*drifting, reading([4, 5], 0.9)])
     state.show(4)
-    monkeypatch.delattr(gaze, "learn")  # which would take too long for an edit
+    monkeypatch.delattr(correction, "learn")  # which would take too long for an edit
     press(window, "X")
     assert state.fresh is None
     at_once = lines(state)

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from making import analyse, fixations
+from making import ODD, analyse, fixations
 from msgspec import structs
 from scanning import along, page, recorded, session
 
@@ -14,8 +14,7 @@ import replay
 from replay.analysis.analysis import Analysis
 from replay.analysis.line_checks import a_line_off, no_vertical_information, unclear_lines
 from replay.formats import spaces
-from replay.reading import gaze
-from replay.reading.drift import DOUBTFUL
+from replay.reading.drift import DOUBTFUL, correction
 from replay.study.study import Study
 from replay.study.tables import Tables
 
@@ -261,17 +260,26 @@ def test_a_correction_that_the_text_contradicts_moves_only_its_own_fixation(fixa
     assert analysis_of(sent(study, fixation, line)).fixations["line"].tolist() == expected
 
 
-def test_a_correction_changes_no_other_screen():
+@pytest.mark.parametrize(
+    "edit", [lambda study: sent(study, 5, 4), lambda study: shifted(study, 0, -45)]
+)
+def test_a_correction_changes_no_other_screen(edit):
     study = session([recorded(along([3, 4]), 0.9, seed=seed) for seed in range(3)])
-    before, after = (analysis_of(one).fixations[18:] for one in (study, sent(study, 5, 4)))
+    before, after = (analysis_of(one).fixations[18:] for one in (study, edit(study)))
     assert after.equals(before)
 
 
 def test_screens_that_were_shifted_by_hand_are_not_corrected_twice():
-    study = session([recorded(along(range(5)), 0.9, seed=seed) for seed in range(4)])
-    for presentation in range(4):
+    study = session([recorded(along(range(8)), 0.9, seed=seed) for seed in range(4)])
+    for presentation in range(2):
         study = shifted(study, presentation, -45)
     assert share_right(study) == 1
+
+
+@pytest.mark.parametrize("name", ODD)
+def test_odd_screens_get_the_nearest_lines(name):
+    auto, nearest = (analyse(*ODD[name], lines=lines).fixations for lines in ("auto", "nearest"))
+    assert auto["line"].equals(nearest["line"])
 
 
 # A trial alone
@@ -323,15 +331,13 @@ def test_an_edit_is_answered_without_learning_the_drift_again(long_study, monkey
     study, whole = long_study
     edited = sent(study, 5, 1, presentation=50)
     expected = placed(analysis_of(edited), 50)
-    monkeypatch.delattr(gaze, "learn")
+    monkeypatch.delattr(correction, "learn")
     assert placed(analysis_of(edited.trials_of(np.array([50])), whole), 0) == same(expected)
 
 
-def test_a_shift_makes_it_learn_again(long_study):
+def test_a_shifted_screen_alone_gets_what_it_gets_in_its_study(long_study):
     study, whole = long_study
-    edited = shifted(study, 50, 30)
-    alone = analysis_of(edited.trials_of(np.array([52])), whole)
-    assert placed(alone, 0) == same(placed(analysis_of(edited), 52))
+    assert placed(analysis_of(study.trials_of(np.array([44]))), 0) == same(placed(whole, 44))
 
 
 # Other people's recordings

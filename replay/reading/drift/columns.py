@@ -82,8 +82,9 @@ def find_columns(layout: Layout) -> Columns:
         ~blank & (line == blocks.lines[lines.block[line]]),
     )
     text_left, text_right = ragged.group_extents(blocks.left, blocks.right, blocks.screen, screens)
-    with np.errstate(invalid="ignore"):  # a screen without words has no centre
-        centre = (text_left + text_right) / 2
+    top = ragged.group_extents(blocks.top, blocks.top, blocks.screen, screens)[0]
+    # A screen without words has infinite extents, and any finite place will do.
+    text_left, text_right, top = np.nan_to_num([text_left, text_right, top], posinf=0, neginf=0)
     return Columns(
         rows,
         ragged.scatter(np.flatnonzero(~blank), line[~blank], len(lines.y), 0),
@@ -93,8 +94,8 @@ def find_columns(layout: Layout) -> Columns:
         start,
         np.maximum(right - left, 1),
         pitch,
-        centre,
-        ragged.group_extents(blocks.top, blocks.top, blocks.screen, screens)[0],
+        (text_left + text_right) / 2,
+        top,
     )
 
 

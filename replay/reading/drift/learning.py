@@ -50,6 +50,17 @@ class Expectation:
             self.flat[presentations],
         )
 
+    def replaced(self, where: Bools, other: "Expectation") -> "Expectation":
+        """With the other's values for some presentations."""
+        theirs, ours = vars(other.habits), vars(self.habits)
+        return Expectation(
+            np.where(where, other.plane, self.plane),
+            Habits(**{name: np.where(where, theirs[name], ours[name]) for name in ours}),
+            np.where(where, other.shift_drifts, self.shift_drifts),
+            np.where(where, other.shift_costs, self.shift_costs),
+            np.where(where, other.flat, self.flat),
+        )
+
 
 @dataclass(frozen=True)
 class _Scatter:
