@@ -125,7 +125,8 @@ def _screen_confidence(
     reads_blank = recording.total(blank & (row == before) & (row == after)) >= _READING_BLANK
     confidence = np.minimum(confidence, np.where(reads_blank, _ON_BLANK_ROW, 1))
     confirmed = recording.total((anchor == row) & ((row == before) | (row == after))) > 0
-    return np.where(confirmed, 1, confidence)
+    all_by_hand = recording.total(anchor < 0) == 0
+    return np.where(confirmed | all_by_hand, 1, confidence)
 
 
 def _votes(recording: Recording, found: Track, anchor: Ints, expectation: Expectation) -> Floats:
