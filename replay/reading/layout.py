@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from replay import ragged
-from replay.arrays import Bools, Floats, Ints, Numbers
+from replay.arrays import Bools, Floats, Ints
 from replay.semantics import tokens
 from replay.study.tables import BOX, Tables
 
@@ -145,33 +145,23 @@ def find_lines(box: Floats, block: Ints, blocks: int) -> tuple[Ints, Ints, Float
 
 
 def is_vertical(words: list[str], box: Floats) -> bool:
-    """Whether the text runs down the screen. `box` is (words, 4), in reading order."""
-    letters = np.array([tokens.length(word) for word in words])
-    unspaced = np.array([tokens.unspaced(word) for word in words], bool)
-    return bool(_run_down(box.T, letters, unspaced, np.zeros(len(words), int), 1)[0])
+    """Whether the text runs down the screen. `box` is (words, 4), in reading order.
 
-
-def vertical_blocks(layout: Layout) -> Bools:
-    """(blocks,) whether the text runs down the screen."""
-    words, vocabulary = layout.words, layout.vocabulary
-    letters = np.array([tokens.length(word) for word in vocabulary])[words.token]
-    unspaced = np.array([tokens.unspaced(word) for word in vocabulary], bool)[words.token]
-    return _run_down(words.box, letters, unspaced, words.block, len(layout.blocks.screen))
-
-
-def _run_down(box: Floats, letters: Numbers, unspaced: Bools, block: Ints, blocks: int) -> Bools:
-    """Most words stand right under the one before, and are not just a list of one word a line."""
-    left, top, right, bottom = box
+    Most words then stand right under the one before; but so they do in a list of one word a
+    line, whose boxes are not upright.
+    """
+    left, top, right, bottom = box.T
     width, height = right - left, bottom - top
-    upright = np.where(
-        unspaced, height > width * (letters - 0.5), (letters >= _LONG_WORD) & (height > 2 * width)
-    )
     under = (abs(np.diff(left + right)) < width[1:]) & (np.diff(top) > height[:-1] / 2)
-    pair = block[1:] == block[:-1]
-    pairs = np.bincount(block[1:], pair, blocks)
-    stacked = np.bincount(block[1:], pair & under, blocks) > pairs / 2
-    standing = np.bincount(block, upright, blocks) > np.bincount(block, minlength=blocks) / 3
-    return np.asarray(stacked & standing & (pairs > 1))
+    if len(under) < 2 or under.mean() <= 0.5:
+        return False
+    letters = np.array([tokens.length(word) for word in words])
+    upright = np.where(
+        [tokens.unspaced(word) for word in words],
+        height > width * (letters - 0.5),
+        (letters >= _LONG_WORD) & (height > 2 * width),
+    )
+    return bool(upright.mean() > 1 / 3)
 
 
 def _character_width(

@@ -87,8 +87,8 @@ def test_a_file_of_vectors_keeps_the_rejoined_word():
 def test_vertical_text_is_noticed(words):
     across = chinese(words)
     down = across.assign(left=across.top, right=across.bottom, top=across.left, bottom=across.right)
-    assert layout.vertical_blocks(lay_out(down)).tolist() == [True]
-    assert layout.vertical_blocks(lay_out(across)).tolist() == [False]
+    assert layout.is_vertical(words, down.iloc[:, 4:].to_numpy(float))
+    assert not layout.is_vertical(words, across.iloc[:, 4:].to_numpy(float))
 
 
 def test_a_list_of_one_word_a_line_is_not_vertical_text():

@@ -120,13 +120,12 @@ def _report_columns(file: SampleTable, log: ImportLog) -> None:
     name, time = file.path.name, file.theirs["time"]
     positions = [column for pair in file.gaze.values() for column in pair]
     log.columns |= dict.fromkeys(file.head.columns)
-    log.mapping |= file.theirs | dict(zip("xy", positions, strict=False))
     log.note(
         f"{name}: gaze samples in {quoted(positions)}, timed by “{time}” in {_UNITS[file.unit]}."
     )
     if encoding := decoding.describe(file.path, file.head.encoding):
         log.note(encoding)
-    log.leave_out(file.path, "no time", file.unreadable)
+    log.leave_out(file.path, "a message, or with no time", file.unreadable)
     if unused := [c for c in file.other_columns if c not in file.variables or c.lower() in _OURS]:
         log.note(
             f"{name}: the columns {quoted(unused, len(unused))} were not copied, as they vary "

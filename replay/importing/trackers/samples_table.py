@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from replay import ragged
-from replay.arrays import Floats, Ints
+from replay.arrays import Bools, Floats, Ints
 from replay.errors import InputError
 from replay.formats import decoding, stream
 from replay.formats.tables.table import Table, parse_table
@@ -47,6 +47,8 @@ MILLISECONDS = {"s": 1000, "ms": 1, "us": 1e-3, "ns": 1e-6}
 # the next, so at most one unit fits.
 _SHORTEST_INTERVAL, _LONGEST_INTERVAL = 0.4, 120
 _FAST_INTERVAL = 2  # ms; trackers as fast as this keep an even pace
+_RISES_PER_FALL = 10
+_MOST_REPEATS = 2  # of one time: whole ms at 2000 Hz
 _EVEN_PACE = 1.25  # the most that the intervals' upper quartile then exceeds the lower
 
 
@@ -71,6 +73,8 @@ class SampleTable:
         if not time or not (gaze := _gaze_columns(table, mapping)):
             return None
         if vendors.first_of(table, [mapping.get("duration", "")]) == time:
+            if not _rises(table.numbers(time)):
+                return None
             raise InputError(
                 f"{table.path}: “{time}” is a clock, not a duration. Leave that option out, and "
                 "the fixations are detected from the samples."
@@ -110,9 +114,9 @@ class SampleTable:
         buffer = StretchBuffer(self.path)
         for table in [self.head] if self.held else _blocks(self.path, self.encoding, progress):
             time = table.measured(self.theirs["time"], _ANY_SIZE)
-            if (untimed := np.isnan(time)).any():
-                self.unreadable += table.lines[untimed].tolist() if collect else []
-                table, time = table.where(~untimed), time[~untimed]
+            if (unusable := np.isnan(time) | _messages(table)).any():
+                self.unreadable += table.lines[unusable].tolist() if collect else []
+                table, time = table.where(~unusable), time[~unusable]
             if not len(table):
                 continue
             recordings = list(self._recordings(table))
@@ -153,16 +157,33 @@ class SampleTable:
     def _unit(self, clocks: list[Floats]) -> str:
         intervals = np.concatenate([np.diff(np.unique(clock)) for clock in clocks])
         low, usual, high = np.percentile(intervals, [25, 50, 75]) if len(intervals) else (0, 0, 0)
+        # A column of durations, once sorted, would pass for a clock but for its uneven pace.
+        in_order = _rises(np.concatenate([np.append(clock, np.nan) for clock in clocks]))
+        repeats = max(np.unique(clock, return_counts=True)[1].max() for clock in clocks)
+        even = high <= _EVEN_PACE * low and (in_order or repeats <= _MOST_REPEATS)
         for unit in MILLISECONDS if self.time_unit == "auto" else [self.time_unit]:
             interval = usual * MILLISECONDS[unit]
-            even = interval > _FAST_INTERVAL or high <= _EVEN_PACE * low or unit == self.time_unit
-            if _SHORTEST_INTERVAL <= interval <= _LONGEST_INTERVAL and even:
+            trusted = in_order and (interval > _FAST_INTERVAL or unit == self.time_unit)
+            if _SHORTEST_INTERVAL <= interval <= _LONGEST_INTERVAL and (trusted or even):
                 return unit
         raise InputError(
             f"{self.path}, column “{self.theirs['time']}”: its usual step is {usual:g}, which is "
             "not the pace of gaze samples (9 to 2500 a second). If the rows are fixations, name "
             "their durations, as in --column duration=NAME; otherwise check --time-unit."
         )
+
+
+def _messages(table: Table) -> Bools:
+    """SMI's exports put their messages among the samples."""
+    if not (kind := table.find("Type")):
+        return np.zeros(len(table), bool)
+    return (table.text(kind) == "MSG").to_numpy(bool)
+
+
+def _rises(values: Floats) -> bool:
+    """As a clock does, though it may start again in each trial."""
+    steps = np.diff(values)
+    return bool((steps > 0).sum() > _RISES_PER_FALL * (steps < 0).sum())
 
 
 def _gaze_columns(table: Table, mapping: dict[str, str]) -> dict[str, tuple[str, str]]:
