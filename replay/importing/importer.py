@@ -7,10 +7,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
 from replay.errors import InputError
 from replay.formats.output import free_path
 from replay.formats.studies import study_folder, study_writing
 from replay.formats.studies.named_files import bare_name
+from replay.formats.studies.plausibility import Gate
+from replay.formats.studies.stacked_table import StackedTable
 from replay.importing import sources
 from replay.importing.assembly import Imported, assemble
 from replay.importing.import_options import ImportOptions
@@ -18,6 +23,8 @@ from replay.importing.records import ImportLog
 from replay.importing.sources import Sources
 from replay.phrases import quoted
 from replay.progress import Progress, part, silent
+from replay.study.study import Study
+from replay.study.tables import Tables
 
 
 @dataclass(frozen=True)
@@ -62,13 +69,11 @@ def write(
     tell: Callable[[str], object] = study_writing.warn,
 ) -> Imported:
     """`tell` hears of the folder's corrections that no longer apply, or may mean others."""
-    names, participants = _taken(to.folder, part(progress, 0, 0.2)) if to.add else (set(), set())
-    imported = assemble(read, options, ImportLog(), frozenset(names), part(progress, 0.2, 0.8))
-    if both := participants.intersection(imported.fixations["participant"].unique()):
-        raise InputError(
-            f"{to.folder}: participants {quoted(sorted(both))} are already in this study. "
-            "Leave their files out, or give them other names."
-        )
+    old = study_folder.read(to.folder, part(progress, 0, 0.2)) if to.add else None
+    taken = _taken(to.folder, old[0]) if old else frozenset()
+    imported = assemble(read, options, ImportLog(), taken, part(progress, 0.2, 0.8))
+    if old:
+        _check_together(to.folder, *old, imported)
     progress(0.8, "Writing the study")
     shared = options.changed(font=bare_name(options.font))  # the log travels with the study
     chosen = f"Options: {' '.join(shared.arguments()) or 'none'}"
@@ -87,8 +92,31 @@ def write(
     return imported
 
 
-def _taken(folder: Path, progress: Progress) -> tuple[set[str], set[str]]:
-    """The names of a study's screens and files, and of its participants."""
-    tables = study_folder.read(folder, progress)[0].tables
+def _taken(folder: Path, study: Study) -> frozenset[str]:
+    """The names of a study's screens and files."""
     files = (path.name for path in (folder / "stimuli").iterdir())
-    return {*tables.screens.names, *files}, set(tables.fixations["participant"].unique())
+    return frozenset({*study.tables.screens.names, *files})
+
+
+def _check_together(folder: Path, study: Study, gate: Gate, imported: Imported) -> None:
+    """Each part can be plausible and the whole not, as with one recording under two names."""
+    participants = set(study.fixations["participant"].unique())
+    if both := participants.intersection(imported.fixations["participant"].unique()):
+        raise InputError(
+            f"{folder}: participants {quoted(sorted(both))} are already in this study. "
+            "Leave their files out, or give them other names."
+        )
+
+    if gate.faults(study.corrections):
+        return  # they are the old study's, and it says so whenever it is opened
+
+    def joined(*frames: pd.DataFrame) -> StackedTable:
+        frame = pd.concat(frames, ignore_index=True)
+        nowhere = np.zeros(len(frame), int)
+        return StackedTable(frame, [folder], nowhere, nowhere)
+
+    words, sessions = (
+        joined(study.words, imported.words),
+        joined(study.fixations, imported.fixations),
+    )
+    Gate(Tables(words.frame, sessions.frame), words, sessions).check(study.corrections)

@@ -98,10 +98,10 @@ def _add(sources: Sources, path: Path, options: ImportOptions, progress: Progres
         sources.area_files.append(path)
     elif path.suffix.lower() == ".json" or _JSON.match(narrow):
         sources.json_files.append(json_files.read(path, _text(sources, path, options)))
-    elif path.suffix.lower() == ".txt" and _is_prose(narrow):
-        sources.texts[path] = _text(sources, path, options)
     elif found := samples.recognise(path, options):
         sources.samples.append(found)
+    elif path.suffix.lower() == ".txt" and _is_prose(narrow):
+        sources.texts[path] = _text(sources, path, options)
     else:
         _add_tables(sources, path, options)
 
@@ -146,7 +146,9 @@ def _text(sources: Sources, path: Path, options: ImportOptions) -> str:
 
 def _is_prose(head: bytes) -> bool:
     """A table has a header of our names, or rows of as many cells, some of them numbers."""
-    lines = [line for line in head.decode("latin-1").split("\n") if line.strip()][:100]
+    lines = [line for line in head.decode("latin-1").split("\n") if line.strip()[:1] not in "#"][
+        :100
+    ]
     known = {vendors.plain(name) for name in vendors.KNOWN_NAMES}
     for separator in "\t,;| ":
         rows = [[cell.strip(' "') for cell in line.strip().split(separator)] for line in lines]

@@ -16,24 +16,6 @@ from replay.importing.import_options import ImportOptions
 from replay.importing.stimuli import pictures, typesetting
 
 
-@pytest.fixture
-def imported(tmp_path):
-    """Imports files given as {name: text}, or as paths. Gives the study and the account."""
-    count = iter(range(10**6))
-
-    def call(files, **options):
-        paths = files
-        if isinstance(files, dict):
-            paths = [tmp_path / name for name in files]
-            for path, text in zip(paths, files.values(), strict=True):
-                path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        out = tmp_path / f"study{next(count)}"
-        log = replay.import_files(paths, out, **options).log
-        return replay.load(out), "\n".join(log.lines())
-
-    return call
-
-
 def efix(start, x, y=300, eye="R", duration=100):
     return f"EFIX {eye}   {start}\t{start + duration - 2}\t{duration}\t  {x}\t  {y}\t  900\n"
 

@@ -141,7 +141,7 @@ def _trial_comes_back(recorded: Recorded) -> str:
     file = recorded.sessions.file[recorded.rows]
     interrupted = (np.diff(place, prepend=0) > 1) & (file == np.roll(file, 1))
     return recorded.fault(
-        recorded.follows & interrupted & ~(np.diff(recorded.start, prepend=0) > 0),
+        interrupted & (ragged.occurrence(recorded.screen) > 1) & ~(np.diff(recorded.start, prepend=0) > 0),
         "trial “{trial}” of participant “{participant}” comes back after other trials. If trial "
         "numbers start again in each block, make them differ; if the rows were sorted, put them "
         "back in time order.",

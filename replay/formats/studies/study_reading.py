@@ -51,6 +51,8 @@ def read_fixations(table: Table) -> pd.DataFrame:
         name = ours.get(column, column)
         if name in SCREEN_KEY:
             frame[name] = table.filled(column)
+            if name != "screen":  # which has to be spelt as in the stimuli
+                frame[name] = table.names(column)
         elif name in ("x", "y", "duration", "start"):
             values = table.measured(column, 1e15 if name == "start" else limits.COORDINATE)
             if name == "duration":

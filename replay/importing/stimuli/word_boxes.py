@@ -152,7 +152,9 @@ def _one_box_a_word(areas: Areas) -> Areas:
         size = next((n for n in (letters, letters + 1) if count % n == 0), count)
         starts += range(at, at + count, size)
         at += count
-    if at < 3 or len(starts) > 0.7 * at or len(set(areas.labels)) < 2:
+    # One word alone is told from a row of placeholders by having a row for each letter.
+    alone = len(set(areas.labels)) == 1 and at != len(areas.labels[0])
+    if at < 3 or len(starts) > 0.7 * at or alone:
         return areas
     return _joined(areas, np.arange(at), np.isin(np.arange(at), starts), spell=False)
 

@@ -40,9 +40,12 @@ def arrange(
         log.note(f"{table.path.name}: trials of one name are told apart by “{theirs['block']}”.")
         trial, screen = (ragged.group_ids(ids, keys["block"]) for ids in (trial, screen))
     rows: Ints = np.argsort(trial, kind="stable")
-    if clock is None:
-        _refuse_interrupted(table, theirs, person, screen, rows)
-    elif (ordered := _by_clock(rows, trial, screen, clock, "trial" in keys)) is not None:
+    ordered = None if clock is None else _by_clock(rows, trial, screen, clock, "trial" in keys)
+    if ordered is None:
+        again = _interrupted(person, trial, rows) & (ragged.occurrence(screen)[rows] > 1)
+        again &= clock is None or np.diff(clock[rows], prepend=0) < 0
+        _refuse_interrupted(table, theirs, rows[again])
+    else:
         log.note(f"{table.path.name}: the rows were out of order, and were sorted by time.")
         rows = _trials_in_order(ordered, person, trial, keys.get("trial"))
     if "event" in theirs:
@@ -69,9 +72,9 @@ def _index(table: Table, theirs: dict[str, str]) -> Floats | None:
     return index if np.isfinite(index).all() else None
 
 
-def _interrupted(person: Ints, screen: Ints, rows: Ints) -> Bools:
-    """(rows,) which go on with a screen after rows of the participant's other trials."""
-    return ~ragged.run_starts(screen[rows]) & (
+def _interrupted(person: Ints, trial: Ints, rows: Ints) -> Bools:
+    """(rows,) which go on with a trial after rows of the participant's other trials."""
+    return ~ragged.run_starts(trial[rows]) & (
         np.diff(ragged.occurrence(person)[rows], prepend=0) > 1
     )
 
@@ -84,16 +87,12 @@ def _starts_again(person: Ints, trial: Ints, block: Any, clock: Floats | None) -
     return bool((changes & (back | _interrupted(person, trial, rows))).any())
 
 
-def _refuse_interrupted(
-    table: Table, theirs: dict[str, str], person: Ints, screen: Ints, rows: Ints
-) -> None:
-    wrong = np.zeros(len(rows), bool)
-    wrong[rows] = _interrupted(person, screen, rows)
+def _refuse_interrupted(table: Table, theirs: dict[str, str], rows: Ints) -> None:
     table.refuse(
-        wrong,
+        np.isin(np.arange(len(table)), rows),
         theirs.get("trial", theirs["x"]),
-        "trial {} comes back after other trials, and no column gives the rows' order. Add each "
-        "fixation's start, or a column “block” if trial numbers start again.",
+        "trial {} comes back after other trials. Add a column “block” if trial numbers start "
+        "again, or each fixation's start if the rows were sorted.",
     )
 
 
@@ -102,15 +101,19 @@ def _by_clock(rows: Ints, trial: Ints, screen: Ints, clock: Floats, named: bool)
     follows = ~ragged.run_starts(screen[rows])
     back = np.diff(clock[rows], prepend=0) < 0
     scattered = (~follows).sum() > max(_SHUFFLED * len(rows), 2 * (screen.max() + 1))
-    if not ((back & follows).any() or (scattered and back.any())):
-        return None
     within_trial = ~ragged.run_starts(trial[rows])
+    if not (back & within_trial).any():
+        return None
     if not named and (back & within_trial).mean() < _SHUFFLED:
         return None
     by_trial = ragged.order_in_groups(trial, clock)
     # If each screen has a clock of its own, sorting a whole trial deals its screens like cards.
     changes = np.bincount(trial[by_trial], ragged.run_starts(screen[by_trial]))
     dealt = changes > 2 * np.bincount(trial[ragged.first_rows(screen)]) - 1
+    if not ((back & follows).any() or scattered):
+        # Only whole screens are out of place. They are moved if they share a clock.
+        apart = ragged.run_starts(screen[by_trial]).sum() == screen.max() + 1 == (~follows).sum()
+        return by_trial if apart else None
     return np.lexsort((clock, np.where(dealt[trial], screen, 0), trial))
 
 

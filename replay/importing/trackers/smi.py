@@ -22,7 +22,7 @@ class _Event(NamedTuple):
 
 def events(path: Path, text: str) -> Events:
     """Its tables are declared at the top, and their rows follow mixed together."""
-    lines = text.splitlines()
+    lines = text.replace("\xa0", " ").splitlines()
     header, separator = _header(path, lines)
     trials: dict[str, list[_Event]] = {}
     for number, line in enumerate(lines, 1):

@@ -16,7 +16,8 @@ from replay.importing.trackers.vendors import Vendor, keys
 _MILLISECONDS = {"ms": 1, "s": 1000, "us": 1e-3, "ns": 1e-6}
 _SPELLED = {"s": "seconds", "us": "microseconds", "ns": "nanoseconds"}
 _UPWARDS = "fractions from the bottom left"
-_CLOCK_ROWS = 8  # durations never rise so many times in a row
+_CLOCK_ROWS = 20  # durations never rise so many times in a row
+_STILL = 0.01  # of the furthest position; from one sample to the next, gaze usually moves less
 
 
 def positions(
@@ -72,7 +73,7 @@ def milliseconds(
     problem = "{} gives a negative duration. Correct it, or leave it empty."
     table.refuse(duration < 0, source, problem)
     if not vendor.signs:
-        _refuse_clock(table, source, duration)
+        _refuse_clock(table, source, duration, table.numbers(theirs["x"]))
     unit = vendor.time_unit if options.time_unit == "auto" else options.time_unit
     if unit == "auto":
         typical = _typical(duration)
@@ -98,11 +99,12 @@ def milliseconds(
     return {"duration": duration, "start": np.round(start, 4)}
 
 
-def _refuse_clock(table: Table, column: str, duration: Floats) -> None:
+def _refuse_clock(table: Table, column: str, duration: Floats, x: Floats) -> None:
     steps = np.diff(duration)
     if len(steps) >= _CLOCK_ROWS and (steps > 0).mean() > 0.95:
-        usual = np.median(steps)
-        if (abs(steps - usual) <= usual / 2).mean() > 0.9 and duration.max() > 50 * usual:
+        usual, moves = np.median(steps), abs(np.diff(x[np.isfinite(x)]))
+        still = len(moves) and np.median(moves) <= _STILL * np.nanmax(abs(x))
+        if still and (abs(steps - usual) <= usual / 2).mean() > 0.9:
             raise InputError(
                 f"{table.path}, column “{column}”: it rises evenly from row to row, so it is a "
                 "clock, not a duration. If the rows are gaze samples, name it with --column "

@@ -47,7 +47,7 @@ _SCREEN: ColumnNames = {
 _POSITION = (
     *("{}", "fix_{}", "fixation_{}", "gaze_{}", "{}_pos", "pos_{}", "location_{}", "{}_px"),
     *("{}pos", "{}_cord", "{}_coord", "position_{}", "{}_position", "avg_{}", "mean_{}", "a{}p"),
-    *("{}_mean", "{}_avg", "gav{}"),
+    *("{}_mean", "{}_avg", "gav{}", "mean{}", "avg{}", "fix{}"),
 )
 _DURATION = (
     *("duration", "dur", "fix_dur", "fix_duration", "fixation_duration", "duration_ms"),
@@ -124,6 +124,20 @@ VENDORS = (
             "index": ("IA_ID",),
             **{name: (f"IA_{name.upper()}",) for name in BOX},
         },
+    ),
+    Vendor(
+        "Tobii Pro Lab export of gaze mapped to a snapshot",
+        "fixations",
+        ("Mapped fixation X",),
+        {
+            "participant": ("Participant name", "Recording name"),
+            "session": ("Recording name",),
+            "event": ("Eye movement type index",),
+            **{axis: (f"Mapped fixation {axis}",) for axis in "xy"},
+            "duration": ("Gaze event duration", "Eye movement event duration"),
+            "start": ("Recording timestamp",),
+        },
+        valid=("Eye movement type", "Fixation", "samples outside fixations"),
     ),
     Vendor(
         "Tobii Pro Lab export",
@@ -332,6 +346,12 @@ def recognise(table: Table, mapping: dict[str, str]) -> tuple[Vendor, dict[str, 
     for signs, reason in _UNREAD.items() if not signed and "x" not in mapping else ():
         if first_of(table, signs):
             raise UnreadKind(table.path, reason)
+    if _is_from_glasses(table) and "x" not in mapping:
+        raise UnreadKind(
+            table.path,
+            "its positions are in the scene camera's picture, not on the text. Map the gaze to a "
+            "snapshot of the text in Pro Lab, and export “Mapped fixation X” and Y of that one.",
+        )
 
     def misfit(vendor: Vendor) -> float:
         missing = _lacking(vendor, _columns(table, vendor, mapping))
@@ -362,6 +382,14 @@ def recognise(table: Table, mapping: dict[str, str]) -> tuple[Vendor, dict[str, 
     if len(missing) == len(NEEDED[vendor.kind]):
         raise UnreadKind(table.path, message)
     raise InputError(f"{table.path}: {message}")
+
+
+def _is_from_glasses(table: Table) -> bool:
+    """With no mapping to a snapshot, or with several, none of which is plainly the text's."""
+    mapped = [name for name in table.columns if plain(name) == "mapped fixation x"]
+    sensor = table.find("Sensor") if first_of(table, ["Eye movement type"]) else None
+    worn = bool(sensor and (table.text(sensor) == "Gyroscope").any()) or "Gyro X" in table.columns
+    return len(mapped) > 1 or (worn and not mapped)
 
 
 def _columns(table: Table, vendor: Vendor, mapping: dict[str, str]) -> dict[str, str]:
