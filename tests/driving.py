@@ -3,10 +3,9 @@
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
 
 from replay.app.parts import choosing
-from replay.app.sidebar.trial_list import COLUMNS
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -85,7 +84,7 @@ def saves_in(monkeypatch, folder):
 
 def sort_by(trial_list, column):
     header = trial_list.view.horizontalHeader()
-    across = header.sectionViewportPosition(COLUMNS.index(column)) + 12
+    across = header.sectionViewportPosition(trial_list.model.columns.index(column)) + 12
     QTest.mouseClick(header.viewport(), LEFT, PLAIN, QPoint(across, 8))
 
 
@@ -93,3 +92,21 @@ def choose_row(trial_list, row):
     """Counted from the top of what shows."""
     down = round((row + 0.5) * trial_list.view.rowHeight(0))
     QTest.mouseClick(trial_list.view.viewport(), LEFT, PLAIN, QPoint(20, down))
+
+
+def pick(choice, value):
+    """From a list, by its value rather than its words."""
+    choice.show_value(value)
+    assert choice.value == value
+    choice.activated.emit(choice.currentIndex())
+    choice.textActivated.emit(choice.currentText())
+
+
+def pick_in_menu(button, *path):
+    """The items' texts, from the button's menu down."""
+    menu = button.menu()
+    for text in path:
+        menu.aboutToShow.emit()
+        action = next(one for one in menu.actions() if one.text() == text)
+        menu = next((one for one in menu.findChildren(QMenu) if one.menuAction() is action), None)
+    action.trigger()

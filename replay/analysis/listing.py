@@ -2,31 +2,45 @@
 
 from typing import Annotated, Literal
 
-from replay.options import Options, about
+from replay.options import about
+from replay.study.variables import Where
 
 Only = Literal[
     "all", "strong", "between", "weak", "none", "starred", "corrected", "doubtful", "line-off"
 ]
 
 
-class Listing(Options, frozen=True):
+class Listing(Where, frozen=True):
     """Which screens the window's list of trials shows, and in what order."""
 
     find: Annotated[
-        str, about("Find", "words that the participant, trial, screen, goal or note must hold")
+        str,
+        about(
+            "Find",
+            "words that the participant, trial, screen, goal, note, a paragraph's name or a "
+            "variable must hold",
+        ),
     ] = ""
     only: Annotated[
         Only,
         about("Only", "screens of one condition, or with one mark"),
     ] = "all"
     sort: Annotated[
-        Literal["none", "participant", "goal", "place", "condition", "stop", "error"],
-        about("Sort by", "the order of the screens"),
+        str,
+        about(
+            "Sort by",
+            "the order of the screens: participant, trial, screen, goal, place, paragraphs, "
+            "fixations, condition, stop, error or a variable",
+        ),
     ] = "none"
     descending: Annotated[bool, about("Descending", "reverse the order")] = False
+    group: Annotated[
+        str, about("Group by", "keep together the screens that share this; as for sorting")
+    ] = ""
 
     @property
     def by_visit(self) -> bool:
         """Whether it goes by what a screen's main visit was like."""
         marks = "all", "starred", "corrected", "doubtful", "line-off"
-        return self.sort in ("condition", "stop", "error") or self.only not in marks
+        of_visit = {"condition", "stop", "error"}
+        return bool(of_visit & {self.sort, self.group}) or self.only not in marks

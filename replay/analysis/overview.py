@@ -1,5 +1,8 @@
 """One row for each screen shown, and the filters and orders that find screens in it."""
 
+from dataclasses import dataclass
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 
@@ -8,15 +11,43 @@ from replay.analysis.analysis import Analysis
 from replay.analysis.listing import Listing
 from replay.analysis.moment import main_visits
 from replay.arrays import Ints
+from replay.errors import InputError
+from replay.phrases import quoted
 from replay.reading.drift import DOUBTFUL
 from replay.stopping import gap
 from replay.study.study import Study
+from replay.study.tables import MODEL_WRITTEN, SIMULATED
+from replay.study.variables import free_name
 
-SEARCHED = ("participant", "trial", "screen", "goal", "note")
+_SEARCHED = ("participant", "trial", "screen", "goal", "note", "paragraphs")
+_ORDERS = (*_SEARCHED[:4], "place", "paragraphs", "fixations", "condition", "stop", "error")
 
 
-def overview(study: Study, analysis: Analysis | None) -> pd.DataFrame:
-    """Without an analysis, the models' columns are empty."""
+@dataclass(frozen=True)
+class Overview:
+    study: Study
+    analysis: Analysis | None
+    table: pd.DataFrame  # one row for each presentation; the user's variables are text
+    variable_columns: dict[str, str]  # each variable's name, by its column of the table
+
+    def why_excluded(self, presentation: int) -> str:
+        return self.analysis.exclusions.reason_of(presentation) if self.analysis else ""
+
+
+def overview(study: Study, analysis: Analysis | None) -> Overview:
+    """Without an analysis, the models' columns are empty, and the variables are not yet read."""
+    table = _own_columns(study, analysis)
+    columns: dict[str, str] = {}
+    for name in study.variables.own if analysis else ():
+        if name not in (SIMULATED, MODEL_WRITTEN):  # Replay's own marks, not the user's
+            columns[free_name(name, [*table.columns, *columns, "none"])] = name
+    texts = pd.DataFrame(
+        {column: study.variables.as_text(name) for column, name in columns.items()}
+    )
+    return Overview(study, analysis, table.join(texts), columns)
+
+
+def _own_columns(study: Study, analysis: Analysis | None) -> pd.DataFrame:
     presentations, notes = study.tables.presentations, study.corrections.notes
     table, everyone = presentations.table, np.arange(len(presentations))
     noted = pd.MultiIndex.from_arrays([[n.participant for n in notes], [n.trial for n in notes]])
@@ -24,41 +55,80 @@ def overview(study: Study, analysis: Analysis | None) -> pd.DataFrame:
     table = table.assign(
         goal=table["goal"].fillna(""),
         place=everyone - presentations.trial_offsets[presentations.trial] + 1,
+        fixations=np.diff(presentations.offsets),
         note=pd.array([*(n.note for n in notes), ""], dtype="str").take(note),
         starred=np.array([*(n.starred for n in notes), False])[note],
         corrected=np.isin(everyone, list(study.corrections.applying(study.tables))),
     )
     if not analysis:
         marks = dict.fromkeys(("excluded", "doubtful", "line-off", "flat"), False)
-        return table.assign(condition="", stop=np.nan, error=np.nan, **marks)
+        return table.assign(paragraphs="", condition="", stop=np.nan, error=np.nan, **marks)
     decisions, gaze = analysis.decisions, analysis.trace.gaze
     visit = main_visits(analysis.trace.visits, len(presentations))
     condition = np.where(np.isnan(decisions.prior_sim), -1, decisions.condition)
     names = pd.array([*gap.CONDITIONS, ""], dtype="str")
     return table.assign(
+        paragraphs=_paragraph_names(analysis).take(presentations.screen),
         condition=names.take(ragged.take_or(condition, visit, -1)),
         stop=ragged.take_or_nan(decisions.stop, visit),
         error=ragged.take_or_nan(decisions.stops["gap_stop"] - decisions.stop, visit),
-        excluded=gaze.left_out,
+        excluded=analysis.left_out,
         doubtful=ragged.first_true(gaze.confidence < DOUBTFUL, presentations.offsets) >= 0,
         flat=gaze.expectation.flat if gaze.expectation else False,
         **{"line-off": gaze.screen_confidence < DOUBTFUL},
     )
 
 
-def listed(table: pd.DataFrame, listing: Listing) -> Ints:
-    """The presentations of an overview that pass the filters, in order."""
+def _paragraph_names(analysis: Analysis) -> "pd.api.extensions.ExtensionArray":
+    """(screens,)"""
+    layout = analysis.trace.layout
+    names, offsets = list(layout.blocks.name), layout.screen_blocks.tolist()
+    return pd.array([", ".join(names[start:end]) for start, end in pairwise(offsets)], dtype="str")
+
+
+def listed(found: Overview, listing: Listing) -> Ints:
+    """The presentations that pass the filters, in order."""
+    table, variables = found.table, found.study.variables
+    if listing.where:
+        table = table[variables.matching(listing.where)]
     if listing.only in gap.CONDITIONS:
         table = table[table["condition"] == listing.only]
     elif listing.only != "all":
         table = table[table[listing.only]]
+    # Not numbers, as nearly every screen would have one with the digits typed.
+    worded = [
+        c for c, name in found.variable_columns.items() if variables.column(name).dtype == "str"
+    ]
     for word in listing.find.split():
-        holds = [table[name].str.contains(word, case=False, regex=False) for name in SEARCHED]
-        table = table[np.any(holds, axis=0)]
+        holds = (
+            table[name].str.contains(word, case=False, regex=False)
+            for name in (*_SEARCHED, *worded)
+        )
+        table = table[np.any(list(holds), axis=0)]
+    rows = table.index.to_numpy()
     if listing.sort == "none":
-        return table.index.to_numpy()[:: -1 if listing.descending else 1]
-    values = table[listing.sort]
-    if values.dtype == "str":  # p2 comes before p10
+        rows = rows[:: -1 if listing.descending else 1]
+    else:
+        rows = _sorted(found, rows, listing.sort, listing.descending)
+    if listing.group:
+        rows = _sorted(
+            found, rows, listing.group, listing.descending and listing.sort == listing.group
+        )
+    return rows
+
+
+def _sorted(found: Overview, rows: Ints, column: str, descending: bool) -> Ints:
+    """Rows that tie keep their order, and those without a value come last."""
+    if column in found.variable_columns:
+        values = found.study.variables.column(found.variable_columns[column]).take(rows)
+    elif column in _ORDERS:
+        values = found.table[column].take(rows)
+    else:
+        choices = quoted([*_ORDERS, *found.variable_columns], 40)
+        raise InputError(f"The screens cannot be ordered by “{column}”. Choose from: {choices}.")
+    if values.dtype == "str":  # p2 comes before p10, and P2 is apart from p2
         padded = values.str.lower().str.replace(r"(\d+)", r"00000000\1", regex=True)
-        values = padded.str.replace(r"0*(\d{8})", r"\1", regex=True)
-    return values.sort_values(ascending=not listing.descending, kind="stable").index.to_numpy()
+        values = (padded.str.replace(r"0*(\d{8})", r"\1", regex=True) + " " + values).where(
+            values != ""
+        )
+    return values.sort_values(ascending=not descending, kind="stable").index.to_numpy()

@@ -48,6 +48,7 @@ def _file(workspace: Workspace, files: Files, exports: Exports) -> Menu:
         Action("video", "Export a Video…", partial(exports.figure, "mp4"), "Ctrl+Shift+E"),
         Action("tables", "Export the Tables…", exports.tables),
         Action("save_fit", "Export the Fit…", exports.fit),
+        Action("report", "Write a Report…", exports.report),
         None,
         Action.anytime("train", "Train LSA…", workspace.train),
         Action.anytime("design", "Design Stimuli…", workspace.design),
@@ -63,7 +64,7 @@ def _edit(workspace: Workspace) -> Menu:
         QApplication.clipboard().setText(status.values(state))
         return "The current values are on the clipboard."
 
-    leave = "Leave the Field, or Clear the Selection"
+    leave = "Leave the Field, Selection or Range"
     return [
         Action("undo", "Undo", state.undo.undo, "Ctrl+Z"),
         Action("redo", "Redo", state.undo.redo, "Ctrl+Shift+Z; Ctrl+Y"),
@@ -98,11 +99,13 @@ def _play(workspace: Workspace) -> Menu:
         Action("slower", "Slower", partial(player.faster, -1), "["),
         Action("faster", "Faster", partial(player.faster, 1), "]"),
         Action("loop", "Loop", player.toggle_loop, "L", lambda: player.looping),
+        Action("range_start", "Start the Range Here", partial(player.mark, start=True), "I"),
+        Action("range_end", "End the Range Here", partial(player.mark, start=False), "O"),
     ]
 
 
 def _view(workspace: Workspace) -> Menu:
-    state, view, side = workspace.state, workspace.replay, workspace.side
+    state, view, side = workspace.state, workspace.replay, workspace.sidebar
 
     def tab(n: int, name: str) -> Action:
         show = partial(workspace.tabs.setCurrentIndex, n)
@@ -117,22 +120,50 @@ def _view(workspace: Workspace) -> Menu:
 
         return Action(option, text, toggle, keys, checked)
 
-    def toggle_side() -> None:
-        side.setVisible(side.isHidden())
+    def pane(name: str, text: str, keys: str) -> Action:
+        toggle, shows = partial(view.toggle, name), partial(view.shows, name)
+        return Action(
+            f"pane_{name}", text, toggle, keys, shows, possible=lambda: not view.why_empty(name)
+        )
+
+    def following() -> bool:
+        return view.arrangement.following
 
     return [
         *(tab(n, name) for n, name in enumerate(VIEWS)),
         None,
-        Action.anytime("side", "Side Panel", toggle_side, "Ctrl+B", lambda: not side.isHidden()),
+        Action.anytime(
+            "side",
+            "Side Panel",
+            lambda: workspace.want_side(side.isHidden()),
+            "Ctrl+B",
+            lambda: not side.isHidden(),
+        ),
         Action("settings", "Settings", partial(workspace.show_side, "Settings"), "P; Ctrl+,"),
+        Action("space", "Semantic Space", partial(workspace.show_side, "Space")),
+        None,
+        Action("alone", "The Page Alone", workspace.toggle_alone, "A", lambda: view.alone),
+        pane("gap", "The Gap Plot", "Alt+G"),
+        pane("searcher", "Kantor's Searcher", "Alt+K"),
+        pane("timeline", "The Timeline", "T"),
+        pane("chance", "The Chance of Stopping", ""),
+        None,
         switch("panels", "The Two Similarities", "G", WITH_SIMILARITIES, USUAL_PANELS),
         switch("level", "Searcher Among Paragraphs", "Shift+K", "paragraphs", "words"),
         switch("crop", "The Whole Screen", "W", "screen", "text"),
         switch("numbers", "Fixation Numbers", "N", True, False),
+        switch("fade", "Fade Old Fixations", "", True, False),
         None,
-        Action("zoom_in", "Zoom In", partial(view.page.zoom_by, 1.25), "+; ="),
-        Action("zoom_out", "Zoom Out", partial(view.page.zoom_by, 0.8), "-"),
-        Action("fit", "Zoom to Fit", view.reset_zoom, "F"),
+        Action(
+            "follow",
+            "Zoom In on the Reader Where the Text Is Small",
+            lambda: view.follow(not following()),
+            "Z",
+            following,
+        ),
+        Action("zoom_in", "Zoom In", partial(workspace.zoom_by, 1.25), "+; ="),
+        Action("zoom_out", "Zoom Out", partial(workspace.zoom_by, 0.8), "-"),
+        Action("fit", "Zoom to Fit", workspace.zoom_to_fit, "F"),
         None,
     ]
 

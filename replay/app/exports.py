@@ -6,13 +6,14 @@ from replay.analysis.analysis import Analysis
 from replay.app.core.jobs import Work
 from replay.app.dialogs.export_dialog import ExportDialog
 from replay.app.dialogs.export_sources import ExportSource, LabSource, StudySource
-from replay.app.parts import choosing
+from replay.app.parts import choosing, messages
 from replay.app.saving import Saver
 from replay.app.workspace import Workspace
 from replay.formats import results
+from replay.plotting.charts.scene import has_goal
 from replay.plotting.export import fit_folder
 from replay.plotting.export.figures import Figures
-from replay.plotting.figure_options import FigureOptions, look_of
+from replay.plotting.figure_options import FigureOptions, look_of, panels_for
 from replay.progress import Progress, part
 
 
@@ -20,6 +21,8 @@ class Exports:
     def __init__(self, workspace: Workspace, saver: Saver) -> None:
         self.workspace, self.state, self.saver = workspace, workspace.state, saver
         workspace.fit.export_asked.connect(self.fit)
+        workspace.quality.report_asked.connect(self.report)
+        workspace.replay.timeline.export_asked.connect(self.figure)
 
     def figure(self, kind: str = "pdf") -> str:
         workspace = self.workspace
@@ -34,11 +37,14 @@ class Exports:
             self._open(subject, FigureOptions().changed(panels=panels, **look_of(view)), kind)
         elif tab is workspace.fit or not self.state.is_open:
             return "There is nothing to export yet."
+        elif tab is workspace.quality:
+            self.report()
         elif tab is workspace.readers:
             self._screen(view.changed(panels=workspace.readers.panels), kind)
         else:
-            chance = ["chance"] if self.state.fit and self.state.fit.predictions else []
-            self._screen(view.changed(readers=(), panels=[*view.panels, *chance]), kind)
+            panels = view.panels if has_goal(self.state.study) else panels_for(has_goal=False)
+            chance = ["chance"] if workspace.replay.shows("chance") else []
+            self._screen(view.changed(readers=(), panels=[*panels, *chance]), kind)
         return ""
 
     def _screen(self, options: FigureOptions, kind: str) -> None:
@@ -49,6 +55,8 @@ class Exports:
         )
         name = "_".join(dict.fromkeys(state.moment.scanpath.key[:3]))
         options = options.changed(fixation=state.moment.fixation + 1)
+        if (chosen := self.workspace.player.range) and self.workspace.replay.isVisible():
+            options = options.changed(from_fixation=chosen[0] + 1, fixation=chosen[1] + 1)
         fit = state.fit if state.fit and state.fit.predictions else None
         self.saver.save()
 
@@ -63,15 +71,30 @@ class Exports:
     def _open(self, subject: ExportSource, options: FigureOptions, kind: str) -> None:
         ExportDialog(self.workspace, self.state, subject, options, kind).open()
 
+    def report(self) -> None:
+        from replay.app.dialogs.report_dialog import ReportDialog  # slow to load
+
+        if self.state.is_open:
+            self.workspace.leave_field()
+            ReportDialog(self.workspace, self.state).open()
+
     def tables(self) -> None:
         self.workspace.leave_field()
+        if where := self.workspace.trial_list.listing.where:
+            question = f"The list is filtered by {', '.join(where)}. Which trials do you want?"
+            answer = messages.ask(self.workspace, question, ("All", "Only Those", "Cancel"))
+            if answer == "Cancel":
+                return
+            where = () if answer == "All" else where
         title, start = "Export the Tables", self.state.out_folder / "results"
         if not (folder := choosing.results_folder(self.workspace, title, start, "fixations.csv")):
             return
         analysing = self.state.analysing()
 
         def work(progress: Progress) -> None:
-            results.write(analysing(part(progress, 0, 0.4)), folder, part(progress, 0.4, 1))
+            results.write(
+                analysing(part(progress, 0, 0.4)).only(where), folder, part(progress, 0.4, 1)
+            )
 
         self.state.jobs.start(
             (Work.SAVE_TABLES, folder), work, lambda _: self.state.saved("the tables in ", folder)

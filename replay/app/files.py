@@ -60,9 +60,9 @@ class Files(QObject):
 
     def _remember(self) -> None:
         if self.state.is_open and (folder := self.state.study.folder) and folder != EXAMPLE:
-            moment = self.state.moment
+            moment, trials = self.state.moment, self.workspace.trial_list
             place = Bookmark(
-                self.state.presentation, moment.fixation, self.workspace.trial_list.listing
+                self.state.presentation, moment.fixation, trials.listing, trials.columns
             )
             self.memory.leave(folder, place)
             self.remembered.emit()
@@ -112,7 +112,7 @@ class Files(QObject):
             self.state.open(loaded.study, loaded.presentation, loaded.trial)
             self.gated.emit(loaded.gate)
             self.state.seek(place.fixation)
-            self.workspace.trial_list.show_listing(place.listing)
+            self.workspace.trial_list.show_listing(place.listing, place.columns)
             self._remember()
             self.state.tell(message)
             if loaded.problem:

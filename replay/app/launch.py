@@ -24,6 +24,7 @@ def launch(study: str | None) -> int:
     window = Window()
     sys.excepthook = window.unexpected
     signal.signal(signal.SIGINT, lambda *_: window.close())
+    window.welcome()
     window.files.open(folder)
     window.show()
     status = application.exec()

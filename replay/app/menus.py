@@ -30,6 +30,7 @@ class Action:
     checked: Callable[[], bool] | None = None
     needs_study: bool = True
     listed: bool = True
+    possible: Callable[[], bool] | None = None  # where an open study is not all that it needs
 
     @staticmethod
     def anytime(*fields: Any) -> "Action":
@@ -87,7 +88,10 @@ class Menus(QObject):
 
     def refresh(self) -> None:
         for entry in self._entries():
-            self.actions[entry.name].setEnabled(self.state.is_open or not entry.needs_study)
+            possible = self.state.is_open or not entry.needs_study
+            self.actions[entry.name].setEnabled(
+                possible and (not entry.possible or entry.possible())
+            )
             if entry.checked:
                 self.actions[entry.name].setChecked(entry.checked())
         undo = self.state.undo
@@ -113,12 +117,14 @@ class Menus(QObject):
         dialog.setWindowTitle("Keys")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         third = -(-len(keys) // 3)
-        tables = [widgets.TableView(scrolls=True) for _ in range(3)]
+        tables = [
+            widgets.named(widgets.TableView(scrolls=True), f"Keys, part {n}") for n in (1, 2, 3)
+        ]
         for n, table in enumerate(tables):
             table.show_table(keys[n * third : (n + 1) * third])
         mouse = "In any plot, the wheel zooms, dragging pans and a double click fits."
         dialog.setLayout(widgets.column(widgets.row(*tables), mouse, margin=10))
-        dialog.resize(1100, 500)
+        dialog.resize(1240, 620)
         dialog.show()
 
 

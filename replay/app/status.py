@@ -11,6 +11,7 @@ from replay.app.parts.job_bar import JobBar
 from replay.formats.studies.plausibility import Gate
 from replay.phrases import number
 from replay.plotting.charts import labels
+from replay.plotting.charts.scene import has_goal
 from replay.plotting.charts.searcher_plots import Search
 from replay.progress import Progress
 
@@ -18,11 +19,17 @@ from replay.progress import Progress
 def values(state: State) -> str:
     """The current values as plain text."""
     moment = state.moment
+    if not has_goal(state.study):
+        return labels.place(moment)
     if why := labels.no_gap(moment):
         return f"{labels.place(moment)}. {why}"
     search = Search.at(moment, state.view.level)
-    sim = "" if moment.at is None else f" · sim {number(moment.scanpath.decisions.sim[moment.at])}"
-    return f"{labels.verdict(moment)}{sim} · Searcher: {search.belief} · {search.verdict}"
+    parts = [labels.verdict(moment), f"Kantor's searcher: {search.tally}", search.verdict]
+    if moment.at is not None:
+        parts.insert(
+            1, f"Similarity to the goal {number(moment.scanpath.decisions.sim[moment.at])}"
+        )
+    return " · ".join(parts)
 
 
 class Status(QStatusBar):

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
 
 from replay.app.core.player import SPEEDS, Player
 from replay.app.core.state import State
-from replay.app.parts import messages, style
+from replay.app.parts import messages, style, widgets
 from replay.app.parts.inputs import Choice
 from replay.plotting.canvas.canvas import Canvas, Layers, Style
 from replay.plotting.canvas.frame import Frame
@@ -33,9 +33,11 @@ class SeekBar(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(34)
         self.setAccessibleName("Seek bar")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the arrow keys move it, as everywhere
         marks = (f"{_GLYPHS[m.shape]} {m.label}" for m in stop_marks(state.theme).values())
         self.setToolTip(f"Bars are visits. {', '.join(marks)}")
         player.ticked.connect(self.update)
+        player.range_changed.connect(self.update)
 
     @property
     def frame(self) -> Frame:
@@ -52,8 +54,16 @@ class SeekBar(QWidget):
             theme, clock = self.state.theme, self.player.clock
             canvas = Canvas(painter, self.frame, theme, self._layers)
             canvas.layer("marks", (moment.scanpath, self.player.shared is None), self._marks)
+            if self.player.range and self.player.shared is None:
+                start, end = self.player.played
+                canvas.boxes(start, 3, end, 21, Style(fill=theme.reader, opacity=0.18))
             canvas.boxes(0, 9, clock, 15, Style(fill=theme.reader, opacity=0.75))
-            canvas.dots(clock, 12, 6.5, Style(theme.paper, 1.5, fill=theme.reader))
+            canvas.dots(
+                clock,
+                12,
+                8.5 if self.hasFocus() else 6.5,
+                Style(theme.paper, 1.5, fill=theme.reader),
+            )
 
     def _marks(self, canvas: Canvas) -> None:
         scanpath, times, theme = self.state.moment.scanpath, self.player.times, canvas.theme
@@ -93,11 +103,14 @@ class Transport(QToolBar):
         )
         self.speed = Choice(f"{speed:g}×" for speed in SPEEDS)
         self.speed.setMinimumContentsLength(4)
-        self.speed.setAccessibleName("Speed")
+        widgets.named(self.speed, "Speed", "Times real time. The keys [ and ] change it")
         self.speed.activated.connect(lambda index: player.set_speed(SPEEDS[index]))
         for widget in (self.bar, self.place, self.speed):
             self.addWidget(widget)
         self.addAction(actions["loop"])
+        for name in (*_BUTTONS, "loop"):
+            button = widgets.named(self.widgetForAction(actions[name]), actions[name].text())
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         player.ticked.connect(self._show_place)
         player.changed.connect(self._show_controls)
         state.restyled.connect(self._show_controls)
@@ -111,6 +124,7 @@ class Transport(QToolBar):
         self.place.setText(place)
 
     def _show_controls(self) -> None:
+        self.by_name["loop"].setChecked(self.player.looping)
         self.speed.setCurrentIndex(SPEEDS.index(self.player.speed))
         for name, picture in (
             _BUTTONS | {"play": "pause" if self.player.playing else "play"}

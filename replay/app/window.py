@@ -8,21 +8,26 @@ from types import TracebackType
 
 import shiboken6
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from replay.app import actions
-from replay.app.core.memory import Memory
+from replay.app.core.memory import Arrangement, Memory
 from replay.app.core.player import Player
 from replay.app.core.state import State
 from replay.app.exports import Exports
 from replay.app.files import Files
+from replay.app.manual import Manual
 from replay.app.menus import Action, Menu, Menus
 from replay.app.parts import messages, style, widgets
+from replay.app.parts.keyboard import TabbedControls
 from replay.app.status import Banner, Status
+from replay.app.tour import Tour
 from replay.app.transport import Transport
+from replay.app.view_bar import ViewBar
 from replay.app.workspace import Workspace
+from replay.formats import limits
 from replay.formats.studies import study_folder
 from replay.plotting.canvas import fonts
 from replay.version import __version__
@@ -45,6 +50,7 @@ class Window(QMainWindow):
         self.memory, self.state = Memory(), State(self)
         self.state.view = self.memory.view
         self.player = Player(self, self.state)
+        self._tour_wanted = False
         self.set_appearance(str(self.memory.value("appearance", "System")))
         self._build()
         self._connect()
@@ -63,7 +69,10 @@ class Window(QMainWindow):
         table = actions.table(workspace, self.files, self.exports) | self._own_actions()
         self.menus = Menus(self, state, table)
         self.transport = Transport(state, self.player, self.menus.actions)
-        self.addToolBar(Qt.ToolBarArea.BottomToolBarArea, self.transport)
+        workspace.views.addWidget(self.transport)
+        self.view_bar = ViewBar(state, self.menus.actions)
+        workspace.tabs.setCornerWidget(widgets.holding(widgets.row(self.view_bar)))
+        self.tabbed = TabbedControls(self)
         self.recent = QMenu("Open Recent", self)
         self.menus.menus["&File"].insertMenu(self.menus.actions["example"], self.recent)
 
@@ -75,7 +84,13 @@ class Window(QMainWindow):
         return {
             "&View/Appearance": [*map(appearance, style.APPEARANCES)],
             "&Help": [
-                Action.anytime("keys", "Keys", lambda: self.menus.show_keys(), "F1; ?"),
+                Action.anytime("manual", "Manual", partial(self.show_manual, "window"), "F1"),
+                Action.anytime(
+                    "glossary", "Glossary", partial(self.show_manual, "glossary"), "Shift+F1"
+                ),
+                Action.anytime("keys", "Keys", lambda: self.menus.show_keys(), "?"),
+                Action.anytime("tour", "Tour of the Example", self.tour),
+                None,
                 Action.anytime("about", "About Replay", partial(messages.inform, self, _ABOUT)),
             ],
         }
@@ -85,8 +100,12 @@ class Window(QMainWindow):
             signal.connect(partial(messages.tell, self))
         self.state.opened.connect(self._opened)
         self.files.saver.message.connect(self.banner.unsaved)
+        self.files.gated.connect(self.banner.judge_by)
         self.files.remembered.connect(self._list_recent)
         self.workspace.tabs.currentChanged.connect(self._tab_changed)
+        self.workspace.replay.arranged.connect(self.menus.refresh)
+        self.workspace.own_data.import_asked.connect(self.files.choose_imports)
+        self.workspace.own_data.open_asked.connect(self.files.choose)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._system_changed)
 
     def _restore(self) -> None:
@@ -97,14 +116,40 @@ class Window(QMainWindow):
         for name, splitter in self.workspace.splitters.items():
             if isinstance(sizes := self.memory.value(name), QByteArray):
                 splitter.restoreState(sizes)
+        self.workspace.replay.arrange(self.memory.arrangement)
         self._list_recent()
         self.workspace.replay.page.setFocus()
+
+    def welcome(self) -> None:
+        """At the first opening ever, the example gets its tour once it shows."""
+        self._tour_wanted = not self.memory.contains("toured")
+
+    def tour(self) -> None:
+        if not (self.state.is_open and self.state.study.folder == study_folder.EXAMPLE):
+            self._tour_wanted = True
+            self.files.open(study_folder.EXAMPLE)
+            return
+        workspace = self.workspace
+        self.memory.setValue("toured", True)
+        self.player.play(False)
+        self.state.show(0, limits.FIXATIONS)  # the screen that the tour speaks of, at its end
+        workspace.tabs.setCurrentWidget(workspace.replay)
+        workspace.show_side("Trials")
+        workspace.replay.arrange(Arrangement())
+        if not any(tour.isVisible() for tour in self.findChildren(Tour)):
+            Tour(workspace, self.files.choose_imports).ended.connect(workspace.leave_field)
+
+    def show_manual(self, page: str) -> None:
+        (self.findChild(Manual) or Manual(self)).show_page(page)
 
     def _opened(self) -> None:
         folder = self.state.study.folder
         name = "Simulated example" if folder == study_folder.EXAMPLE else folder and folder.name
         self.setWindowTitle(f"{name} – Replay")
         self.player.play(False)
+        wanted, self._tour_wanted = self._tour_wanted, False
+        if wanted and folder == study_folder.EXAMPLE:
+            self.tour()
 
     def _list_recent(self) -> None:
         self.recent.clear()
@@ -114,6 +159,7 @@ class Window(QMainWindow):
 
     def _tab_changed(self) -> None:
         self.transport.setVisible(self.workspace.plays)
+        self.view_bar.setVisible(self.workspace.tabs.currentWidget() is self.workspace.replay)
         self.status.clearMessage()
 
     def _system_changed(self) -> None:
@@ -148,6 +194,7 @@ class Window(QMainWindow):
         if event.isAccepted():
             self.player.play(False)
             self.memory.view = self.state.view
+            self.memory.arrangement = self.workspace.replay.arrangement
             self.memory.setValue("geometry", self.saveGeometry())
             for name, splitter in self.workspace.splitters.items():
                 self.memory.setValue(name, splitter.saveState())

@@ -1,4 +1,4 @@
-"""The middle of the window: the side panel, and the four views beside it."""
+"""The middle of the window: the side panel, and the views beside it."""
 
 from functools import partial
 
@@ -17,20 +17,23 @@ from replay.app.core.player import Player
 from replay.app.core.state import State
 from replay.app.dialogs.design_dialog import DesignDialog
 from replay.app.dialogs.train_dialog import TrainDialog
-from replay.app.parts import widgets
+from replay.app.parts import keyboard, widgets
+from replay.app.parts.chart_view import ChartView
 from replay.app.sidebar.corrections_tab import CorrectionsTab
+from replay.app.sidebar.own_data import OwnData
 from replay.app.sidebar.settings_tab import SettingsTab
 from replay.app.sidebar.space_tab import SpaceTab
 from replay.app.sidebar.trial_list import TrialList
 from replay.app.views.corrector import Corrector
 from replay.app.views.fit_view import FitView
 from replay.app.views.kantor_lab import KantorLab
+from replay.app.views.quality_view import QualityView
 from replay.app.views.readers_view import ReadersView
 from replay.app.views.replay_view import ReplayView
 
 _SIDE = "Trials", "Settings", "Correct", "Space"
 _FIELDS = QLineEdit, QPlainTextEdit, QAbstractSpinBox, QComboBox
-VIEWS = "Replay", "Readers", "Fit", "Kantor Lab"
+VIEWS = "Replay", "Readers", "Quality", "Fit", "Kantor Lab"
 
 
 class Workspace(QSplitter):
@@ -43,31 +46,38 @@ class Workspace(QSplitter):
         self.corrections = CorrectionsTab(state, self.corrector)
         self.spaces = SpaceTab(state, self.train, self.design)
         forms = map(widgets.scrolling, (self.settings, self.corrections))
-        self.side = self._add_tabs(_SIDE, self.trial_list, *forms, self.spaces)
+        self.side = _tabs("Side panel", _SIDE, self.trial_list, *forms, self.spaces)
         self.side.setEnabled(False)
+        self.own_data = OwnData(state)
+        self.sidebar = widgets.holding(widgets.column(self.side, self.own_data, gap=0))
+        self._side_wanted = True
 
         self.replay = ReplayView(state, player, self.corrector)
         self.readers = ReadersView(state, player)
+        self.quality = QualityView(state)
         self.fit, self.lab = FitView(state), KantorLab(state)
-        self.tabs = self._add_tabs(VIEWS, self.replay, self.readers, self.fit, self.lab)
+        self.tabs = _tabs(
+            "Views", VIEWS, self.replay, self.readers, self.quality, self.fit, self.lab
+        )
+        # What is added under the views comes and goes without moving the side panel.
+        self.views = widgets.column(self.tabs, grow=self.tabs, gap=0)
+        self.addWidget(self.sidebar)
+        self.addWidget(widgets.holding(self.views))
         self.setStretchFactor(1, 1)
         self.setSizes([330, 1036])
 
         state.opened.connect(partial(self.side.setEnabled, True))
         self.side.currentChanged.connect(self._side_changed)
         self.tabs.currentChanged.connect(self._tab_changed)
-        self.fit.visit_chosen.connect(partial(self.tabs.setCurrentWidget, self.replay))
-
-    def _add_tabs(self, names: tuple[str, ...], *pages: QWidget) -> QTabWidget:
-        tabs = QTabWidget(documentMode=True)
-        for page, name in zip(pages, names, strict=True):
-            tabs.addTab(page, name)
-        self.addWidget(tabs)
-        return tabs
+        for chosen in (self.fit.visit_chosen, self.quality.screen_chosen):
+            chosen.connect(partial(self.tabs.setCurrentWidget, self.replay))
+        self.trial_list.filtered.connect(self.fit.offer_filter)
+        self.replay.fitted_line_asked.connect(self.fit.use_fitted_line)
+        self.replay.arranged.connect(self._show_sidebar)
 
     @property
     def splitters(self) -> dict[str, QSplitter]:
-        return {"sides": self, "searcher": self.replay, "plots": self.replay.stack}
+        return {"sides": self, "searcher": self.replay, "stack": self.replay.stack}
 
     @property
     def plays(self) -> bool:
@@ -92,9 +102,23 @@ class Workspace(QSplitter):
     def _tab_changed(self) -> None:
         self.player.play(False)
         self.leave_field()
+        self.replay.arrange(self.replay.arrangement)  # the page is alone no longer
+
+    def _show_sidebar(self) -> None:
+        self.sidebar.setVisible(self._side_wanted and not self.replay.alone)
+
+    def want_side(self, wanted: bool) -> None:
+        self._side_wanted = wanted
+        self.replay.arrange(self.replay.arrangement)
+
+    def toggle_alone(self) -> None:
+        alone = not self.replay.alone
+        self.tabs.setCurrentWidget(self.replay)
+        self.leave_field()
+        self.replay.arrange(self.replay.arrangement, alone)
 
     def show_side(self, name: str) -> None:
-        self.side.show()
+        self.want_side(True)
         self.side.setCurrentIndex(_SIDE.index(name))
 
     def step(self, steps: int) -> None:
@@ -110,12 +134,37 @@ class Workspace(QSplitter):
         self.tabs.setFocus()
 
     def escape(self) -> None:
+        """Out of one thing at a time."""
+        typing = isinstance(QApplication.focusWidget(), _FIELDS)
         self.leave_field()
+        keyboard.mark(self.tabs.tabBar(), tabbed=False)
         if self.state.selection:
             self.state.select(frozenset())
+        elif self.player.range and not typing:
+            self.player.choose(None)
+        elif self.replay.alone:
+            self.toggle_alone()
+
+    def zoom_by(self, factor: float) -> None:
+        """The plot that has the focus, or else the page."""
+        focused = QApplication.focusWidget()
+        (focused if isinstance(focused, ChartView) else self.replay.page).zoom_by(factor)
+
+    def zoom_to_fit(self) -> None:
+        self.replay.follow(False)
+        for view in self.findChildren(ChartView):
+            view.reset_zoom()
 
     def train(self) -> None:
         TrainDialog(self, self.state).open()
 
     def design(self) -> None:
         DesignDialog(self, self.state).open()
+
+
+def _tabs(name: str, titles: tuple[str, ...], *pages: QWidget) -> QTabWidget:
+    tabs = QTabWidget(documentMode=True)
+    tabs.tabBar().setAccessibleName(name)
+    for page, title in zip(pages, titles, strict=True):
+        tabs.addTab(page, title)
+    return tabs

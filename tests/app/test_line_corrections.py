@@ -2,13 +2,11 @@
 
 import numpy as np
 import pytest
-from driving import opened, press, settle
+from driving import opened, pick, press, settle
 from making import write
-from PySide6.QtCore import Qt
 from scanning import along, page, recorded, session
 
 import replay
-from replay.app.sidebar.trial_list import COLUMNS
 from replay.reading.drift import correction
 
 LONG_PAGE = [16] * 12
@@ -81,7 +79,6 @@ def test_an_edit_shows_at_once_what_the_whole_analysis_gives(
 def test_the_list_marks_a_screen_that_might_be_a_line_off(window, correcting):
     correcting([reading([1, 2]), reading([4, 5], 0.5).assign(participant="other")])
     trials = window.workspace.trial_list
-    trials.only.setCurrentText("line-off")
+    pick(trials.only, "line-off")
     assert trials.listed.tolist() == [1]
-    goal = trials.model.index(0, COLUMNS.index("goal"))
-    assert trials.model.data(goal, Qt.ItemDataRole.DisplayRole).startswith("↕")
+    assert "↕" in trials.model.marks(1)

@@ -64,7 +64,7 @@ def simulated(qtbot, window, request, tmp_path):
     return simulating
 
 
-def export(qtbot, window, monkeypatch, key, path, preset="Presets…"):
+def export(qtbot, window, monkeypatch, key, path, preset="Choose…"):
     press(window, key)
     exporting = dialog(qtbot, window, ExportDialog)
     exporting.presets.textActivated.emit(preset)
@@ -110,7 +110,7 @@ def test_the_whole_job(qtbot, window, request, run, tmp_path, monkeypatch, sourc
     export(qtbot, window, monkeypatch, "Ctrl+Shift+E", tmp_path / "a.mp4")
     saves_in(monkeypatch, tmp_path / "window")
     window.menus.actions["tables"].trigger()
-    press(window, "Escape", "G", "Ctrl+3")
+    press(window, "Escape", "G", "Ctrl+4")
     settle(qtbot, window)
     window.menus.actions["save_fit"].trigger()
     settle(qtbot, window)
@@ -140,7 +140,7 @@ def test_the_whole_job(qtbot, window, request, run, tmp_path, monkeypatch, sourc
     table = pd.read_csv("window/visits.csv")[["sim", "gap", "gap_stop"]]
     pd.testing.assert_frame_equal(table, result.visits[list(table)], check_dtype=False)
     if source is grenoble:
-        assert "The whole study has 2" in workspace.fit.views[0].chart.text
+        assert "There are 2 in all" in workspace.fit.views[0].chart.text
     else:
         condition = fit.options.condition
         saved = json.loads((tmp_path / "window" / "fit.json").read_text("utf-8"))["models"]

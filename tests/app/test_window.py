@@ -18,6 +18,7 @@ from driving import (
     drag,
     drop,
     opened,
+    pick,
     point,
     press,
     saves_as,
@@ -63,8 +64,7 @@ def test_play_step_back_and_export_that_moment(qtbot, window, state, run, tmp_pa
     assert state.moment.fixation == reached - 1
     export = dialog(qtbot, window, ExportDialog)
     assert not export.picture.image.isNull()
-    export.kind.setCurrentText("png")
-    export.kind.activated.emit(2)
+    pick(export.kind, "png")
     command = shlex.split(export.command.text().replace("\\", "/"))
     saves_as(monkeypatch, tmp_path / command[4])
     with qtbot.waitSignal(export.accepted, timeout=30_000):
@@ -205,7 +205,7 @@ def test_settings_apply_at_once_undo_and_are_saved(qtbot, window, state, folder)
 
 def test_the_example_is_never_written_to_but_can_be_copied(qtbot, window, tmp_path, monkeypatch):
     state = opened(qtbot, window, study_folder.EXAMPLE)
-    assert "Gap 0.62 > Gap₀" in window.status.values.text()
+    assert "The model stopped after 13 fixations" in window.status.values.text()
     state.change(slope=-0.2)
     qtbot.waitUntil(window.banner.isVisible)
     assert not (study_folder.EXAMPLE / "replay.json").exists()
@@ -334,7 +334,7 @@ def test_dropped_files_are_previewed_corrected_and_imported(qtbot, window, tmp_p
 
 def test_the_fit_view(qtbot, window, tmp_path, monkeypatch):
     state = opened(qtbot, window, study_folder.EXAMPLE)
-    press(window, "Ctrl+3")
+    press(window, "Ctrl+4")
     view = window.workspace.fit
     qtbot.waitUntil(lambda: view.fit is not None, timeout=60_000)
     view.show_page("Paper's score")
@@ -403,7 +403,7 @@ def test_a_batch_takes_the_browsers_filter_and_the_clipboard_gets_a_picture(
 
 
 def test_the_kantor_lab_needs_no_study(qtbot, window):
-    press(window, "Ctrl+4")
+    press(window, "Ctrl+5")
     lab = window.workspace.lab
     type_in(lab.boxes["pi"], "4/11")
     assert lab.path.chart.title == "Continues: 25 failures left"
@@ -411,9 +411,10 @@ def test_the_kantor_lab_needs_no_study(qtbot, window):
     type_in(lab.boxes["go_on"], "-0.5")
     type_in(lab.events, "SFXFN")
     press(window, "Escape", "Left", "Left")
-    assert lab.belief.chart.notes[0].startswith("S 1 · F 1 · mean 0.656")
+    assert lab.belief.chart.notes[0].startswith("Expects 65.6% success")
+    assert lab.path.chart.notes[0] == "1 success, 1 failure"
     settle(qtbot, window)
-    assert "0.6648" in lab.length.chart.notes[0]
+    assert "66.48%" in lab.length.chart.notes[0]
     press(window, "Ctrl+E")
     assert (
         "replay kantor --a 20 --b 10 --pi 1/2 --events SF"
@@ -511,14 +512,7 @@ def test_trials_of_one_goal_are_told_apart(qtbot, window, tmp_path):
     points = pd.concat(fixations((110, 100), trial=trial) for trial in ("f1", "f2"))
     opened(qtbot, window, write(tmp_path / "s", paragraph("snow", goal="snow"), points))
     model = window.workspace.trial_list.model
-    assert [model.index(n, 1).data() for n in range(2)] == ["snow · f1", "snow · f2"]
-
-
-def test_without_a_goal_the_searcher_gives_no_verdict(qtbot, window, tmp_path):
-    opened(
-        qtbot, window, write(tmp_path / "s", paragraph("snow", goal=None), fixations((110, 100)))
-    )
-    assert window.workspace.replay.path.chart.title == "No events to judge"
+    assert [model.index(n, 1).data() for n in range(2)] == ["f1", "f2"]
 
 
 def test_what_is_still_in_a_field_counts_for_the_export(qtbot, window, state):
@@ -546,7 +540,7 @@ def test_a_batchs_command_takes_the_listed_screens_in_order(
     monkeypatch.chdir(tmp_path)
     trial_list = window.workspace.trial_list
     type_in(trial_list.search, "sim02")
-    trial_list.only.setCurrentText("strong")
+    pick(trial_list.only, "strong")
     sort_by(trial_list, "error")
     sort_by(trial_list, "error")
     press(window, "Ctrl+E")
@@ -611,7 +605,7 @@ def test_a_fit_that_an_edit_has_outdated_is_not_exported(
     qtbot, window, tmp_path, monkeypatch, edit
 ):
     state, workspace = opened(qtbot, window, study_folder.EXAMPLE), window.workspace
-    press(window, "Ctrl+3")
+    press(window, "Ctrl+4")
     qtbot.waitUntil(lambda: workspace.fit.fit is not None, timeout=60_000)
     press(window, "Ctrl+1", "S")
     assert workspace.fit.fit is not None
@@ -629,7 +623,7 @@ def test_a_fit_that_an_edit_has_outdated_is_not_exported(
 def test_a_surprising_visit_is_replayed_with_its_chance_of_stopping(qtbot, window):
     state, workspace = opened(qtbot, window, study_folder.EXAMPLE), window.workspace
     assert not workspace.replay.chance.isVisible()
-    press(window, "Ctrl+3")
+    press(window, "Ctrl+4")
     qtbot.waitUntil(lambda: state.fit is not None, timeout=60_000)
     assert workspace.fit.headline.text().startswith("Readers stopped sooner where Gap was larger")
     workspace.fit.show_page("Surprises")

@@ -20,6 +20,14 @@ class Bookmark(msgspec.Struct, frozen=True):
     presentation: int = msgspec.field(default=0, name="showing")
     fixation: int = 0
     listing: Listing = msgspec.field(default_factory=Listing)
+    columns: tuple[str, ...] = ()  # of the list of trials
+
+
+class Arrangement(msgspec.Struct, frozen=True):
+    """Of the Replay view."""
+
+    closed: frozenset[str] = frozenset()  # panes
+    following: bool = True  # whether a page too small to read is zoomed in on the eyes
 
 
 class Memory(QSettings):
@@ -44,6 +52,14 @@ class Memory(QSettings):
     @view.setter
     def view(self, view: FigureOptions) -> None:
         self._keep("view", view)
+
+    @property
+    def arrangement(self) -> Arrangement:
+        return self._recall("arrangement", Arrangement, Arrangement())
+
+    @arrangement.setter
+    def arrangement(self, arrangement: Arrangement) -> None:
+        self._keep("arrangement", arrangement)
 
     def _recall(self, key: str, kind: Any, default: Value) -> Value:
         try:

@@ -15,6 +15,7 @@ SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 class Player(QObject):
     ticked = Signal()
     changed = Signal()  # playing, speed or looping
+    range_changed = Signal()
 
     def __init__(self, parent: QObject, state: State) -> None:
         super().__init__(parent)
@@ -22,10 +23,13 @@ class Player(QObject):
         self.clock = 0.0  # ms
         # While several readers share the clock: the moments at which any of them moves.
         self.shared: Floats | None = None
+        self.range: tuple[int, int] | None = None  # the first and last fixation to play, from 0
+        self._screen: object = None  # that the range belongs to
         self._read = 0.0
         self._timer = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         state.moved.connect(self._follow)
+        state.scanpath_changed.connect(self._scanpath_changed)
 
     @property
     def playing(self) -> bool:
@@ -38,6 +42,37 @@ class Player(QObject):
             return self.shared
         return self.state.moment.scanpath.times if self.state.is_open else np.zeros(2)
 
+    @property
+    def played(self) -> tuple[float, float]:
+        """The ms between which playback runs."""
+        times = self.times
+        if self.range and self.shared is None:
+            return float(times[self.range[0]]), float(times[self.range[1] + 1])
+        return 0.0, float(times[-1])
+
+    def choose(self, ends: tuple[int, int] | None) -> None:
+        """A range of fixations, in either order."""
+        self.range = ends and (min(ends), max(ends))
+        self.range_changed.emit()
+
+    def mark(self, start: bool) -> None:
+        """Starts or ends the range at the current fixation."""
+        now, end = self.state.moment.fixation, len(self.state.moment.scanpath) - 1
+        first, last = self.range or (0, end)
+        if start:
+            self.choose((now, last if last >= now else end))
+        else:
+            self.choose((first if first <= now else 0, now))
+
+    def loop_range(self) -> None:
+        self.looping = True
+        self.play(True)
+
+    def _scanpath_changed(self) -> None:
+        if (screen := (self.state.study.tables, self.state.presentation)) != self._screen:
+            self._screen = screen
+            self.choose(None)
+
     def share(self, times: Floats | None) -> None:
         self.shared = times
         self.clock = 0.0 if times is None else float(times[-1])
@@ -45,8 +80,11 @@ class Player(QObject):
 
     def play(self, playing: bool) -> None:
         if playing and self.state.is_open:
-            if self.clock >= self.times[-2 if self.shared is None else -1]:
-                self.go_to(0)
+            start, end = self.played
+            if self.shared is None:  # the last fixation is as good as the end
+                end = self.times[self.range[1] if self.range else -2]
+            if not start <= self.clock < end:
+                self.go_to(start)
             self._read = time.perf_counter()
             self._timer.start()
         else:
@@ -110,8 +148,11 @@ class Player(QObject):
         self.ticked.emit()
 
     def _tick(self) -> None:
-        now, times = time.perf_counter(), self.times
+        now, (start, end) = time.perf_counter(), self.played
         clock, self._read = self.clock + (now - self._read) * 1000 * self.speed, now
-        if clock >= times[-1] and not self.looping:
+        if clock >= end and self.looping:
+            clock = start + (clock - start) % max(end - start, 1)
+        elif clock >= end:
             self.play(False)
-        self.go_to(clock % max(times[-1], 1) if self.looping else clock)
+            clock = end if end == self.times[-1] else end - 0.5  # not yet the next fixation
+        self.go_to(clock)

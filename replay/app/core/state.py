@@ -92,11 +92,12 @@ class State(QObject):
         """`trial` is the analysis of the presentation's trial."""
         self.jobs.drop(*FOR_THE_OPEN_STUDY)
         self.undo.clear()
+        self.fit = None  # of the study before, which must not be drawn over this one
         self._study, self.whole, self._trial = study, None, trial
         self._trial_number = int(study.tables.presentations.trial[presentation])
         self._spaces = {_space_key(study): trial.space}
         self.out_folder = study.folder if study.folder and study.folder != EXAMPLE else Path()
-        self.view = self.view.changed(readers=(), other_space="")
+        self.view = self.view.changed(readers=(), other_space="", tint="", compare="", height_mm=0)
         self.show(presentation)
         self.opened.emit()
         self._settle.start()
@@ -214,12 +215,19 @@ class State(QObject):
         return partial(Analysis.of, self.study, self.space, self.whole)
 
     def _analyse(self) -> None:
+        def work(progress: Progress) -> Analysis:
+            analysis = analysing(progress)
+            # The list of trials needs these, and they are slow for a large study.
+            _ = analysis.study.variables.table, analysis.left_out
+            return analysis
+
         def done(analysis: Analysis) -> None:
             self.whole = analysis
             self.analysed.emit()
 
         if self.is_open:
-            self.jobs.start(Work.ANALYSIS, self.analysing(), done)
+            analysing = self.analysing()
+            self.jobs.start(Work.ANALYSIS, work, done)
 
     def catch_up(self) -> None:
         """Analyses the whole study, if that was cancelled."""

@@ -27,11 +27,11 @@ class DesignDialog(TaskDialog):
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, state, "Design Stimuli", "Save the Tables…")
         self.found: Design | None = None
-        self.text = widgets.named(QPlainTextEdit(), "Goals and paragraphs")
+        self.text = widgets.named(QPlainTextEdit(tabChangesFocus=True), "Goals and paragraphs")
         goal, paragraphs = next(iter(goal_texts.example().items()))
         self.text.setPlainText("\n".join([goal, *paragraphs[::2]]))
         self._saved = self.text.toPlainText()  # what closing would not lose
-        self.table = widgets.TableView(scrolls=True)
+        self.table = widgets.named(widgets.TableView(scrolls=True), "The paragraphs' scores")
         self.view = ChartView("Similarity, word by word")
         hint = messages.label(
             "Write a goal on one line and each candidate paragraph on a line below it, "
@@ -71,7 +71,7 @@ class DesignDialog(TaskDialog):
     def _show(self, found: Design) -> None:
         self.found, table = found, found.paragraphs.head(1000)
         self.fail("")
-        self.table.show_table(table.rename(columns=lambda n: n.replace("_", " ").capitalize()))
+        self.table.show_table(table.rename(columns=_heading))
         self._plot()
 
     def _plot(self) -> None:
@@ -86,9 +86,11 @@ class DesignDialog(TaskDialog):
             series.append(Series(str(n), "line", rank, sim, tone, width=width))
         for name, dash in (("strong", (5, 2)), ("weak", (1.5, 2))):
             level = getattr(self.settings, name)
-            series.append(Series(name, "straight", 0, level, "muted", dash, width=1))
+            series.append(
+                Series(f"{name.capitalize()} limit", "straight", 0, level, "muted", dash, width=1)
+            )
         x = Axis("Words read", 0, curves["rank"].max() + 1, whole=True)
-        y = spanning("sim", curves["sim"], [0, 0.5])
+        y = spanning("Similarity to the goal", curves["sim"], [0, 0.5])
         self.view.show_chart(Plot(f"Goal: “{row['goal']}”", x, y, series), self.state.theme)
 
     def go(self) -> None:
@@ -110,3 +112,8 @@ class DesignDialog(TaskDialog):
         unsaved = self.text.toPlainText().strip() not in ("", self._saved.strip())
         if not unsaved or messages.confirm(self, "Your text has not been saved.", "Discard It"):
             super().reject()
+
+
+def _heading(column: str) -> str:
+    words = ["similarity" if word == "sim" else word for word in column.split("_")]
+    return " ".join(words).capitalize()

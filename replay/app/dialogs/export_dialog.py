@@ -3,33 +3,27 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSignalBlocker
-from PySide6.QtGui import QFontDatabase, QImage, QShowEvent
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QApplication,
-    QCheckBox,
-    QLineEdit,
-    QListWidget,
-    QWidget,
-)
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QImage, QShowEvent
+from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QWidget
 
 from replay.app.core.state import State
-from replay.app.dialogs.export_sources import ExportSource, Request, Scope
+from replay.app.dialogs.export_form import LOOK, ExportForm
+from replay.app.dialogs.export_sources import Drawn, ExportSource, Request, Scope
 from replay.app.dialogs.task_dialog import TaskDialog
 from replay.app.parts import choosing, messages, widgets
-from replay.app.parts.form import Form
+from replay.app.parts.command_line import CommandLine
+from replay.app.parts.form import Form, add_row
 from replay.app.parts.inputs import Choice
 from replay.app.parts.preview import Preview
+from replay.errors import InputError
 from replay.formats.output import file_names
+from replay.plotting import styles
 from replay.plotting.export import figure_files
 from replay.plotting.figure_options import (
     FORMATS,
-    LAYERS,
-    LOOK,
     ONE_COLUMN,
     PAPER_FIGURES,
-    STILL_ONLY,
     TWO_COLUMNS,
     FigureOptions,
     VideoOptions,
@@ -37,21 +31,24 @@ from replay.plotting.figure_options import (
 )
 from replay.progress import Progress
 
-_STILL, _MOVING = ("pdf", "svg", "png", "tiff"), ("mp4", "gif")
+_STILL = {kind: f"Figure, {kind.upper()}" for kind in ("pdf", "svg", "png", "tiff")}
+_MOVING = {kind: f"Video, {kind.upper()}" for kind in ("mp4", "gif")}
 _SCOPES: dict[str, Scope] = {
     "This figure": "figure",
     "All listed screens, as files": "files",
     "All listed screens, as one PDF": "booklet",
 }
 _PRESETS: dict[str, dict[str, object]] = {
-    "Presets…": {},
+    "Choose…": {},
     "One column (84 mm)": {"width_mm": ONE_COLUMN},
     "Two columns (174 mm)": {"width_mm": TWO_COLUMNS},
+    "For a journal: no titles, and a draft caption": styles.STYLES["journal"],
+    "With titles, and no caption": {"titles": True, "caption": False},
     "López-Orozco's Fig. 2": PAPER_FIGURES["lopez-2"],
     "López-Orozco's Fig. 3": PAPER_FIGURES["lopez-3"],
     "Kantor's Fig. 1": PAPER_FIGURES["kantor-1"],
 }
-_CONTENT = ("fixation", "from_fixation", "crop", "numbers", "beside")
+_CONTENT = ("layers", "fixation", "from_fixation", "crop", "numbers", "beside")
 
 
 class ExportDialog(TaskDialog):
@@ -69,74 +66,80 @@ class ExportDialog(TaskDialog):
         self.options = options
         self.video = VideoOptions()
         screens = "page" in subject.panels
-        self.kind = Choice([*_STILL, *_MOVING] if screens else _STILL)
-        self.kind.setCurrentText(kind)
+        self.kind = Choice(_STILL | _MOVING if screens else _STILL)
+        self.kind.show_value(kind)
         self.scope = Choice(list(_SCOPES)[: None if screens else 1])
         self.presets = Choice(
             name for name, preset in _PRESETS.items() if screens or "panels" not in preset
         )
         self.data = QCheckBox("Save the plotted numbers too")
-        self.form = Form(
-            FigureOptions, {"": (*LOOK, *_CONTENT) if screens else LOOK}, suggested=["font"]
-        )
-        self.form.editors["font"].offer(["", *QFontDatabase.families()], "")
+        self.form = ExportForm(subject.panels, subject.study)
         self.video_form = Form(VideoOptions, {"": VideoOptions.fields()})
-        self.panels = widgets.named(QListWidget(), "Panels")
-        self.layers = widgets.named(QListWidget(), "Layers")
         self.picture, self.size_label = Preview(), messages.label(role="hint")
-        self.command = widgets.named(QLineEdit(readOnly=True), "The command that makes this")
+        self.advice, self.command = messages.label(role="problem"), CommandLine()
         self._arrange()
 
         self.form.changed.connect(self._change)
         self.video_form.changed.connect(self._change_video)
-        self.layers.itemChanged.connect(self._layers_changed)
-        self.presets.textActivated.connect(self._preset)
-        for signal in (self.panels.itemChanged, self.panels.model().rowsMoved):
-            signal.connect(self._panels_changed)
+        self.presets.chosen.connect(self._preset)
         for signal in (self.kind.activated, self.scope.activated, self.data.toggled):
             signal.connect(self._update)
-        self._fill_lists()
+        self.form.fill_lists(options)
 
     def _arrange(self) -> None:
-        self.panels.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
-        self.panels.setToolTip("Tick the panels, and drag them into order")
-        for ticks in (self.panels, self.layers):
-            ticks.setFixedHeight(104)
-        if self.subject.panels:
-            self.form.rows.insertRow(0, "Panels", self.panels)
-        if "page" in self.subject.panels:
-            self.form.rows.addRow("Layers", self.layers)
-        choices = widgets.column(
-            widgets.row(self.kind, self.presets), self.scope, self.data, margin=9
+        form = self.form
+        self.video_form.rows.setContentsMargins(0, 0, 0, 0)
+        first = {
+            "Save as": self.kind,
+            "Of": self.scope,
+            "Preset": self.presets,
+            "": self.video_form,
+        }
+        for row, (label, widget) in enumerate(first.items()):
+            add_row(form.rows, label, widget, row)
+        tip = "A style holds the size, type, colours and layers, for use with any study"
+        form.rows_under[LOOK].addRow(
+            widgets.row(
+                widgets.button("Use a Style…", self._use_style, tip),
+                widgets.button("Save This Style…", self._save_style, tip),
+            )
         )
-        side = widgets.scrolling(
-            widgets.holding(widgets.column(choices, self.video_form, self.form, None, gap=0))
-        )
-        side.setFixedWidth(330)
-        right = widgets.column(
-            self.picture, self.size_label, widgets.row("Command", self.command), grow=self.picture
-        )
+        form.rows.addRow(self.data)
+        side = widgets.scrolling(widgets.holding(widgets.column(form, None)))
+        side.setFixedWidth(380)
+        said = widgets.row(self.size_label, self.advice, grow=self.advice, gap=12)
+        self.size_label.setWordWrap(False)
+        right = widgets.column(self.picture, said, self.command, grow=self.picture)
         self.fill(
             widgets.row(side, right, grow=right),
             widgets.button("Copy", self.copy, "Copies the figure to the clipboard"),
         )
-        self.resize(1080, 680)
+        self.resize(1160, 680)
 
     @property
     def request(self) -> Request:
-        kind, options = self.kind.currentText(), self.options
+        kind, options = self.kind.value, self.options
         scope: Scope = "video" if kind in _MOVING else _SCOPES[self.scope.currentText()]
         # A moment belongs to one still picture, unless the user has asked a video to end there.
         if scope in ("files", "booklet"):
             options = options.changed(fixation=0, from_fixation=0)
-        elif scope == "video" and options.fixation == self.first.fixation:
+        elif (
+            scope == "video"
+            and options.fixation == self.first.fixation
+            and not self.first.from_fixation
+        ):
             # In the readers panel, the fixation says which paragraph is meant.
             options = options if "readers" in options.panels else options.changed(fixation=0)
         data = self.data.isChecked() and scope in ("figure", "files")
         return Request(scope, "pdf" if scope == "booklet" else kind, options, self.video, data)
 
     def _change(self, name: str, value: object) -> None:
-        if (options := self.changed(self.options, self.form, name, value)) != self.options:
+        self._use(self.changed(self.options, self.form, name, value))
+
+    def _use(self, options: FigureOptions) -> None:
+        if options.panels != self.options.panels:
+            options = options.changed(wording=())  # until the panels' new letters are known
+        if options != self.options:
             self.options = options
             self._update()
 
@@ -145,45 +148,57 @@ class ExportDialog(TaskDialog):
         self._update()
 
     def _preset(self, name: str) -> None:
-        chosen = _PRESETS[name]
-        fresh = {key: getattr(self.first, key) for key in ("layers", *_CONTENT)}
-        self.options = self.options.changed(**(fresh if "panels" in chosen else {}) | chosen)
         self.presets.setCurrentIndex(0)
-        self._fill_lists()
-        self._update()
+        chosen = _PRESETS[name]
+        fresh = {key: getattr(self.first, key) for key in _CONTENT if "panels" in chosen}
+        self._take(fresh | chosen)
 
-    def _fill_lists(self) -> None:
-        chosen = self.options
-        with QSignalBlocker(self.panels), QSignalBlocker(self.layers):
-            widgets.fill_ticked(self.panels, [*chosen.panels, *self.subject.panels], chosen.panels)
-            widgets.fill_ticked(self.layers, LAYERS, chosen.layers)
+    def _take(self, changes: dict[str, object]) -> None:
+        self._use(self.options.changed(**changes))
+        self.form.fill_lists(self.options)
 
-    def _panels_changed(self) -> None:
-        self._change("panels", widgets.ticked(self.panels))
+    def _use_style(self) -> None:
+        start = str(self.state.out_folder)
+        if name := QFileDialog.getOpenFileName(self, "Choose a Style", start, "Styles (*.json)")[0]:
+            try:
+                self._take(styles.read(Path(name)))
+            except InputError as error:
+                self.fail(str(error))
 
-    def _layers_changed(self) -> None:
-        self._change("layers", widgets.ticked(self.layers))
+    def _save_style(self) -> None:
+        options = self.options
+        if path := choosing.new_file(self, self.state.out_folder / "style.json", ("json",)):
+            self.run(
+                lambda _: styles.write(options, path),
+                lambda _: self.size_label.setText(f"Saved the style as {path.name}."),
+            )
 
     def showEvent(self, event: QShowEvent) -> None:
         self._update()  # not sooner, as showing a form shows its hidden rows again
 
     def _update(self) -> None:
-        request, subject = self.request, self.subject
-        self.form.show_values(request.options)
-        self.video_form.setVisible(request.scope == "video")
-        for name in STILL_ONLY:
-            self.form.rows.setRowVisible(self.form.editors[name], request.scope != "video")
-        self.scope.setEnabled(request.scope != "video" and self.scope.count() > 1)
-        self.data.setEnabled(request.scope in ("figure", "files"))
-        self.command.setText(subject.command(request))
-        self.command.setCursorPosition(0)
+        form, subject = self.form, self.subject
+        if subject.study and "compare" not in self.options.unused:
+            form.conditions.offer(subject.study.variables, self.options.compare)
+            self.options = self.options.changed(compare=form.conditions.compare)
+        request = self.request
+        video = request.scope == "video"
+        form.show_options(request.options, video, batch=request.scope in ("files", "booklet"))
+        form.show_row(self.video_form, video)
+        form.show_row(self.scope, not video and self.scope.count() > 1)
+        form.show_row(self.data, request.scope in ("figure", "files"))
+        self.command.show_command(subject.command(request))
         pixels = round(2 * max(self.picture.width(), 720) * self.devicePixelRatioF())
         self.preview(lambda _: subject.preview(request, pixels), self._show)
 
-    def _show(self, drawn: tuple[QImage, str]) -> None:
-        self.picture.image = drawn[0]
-        self.size_label.setText(drawn[1])
+    def _show(self, drawn: Drawn) -> None:
+        self.picture.image = drawn.image
+        self.picture.setAccessibleDescription(drawn.caption)
         self.picture.update()
+        self.size_label.setText(drawn.size)
+        self.advice.setText(drawn.advice)
+        self.form.words.show_words(drawn.words)
+        self._use(self.options.changed(wording=self.form.words.wording))
 
     def copy(self) -> None:
         options, subject = self.request.options, self.subject

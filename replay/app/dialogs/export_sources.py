@@ -12,14 +12,16 @@ from replay.analysis import overview
 from replay.analysis.listing import Listing
 from replay.phrases import counted
 from replay.plotting.canvas.chart import Chart
+from replay.plotting.charts.scene import has_goal
 from replay.plotting.export import batch, figure_files, lab_figure
 from replay.plotting.export.figures import Figures
-from replay.plotting.export.sheet import ILLEGIBLE, Sheet
+from replay.plotting.export.sheet import Sheet
 from replay.plotting.export.video_frames import VideoFrames
 from replay.plotting.figure_options import FigureOptions, VideoOptions
-from replay.plotting.panels import FIT_PANELS, FITTED_SCREEN_PANELS, SCREEN_PANELS
+from replay.plotting.panels import FIT_PANELS, FITTED_SCREEN_PANELS, PANELS, SCREEN_PANELS
 from replay.progress import Progress
 from replay.stopping.searcher import Searcher
+from replay.study.study import Study
 
 Scope = Literal["figure", "files", "booklet", "video"]
 
@@ -33,11 +35,23 @@ class Request:
     data: bool
 
 
+@dataclass(frozen=True)
+class Drawn:
+    """A preview."""
+
+    image: QImage
+    size: str
+    advice: str
+    caption: str
+    words: dict[str, str]  # that the author can change
+
+
 class ExportSource:
     """One figure."""
 
     name: str
     panels: Sequence[str] = ()  # that it offers
+    study: Study | None = None
 
     def sheet(self, options: FigureOptions) -> Sheet:
         raise NotImplementedError
@@ -48,10 +62,10 @@ class ExportSource:
     def command(self, request: Request) -> str:
         return str(self.metadata(request.options, f"{self.name}.{request.kind}")["command"])
 
-    def preview(self, request: Request, pixels: int) -> tuple[QImage, str]:
+    def preview(self, request: Request, pixels: int) -> Drawn:
         sheet, wide = self.sheet(request.options), request.options.width_mm
         size = f"{wide:g} × {wide * sheet.height / sheet.width:.0f} mm."
-        return sheet.image(pixels), f"{size} {ILLEGIBLE}" if sheet.illegible else size
+        return Drawn(sheet.image(pixels), size, sheet.advice, sheet.caption, sheet.words)
 
     def save(self, request: Request, path: Path, progress: Progress) -> None:
         options = request.options
@@ -84,7 +98,9 @@ class StudySource(ExportSource):
         self.name, self.presentation, self._figures = name, presentation, figures
         self.listing = listing or Listing()
         of_a_screen = FITTED_SCREEN_PANELS if figures.fit else SCREEN_PANELS
-        self.panels = of_a_screen if listing is not None else FIT_PANELS
+        self.study = study = figures.analysis.study
+        offered = of_a_screen if listing is not None else FIT_PANELS
+        self.panels = [name for name in offered if has_goal(study) or not PANELS[name].needs_goal]
 
     @cached_property
     def listed(self) -> batch.Batch:
@@ -112,20 +128,29 @@ class StudySource(ExportSource):
         }[request.scope]
         return recipe.command(out, words, verb, folders=True)
 
-    def preview(self, request: Request, pixels: int) -> tuple[QImage, str]:
+    def preview(self, request: Request, pixels: int) -> Drawn:
         if request.scope == "video":
             film = VideoFrames(self.figures(request.options), self.presentation, request.video)
             length = f"{film.frames:,} frames, {film.frames / request.video.fps:.1f} s"
-            return film.image(film.frames * 2 // 3), f"{film.wide} × {film.high} px, {length}."
-        image, message = super().preview(request, pixels)
-        if request.scope != "figure":
-            message += (
-                f" The list of trials has {counted(len(self.listed.presentations), 'screen')}."
-            )
-        return image, message
+            size, still = f"{film.wide} × {film.high} px, {length}.", self.sheet(request.options)
+            return Drawn(film.image(film.frames * 2 // 3), size, "", still.caption, still.words)
+        if request.scope == "figure":
+            return super().preview(request, pixels)
+        listed = self.listed.presentations
+        shown = self.presentation if self.presentation in listed else int(listed[0])
+        one = StudySource(self.name, self._of_the_list(request.options), shown)
+        drawn = one.preview(replace(request, scope="figure"), pixels)
+        return replace(drawn, size=f"{drawn.size} The list has {counted(len(listed), 'screen')}.")
+
+    def _of_the_list(self, options: FigureOptions) -> Figures:
+        """As the command's `where` does, the list's also limits heat maps to its trials."""
+        return replace(
+            self.figures(options), analysis=self._figures.analysis.only(self.listing.where)
+        )
 
     def save(self, request: Request, path: Path, progress: Progress) -> None:
-        figures = self.figures(request.options)
+        of_the_list = request.scope in ("files", "booklet")
+        figures = (self._of_the_list if of_the_list else self.figures)(request.options)
         if request.scope == "video":
             from replay.plotting.export import video  # slow to load
 

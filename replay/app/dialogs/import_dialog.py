@@ -5,17 +5,19 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QSpinBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QFileDialog, QSpinBox, QTabWidget, QWidget
 
 from replay.analysis.analysis import Analysis
 from replay.analysis.moment import Scanpath
 from replay.app.core.state import State
+from replay.app.dialogs.account_list import ImportAccount
 from replay.app.dialogs.import_form import ImportForm
 from replay.app.dialogs.import_samples_plot import SamplesPlot
 from replay.app.dialogs.task_dialog import TaskDialog
 from replay.app.dialogs.typing_box import TypingBox, save_text
 from replay.app.parts import choosing, messages, widgets
 from replay.app.parts.chart_view import ChartView
+from replay.app.parts.command_line import CommandLine
 from replay.formats.shell import join
 from replay.formats.studies import study_folder
 from replay.importing import importer, sources
@@ -47,8 +49,8 @@ class ImportDialog(TaskDialog):
         self.tables: Tables | None = None
         self.form, self.typing = ImportForm(), TypingBox(state.jobs)
         self.view = ChartView("The screen as it will be imported")
-        self.log, self.command = QPlainTextEdit(readOnly=True), QLineEdit(readOnly=True)
-        self.which = QSpinBox(minimum=1, prefix="Screen ")
+        self.log, self.command = ImportAccount(), CommandLine()
+        self.which = widgets.named(QSpinBox(minimum=1, prefix="Screen "), "The screen to show")
         self.samples, self.tabs = SamplesPlot(state.jobs, state.theme), QTabWidget()
         self._arrange()
         self.form.offer(Sources(), self.options, ImportLog(), sound=False)
@@ -60,20 +62,20 @@ class ImportDialog(TaskDialog):
         self._read()
 
     def _arrange(self) -> None:
-        self.log.setFixedHeight(110)
-        side, hint = widgets.scrolling(self.form), messages.label(_HINT, role="hint")
+        self.log.setFixedHeight(150)
+        side = widgets.scrolling(widgets.holding(widgets.column(self.form, None)))
+        hint = messages.label(_HINT, role="hint")
         side.setFixedWidth(350)
         below = widgets.row(hint, self.which, grow=hint), self.typing
         self.tabs.addTab(
             widgets.holding(widgets.column(self.view, *below, grow=self.view)), "Screens"
         )
         self.tabs.setTabBarAutoHide(True)
+        self.tabs.tabBar().setAccessibleName("What to preview")
         self.tabs.setDocumentMode(True)
         self.samples.setParent(self)
         self.samples.hide()
-        right = widgets.column(
-            self.tabs, self.log, widgets.row("Command", self.command), grow=self.tabs
-        )
+        right = widgets.column(self.tabs, self.log, self.command, grow=self.tabs)
         tip = "Word boxes, texts, pictures or more recordings"
         self.fill(
             widgets.row(side, right, grow=right), widgets.button("Add Files…", self._add, tip)
@@ -83,6 +85,10 @@ class ImportDialog(TaskDialog):
     @property
     def ready(self) -> bool:
         return self.tables is not None
+
+    def fail(self, message: str) -> None:
+        super().fail(message)
+        self.form.unfold_remedies(message)
 
     def _add(self) -> None:
         if names := QFileDialog.getOpenFileNames(self, "Add Files")[0]:
@@ -124,14 +130,13 @@ class ImportDialog(TaskDialog):
         if not read:
             return
         words = ["replay", "import", *map(str, self.files), "--out", "STUDY", *options.arguments()]
-        self.command.setText(join(words))
+        self.command.show_command(join(words))
         self._plot_samples(read)
 
         def show(imported: Imported | None, problem: str = "") -> None:
             self.tables = _in_place(imported) if imported else None
             self.form.offer(read, options, log, sound=imported is not None)
-            summary = [imported.summary] if imported else []
-            self.log.setPlainText("\n".join([*summary, *log.lines()]))
+            self.log.show_log(imported.summary if imported else "", log, self.state.theme)
             self.fail(problem)
             self._draw()
 
@@ -151,6 +156,7 @@ class ImportDialog(TaskDialog):
         page = unread = None
         if tables := self.tables:
             self.which.setMaximum(len(tables.presentations))
+            self.which.setSuffix(f" of {len(tables.presentations):,}")
             screen = tables.only(np.array([self.which.value() - 1]))
             study = Study(screen, Settings(lines="nearest"), folder=Path())
             scanpath = Scanpath(Analysis.of(study, NO_SPACE), 0)

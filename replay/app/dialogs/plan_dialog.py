@@ -25,7 +25,7 @@ class PlanDialog(TaskDialog):
         super().__init__(parent, state, "Plan a Study", "Save…")
         self.options = PlanOptions()
         self.form = ReadersForm(self.options, first=("rule", "effect", "power"))
-        self.form.setFixedWidth(350)
+        self.form.setFixedWidth(390)
         self.answer, self.view = messages.label(role="headline"), ChartView("The power curve")
         result = widgets.column(
             self.answer, self.view, messages.label(_HINT, role="hint"), grow=self.view

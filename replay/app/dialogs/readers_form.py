@@ -10,15 +10,18 @@ from replay.app.parts.form import Form
 from replay.options import Options
 from replay.simulation.simulate_options import ReaderOptions
 
+_MORE = "More about the readers"
+
 
 class ReadersForm(Form):
     def __init__(self, options: ReaderOptions, first: Iterable[str]) -> None:
-        """The options in `first` lead."""
-        names = dict.fromkeys([*first, *options.fields()])
-        super().__init__(type(options), {"": names})
+        """The options in `first` lead, and most others are folded away."""
+        names = [*dict.fromkeys([*first, "rule"]), "texts"]
+        others = [name for name in options.fields() if name not in names]
+        super().__init__(type(options), {"": names, _MORE: others}, folded=[_MORE])
         self.editors["texts"].setPlaceholderText("The bundled, model-written texts")
         browse = widgets.button("Choose Texts…", self._choose_texts)
-        self.rows.insertRow(list(names).index("texts") + 1, "", browse)
+        self.rows.insertRow(len(names), "", browse)
         self.show_values(options)
 
     def show_values(self, values: Options) -> None:

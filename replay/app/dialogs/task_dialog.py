@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLayout, QWidget
 
 from replay.app.core.state import State
-from replay.app.parts import messages, widgets
+from replay.app.parts import keyboard, messages, widgets
 from replay.app.parts.form import Form
 from replay.app.parts.job_bar import JobBar
 from replay.errors import InputError
@@ -26,6 +26,7 @@ class TaskDialog(QDialog):
         self.kinds = self._working, self._previewing = object(), object()  # of its jobs
         self.problem, self.bar = messages.label(role="problem"), JobBar(state.jobs, self.kinds)
         self.go_button = widgets.button(verb, self.go)
+        self.go_button.setObjectName("primary")
 
     def fill(self, body: QLayout, *extra_buttons: QWidget) -> None:
         buttons = widgets.row(
@@ -33,6 +34,7 @@ class TaskDialog(QDialog):
         )
         self.setLayout(widgets.column(body, self.problem, buttons, margin=12, grow=body))
         self.fail("")
+        keyboard.tab_in_reading_order(self)
 
     @property
     def ready(self) -> bool:

@@ -14,7 +14,9 @@ class TrainDialog(TaskDialog):
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, state, "Train LSA", "Train…")
         self.options, self.form = TrainOptions(), Form(TrainOptions, {"": TrainOptions.fields()})
-        self.corpus = QLineEdit(placeholderText="A file or folder of plain text")
+        self.corpus = widgets.named(
+            QLineEdit(placeholderText="A file or folder of plain text"), "Corpus"
+        )
         title = "Choose a Corpus"
         file = widgets.button(
             "File…", lambda: self._use(QFileDialog.getOpenFileName(self, title)[0])

@@ -29,7 +29,9 @@ class TypingBox(QWidget):
         self.hint = messages.label(role="hint")
         self.picture: Path | None = None
         self._drafts: dict[Path | None, str] = {}
-        self.text = widgets.named(QPlainTextEdit(placeholderText=_PROMPT), "The picture's text")
+        self.text = widgets.named(
+            QPlainTextEdit(placeholderText=_PROMPT, tabChangesFocus=True), "The picture's text"
+        )
         self.text.setFixedHeight(90)
         self.button = widgets.button(
             "Find the Words",

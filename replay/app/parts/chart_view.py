@@ -5,10 +5,11 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QHelpEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from replay.app.parts import messages
+from replay.app.parts.keyboard import TABBING
 from replay.plotting.canvas.canvas import Canvas, Layers, Style
 from replay.plotting.canvas.chart import Chart, Range
 from replay.plotting.canvas.chart_layout import ChartLayout
@@ -57,12 +58,15 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         self.chart: Chart | None = None
         self.theme = LIGHT.on_screen()
         self.grab_at: Callable[[QPointF, Qt.KeyboardModifier], Drag | None] | None = None
+        self.advice = ""  # on using it, for the end of its tooltips
+        self.clear_right = 0  # pixels kept free for a button
         self.band: QRectF | None = None  # being dragged out
         self.keys = Qt.KeyboardModifier.NoModifier  # held at the last press
-        self._zoom: tuple[Range, Range] | None = None
+        self.zoom: tuple[Range, Range] | None = None
         self._placed: ChartLayout | None = None
         self._layers: Layers = {}
         self._wheel = wheel
+        self._tabbed = False  # into, which is when the focus has to show
         self.box = _Box(self)
         self.scene().addItem(self.box)
         self.box.disableAutoRange()
@@ -74,13 +78,15 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
 
     def show_chart(self, chart: Chart | None, theme: Theme) -> None:
         self.chart, self.theme, self._placed = chart, theme, None
-        self.setAccessibleDescription(". ".join([chart.title, *chart.notes]) if chart else "")
+        self.setAccessibleDescription(
+            ". ".join(filter(None, [chart.title or chart.about, *chart.notes])) if chart else ""
+        )
         self.viewport().update()
 
     @property
     def area(self) -> QRectF:
         return QRectF(self.viewport().rect()).adjusted(
-            _MARGIN, _MARGIN * 0.7, -_MARGIN, -_MARGIN * 0.5
+            _MARGIN, _MARGIN * 0.7, -_MARGIN - self.clear_right, -_MARGIN * 0.5
         )
 
     @property
@@ -88,8 +94,8 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         if not self.chart:
             return PIXELS
         self._placed = self._placed or ChartLayout(self.chart, self.area.width(), self.theme)
-        frame = self._placed.frame(self.area, self._zoom)
-        if self._zoom and isinstance(self.chart, PageChart):
+        frame = self._placed.frame(self.area, self.zoom)
+        if self.zoom and isinstance(self.chart, PageChart):
             # A page keeps its proportions when the window is resized while zoomed.
             middle, half = sum(frame.y) / 2, frame.rect.height() / frame.scale / 2
             return Frame(frame.rect, frame.x, (middle + half, middle - half))
@@ -99,7 +105,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         return self.chart.pick(self.frame, point) if self.chart else None
 
     def reset_zoom(self) -> None:
-        self._zoom = None
+        self.zoom = None
         self.viewport().update()
 
     def zoom_by(self, factor: float) -> None:
@@ -121,7 +127,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         x, y = self.box.viewRange()
         usual = self.chart.ranges(self.frame.rect, self.theme)[0]
         if 1 / 8 < (usual[1] - usual[0]) / (x[1] - x[0]) < _DEEPEST_ZOOM:
-            self._zoom = (x[0], x[1]), (y[1], y[0]) if self.box.yInverted() else (y[0], y[1])
+            self.zoom = (x[0], x[1]), (y[1], y[0]) if self.box.yInverted() else (y[0], y[1])
         self.viewport().update()
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
@@ -133,6 +139,9 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             frame = self.frame
             assert self._placed
             self._placed.paint(painter, self.area, frame, self._layers)
+        if self._tabbed and self.hasFocus():
+            ring = 1, 1, self.viewport().width() - 1, self.viewport().height() - 1
+            Canvas(painter, PIXELS, self.theme).boxes(*ring, Style(self.theme.reader, 2))
         if band := self.band:
             corners = band.left(), band.top(), band.right(), band.bottom()
             Canvas(painter, PIXELS, self.theme).boxes(*corners, Style(self.theme.ink, 1, (3, 2)))
@@ -140,6 +149,15 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         self._placed = None
         super().resizeEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._tabbed = event.reason() in TABBING
+        super().focusInEvent(event)
+        self.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.viewport().update()
 
     def mousePressEvent(self, event: Any) -> None:
         self.keys = event.modifiers()
@@ -155,7 +173,8 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip and self.chart:
-            text = self.chart.explain(self.frame, QPointF(event.pos()))
+            text = self.chart.tooltip(self.frame, QPointF(event.pos()))
+            text = "\n\n".join(filter(None, (text, self.advice)))
             QToolTip.showText(event.globalPos(), messages.tooltip(text), self)
             return True
         return bool(super().viewportEvent(event))

@@ -1,17 +1,25 @@
 """Boxes for a number and for a choice, which scrolling past does not change."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QValidator, QWheelEvent
-from PySide6.QtWidgets import (
-    QAbstractSpinBox,
-    QComboBox,
-)
+from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QHBoxLayout, QLabel, QLineEdit
 
 from replay.errors import InputError
 from replay.options import exact
+
+
+def show_unit(line: QLineEdit, unit: str) -> None:
+    """In grey, at the box's right end."""
+    label = QLabel(unit)
+    label.setProperty("role", "hint")
+    label.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    layout = QHBoxLayout(line)
+    layout.setContentsMargins(0, 0, 4, 0)
+    layout.addWidget(label, alignment=Qt.AlignmentFlag.AlignRight)
+    line.setTextMargins(0, 0, label.sizeHint().width() + 4, 0)
 
 
 class NumberBox(QAbstractSpinBox):
@@ -20,7 +28,7 @@ class NumberBox(QAbstractSpinBox):
     changed = Signal(str)
 
     def __init__(
-        self, step: str = "1", low: float | None = None, high: float | None = None
+        self, step: str = "1", low: float | None = None, high: float | None = None, unit: str = ""
     ) -> None:
         super().__init__()
         self.step, self.low, self.high = Fraction(step), low, high
@@ -28,6 +36,8 @@ class NumberBox(QAbstractSpinBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumWidth(56)
         self.editingFinished.connect(self._typed)
+        if unit:
+            show_unit(self.lineEdit(), unit)
 
     def show_value(self, value: object) -> None:
         if isinstance(value, Fraction) and value.denominator > 12:
@@ -66,20 +76,49 @@ class NumberBox(QAbstractSpinBox):
 
 
 class Choice(QComboBox):
+    """Given a mapping, it holds the keys as its values, and shows the words for them."""
+
+    chosen = Signal(str)  # the value
+
     def __init__(self, items: Iterable[str] = (), editable: bool = False) -> None:
         super().__init__()
-        self.addItems(list(items))
+        self._words: dict[str, str] = {}
+        self._fill(items)
         self.setEditable(editable)
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(7)
+        self.textActivated.connect(self._activated)
+
+    def _fill(self, items: Iterable[str]) -> None:
+        words = items if isinstance(items, Mapping) else {}
+        self._words = {value: words.get(value) or value for value in items}
+        self.addItems(list(self._words.values()))
+
+    def _value_of(self, text: str) -> str:
+        return next((value for value, words in self._words.items() if words == text), text)
+
+    def _activated(self, text: str) -> None:
+        self.chosen.emit(self._value_of(text))
+
+    @property
+    def value(self) -> str:
+        return self._value_of(self.currentText())
+
+    def show_value(self, value: str) -> None:
+        self.setCurrentText(self._words.get(value, value))
 
     def offer(self, items: Iterable[str], current: str) -> None:
         with QSignalBlocker(self):
             self.clear()
-            self.addItems(list(items))
-            self.setCurrentText(current)
+            self._fill(items)
+            self.show_value(current)
+
+    def showPopup(self) -> None:
+        """The list is as wide as its words, however narrow the box."""
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 40, 600))
+        super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

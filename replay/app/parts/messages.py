@@ -12,6 +12,7 @@ def label(text: str = "", wrap: bool = True, role: str = "") -> QLabel:
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    made.setIndent(0)
     made.setWordWrap(wrap)
     made.setProperty("role", role)
     made.setText(text)

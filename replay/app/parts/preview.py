@@ -8,7 +8,10 @@ from PySide6.QtWidgets import (
 
 
 class Preview(QWidget):
-    image = QImage()
+    def __init__(self) -> None:
+        super().__init__()
+        self.image = QImage()
+        self.setAccessibleName("Preview")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

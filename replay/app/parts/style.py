@@ -57,17 +57,41 @@ def sheet(theme: Theme) -> str:
     edge, chrome = mix(theme.paper, theme.ink, 0.16), _chrome(theme)
     return f"""
         QMainWindow::separator, QSplitter::handle {{ background: {edge}; width: 1px; height: 1px; }}
-        QToolBar {{ border: none; border-top: 1px solid {edge}; padding: 3px 8px; spacing: 4px; }}
+        QToolBar {{ border: none; border-top: 1px solid {edge}; padding: 0 8px; spacing: 4px; }}
         QTabWidget::pane, QScrollArea, QTableView {{ border: none; }}
         QTabBar::tab {{ padding: 7px 10px; border: none; color: {theme.muted};
                         border-bottom: 2px solid transparent; }}
         QTabBar::tab:selected {{ color: {theme.ink}; border-bottom-color: {theme.reader}; }}
+        QTabBar[tabbed="true"]::tab:selected {{ background: {edge}; }}
         QHeaderView::section {{ background: {chrome}; color: {theme.muted}; border: none;
                                 border-bottom: 1px solid {edge}; padding: 3px; }}
         QCheckBox::indicator:unchecked {{ background: {theme.paper}; width: 12px; height: 12px;
                                           border: 1px solid {theme.faint}; }}
+        QToolButton {{ border: 1px solid transparent; border-radius: 4px; padding: 2px 4px; }}
+        QToolButton:hover {{ background: {mix(theme.paper, theme.ink, 0.11)}; }}
+        QToolButton:checked {{ background: {mix(theme.paper, theme.reader, 0.2)}; }}
+        QToolButton[tabbed="true"], QDialog QToolButton:focus {{ border-color: {theme.reader}; }}
+        QToolButton::menu-indicator {{ image: none; width: 0; }}
+        QPushButton#fold {{ font-weight: bold; text-align: left; padding: 4px 0;
+                            border: 1px solid transparent; border-radius: 4px; }}
+        QPushButton#fold:hover {{ color: {theme.reader}; }}
+        QPushButton#fold[tabbed="true"], QDialog QPushButton#fold:focus {{
+            border-color: {theme.reader}; }}
+        QFrame#range {{ background: {chrome}; border: 1px solid {edge}; border-radius: 4px; }}
+        QToolButton#close {{ color: {theme.muted}; padding: 0 1px; }}
+        QPushButton#primary:enabled {{ background: {theme.reader}; color: {theme.paper};
+                                       border: 2px solid {theme.reader}; border-radius: 3px;
+                                       padding: 3px 12px; }}
+        QPushButton#primary:focus {{ border-color: {theme.ink}; }}
+        QListView::indicator:unchecked {{ background: {theme.paper}; width: 12px; height: 12px;
+                                          border: 1px solid {theme.faint}; }}
+        QFrame#pane {{ background: {theme.paper}; }}
+        QFrame#welcome {{ border-top: 1px solid {edge}; }}
+        QFrame#card {{ background: {theme.paper}; border: 2px solid {theme.reader};
+                       border-radius: 8px; }}
         QStatusBar::item {{ border: none; }}
         QLabel[role="heading"] {{ font-weight: bold; padding-top: 6px; }}
+        QLabel[role="title"] {{ font-weight: bold; }}
         QLabel[role="headline"] {{ font-weight: bold; padding-left: 8px; }}
         QLabel[role="hint"] {{ color: {theme.muted}; }}
         QLabel[role="problem"] {{ color: {theme.model}; }}

@@ -1,10 +1,11 @@
 """Small pieces that several panels are built from."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
 import pandas as pd
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
@@ -12,15 +13,17 @@ from PySide6.QtWidgets import (
     QLayout,
     QListWidget,
     QListWidgetItem,
+    QMenu,
     QPushButton,
     QScrollArea,
     QTableWidget,
     QTableWidgetItem,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
-from replay.app.parts import messages
+from replay.app.parts import messages, option_words
 from replay.options import Field
 
 Widget = TypeVar("Widget", bound=QWidget)
@@ -52,16 +55,18 @@ def column(*parts: Part, margin: int = 0, grow: Part = None, gap: int = 6) -> QB
     return _fill(QVBoxLayout(), parts, margin, grow, gap)
 
 
-def named(widget: Widget, name: str) -> Widget:
-    """For screen readers."""
+def named(widget: Widget, name: str, tip: str = "") -> Widget:
+    """The name is for screen readers, and the tip for them and for hovering."""
     widget.setAccessibleName(name)
+    if tip:
+        widget.setAccessibleDescription(tip)
+        widget.setToolTip(messages.tooltip(tip))
     return widget
 
 
 def describe(widget: QWidget, field: Field) -> None:
-    """The tooltip gives the command's name for the same option."""
-    widget.setAccessibleName(field.title)
-    widget.setToolTip(messages.tooltip(f"{field.flag}: {field.description}"))
+    name = ", ".join(filter(None, (option_words.label(field), option_words.unit(field))))
+    named(widget, name, option_words.explanation(field))
 
 
 def holding(layout: QLayout) -> QWidget:
@@ -73,6 +78,7 @@ def holding(layout: QLayout) -> QWidget:
 def scrolling(widget: QWidget) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # it scrolls to whatever has the focus
     area.setWidget(widget)
     return area
 
@@ -84,16 +90,51 @@ def button(text: str, pressed: Callable[[], object], tip: str = "") -> QPushButt
     return made
 
 
+def flat_button(text: str, pressed: Callable[[], object], tip: str = "") -> QToolButton:
+    made = named(QToolButton(autoRaise=True), text, tip)
+    made.setText(text)
+    made.clicked.connect(lambda: pressed())
+    return made
+
+
+def menu_button(text: str, fill: Callable[[QMenu], object], tip: str = "") -> QToolButton:
+    """`fill` is given the emptied menu each time that it opens."""
+    made = named(QToolButton(autoRaise=True), text, tip)
+    made.setText(f"{text} ▾")
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    made.setMenu(menu := QMenu(made, toolTipsVisible=True))
+
+    def refill() -> None:
+        menu.clear()
+        for submenu in menu.findChildren(QMenu):
+            submenu.deleteLater()
+        fill(menu)
+
+    menu.aboutToShow.connect(refill)
+    return made
+
+
+def add_tick(menu: QMenu, text: str, checked: bool, chosen: Callable[[], object]) -> QAction:
+    action = menu.addAction(text.replace("&", "&&"))
+    action.setCheckable(True)
+    action.setChecked(checked)
+    action.triggered.connect(lambda: chosen())
+    return action
+
+
 def fill_ticked(view: QListWidget, names: Iterable[str], chosen: Collection[str]) -> None:
+    """Given a mapping, it shows the words for each name."""
     view.clear()
     for name in dict.fromkeys(names):
-        state = Qt.CheckState.Checked if name in chosen else Qt.CheckState.Unchecked
-        QListWidgetItem(name, view).setCheckState(state)
+        item = QListWidgetItem(names[name] if isinstance(names, Mapping) else name, view)
+        item.setData(Qt.ItemDataRole.UserRole, name)
+        item.setCheckState(Qt.CheckState.Checked if name in chosen else Qt.CheckState.Unchecked)
 
 
 def ticked(view: QListWidget) -> list[str]:
     items = (view.item(row) for row in range(view.count()))
-    return [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+    chosen = (item for item in items if item.checkState() == Qt.CheckState.Checked)
+    return [item.data(Qt.ItemDataRole.UserRole) for item in chosen]
 
 
 class TableView(QTableWidget):
@@ -108,6 +149,7 @@ class TableView(QTableWidget):
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.setShowGrid(False)
         self.setWordWrap(False)
+        self.setTabKeyNavigation(False)  # or Tab could never leave it
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
 

@@ -15,7 +15,8 @@ from replay.study.settings import Settings
 
 _HELP = (
     "Drag a fixation to move it. Click to select it, and Shift-click or Shift-drag for more. "
-    "Then 1 to 9 sends them to that line, 0 resets them and X excludes them."
+    "Then 1 to 9 sends them to that line, 0 resets them and X excludes them. Shift+Up and "
+    "Shift+Down send them to the next line, and Ctrl+Up and Ctrl+Down move the whole screen."
 )
 _RULES = "lines", "short_fixations", "shortest", "merge_within"
 _REASON = "Reason, which goes into the results"
@@ -26,7 +27,14 @@ class CorrectionsTab(QWidget):
     def __init__(self, state: State, corrector: Corrector) -> None:
         super().__init__()
         self.state, self.corrector = state, corrector
-        self.shifts = [NumberBox("2", -_FARTHEST, _FARTHEST), NumberBox("2", -_FARTHEST, _FARTHEST)]
+        self.shifts = [
+            widgets.named(
+                NumberBox("2", -_FARTHEST, _FARTHEST, "px"),
+                f"Shift {way}, px",
+                f"Moves all of this screen's fixations {way}, or the other way if negative.",
+            )
+            for way in ("right", "down")
+        ]
         self.screen_out = QCheckBox("Exclude this screen")
         self.reader_out = QCheckBox("Exclude this participant")
         self.screen_reason, self.reader_reason = (
@@ -37,6 +45,7 @@ class CorrectionsTab(QWidget):
         self.note = QPlainTextEdit(
             placeholderText="A private note on this trial", tabChangesFocus=True
         )
+        self.note.setAccessibleName("A private note on this trial")
         self.note.setFixedHeight(64)
         self.rules = Form(Settings, {"Rules for the whole study": _RULES})
         self._arrange()
@@ -51,7 +60,7 @@ class CorrectionsTab(QWidget):
             messages.label(_HELP, role="hint"),
             widgets.button("Next Doubtful Fixation (D)", doubtful),
             messages.label("This screen", role="heading"),
-            widgets.row("Shift x", self.shifts[0], "y", self.shifts[1], "px"),
+            widgets.row("Shift right", self.shifts[0], "down", self.shifts[1]),
             *(self.screen_out, self.screen_reason),
             widgets.button("Clear Its Corrections", self.corrector.clear),
             messages.label("This trial and participant", role="heading"),

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from replay.api import semantics
 from replay.app.core.jobs import Work
 from replay.app.core.state import State
-from replay.app.parts import messages, widgets
+from replay.app.parts import messages, option_words, widgets
 from replay.app.parts.form import Form
 from replay.app.parts.inputs import Choice
 from replay.formats import spaces
@@ -24,6 +24,7 @@ from replay.semantics.calibration import SpaceCheck
 from replay.study.settings import Settings
 
 _BROWSE, _NONE = "A file…", "none"
+_WORDS = {"auto": option_words.AUTOMATIC, _NONE: "None", "en": "English", "fr": "French"}
 _NOT_ZERO = "The paper's constants presume that it scores about 0."
 _UNCOVERED = "No space covers this study, so it has no Gap. Choose a file of vectors, or train LSA."
 _BUNDLED = "The bundled spaces are calibrated word embeddings, not LSA."
@@ -42,13 +43,13 @@ class SpaceTab(QWidget):
         self.facts, self.problem = messages.label(), messages.label(role="problem")
         tip = "Saves a calibrated copy, and uses that"
         self.calibrate = widgets.button("Calibrate It", self._calibrate, tip)
-        self.unknown = widgets.TableView(scrolls=True)
+        self.unknown = widgets.named(widgets.TableView(scrolls=True), "Unknown words")
         self._measured: object = None
         self._arrange(
             widgets.button("Train LSA…", train), widgets.button("Design Stimuli…", design)
         )
-        self.space.textActivated.connect(self._choose_space)
-        self.other.textActivated.connect(self._choose_other)
+        self.space.chosen.connect(self._choose_space)
+        self.other.chosen.connect(self._choose_other)
         self.form.changed.connect(lambda name, value: state.change(**{name: value}))
         state.opened.connect(self._show)
         state.edited.connect(self._show)
@@ -92,7 +93,8 @@ class SpaceTab(QWidget):
             (self.space, "auto", study.settings.space),
             (self.other, _NONE, state.view.other_space or _NONE),
         ):
-            choice.offer(dict.fromkeys([first, *spaces.BUNDLED, now, _BROWSE]), now)
+            names = first, *spaces.BUNDLED, now, _BROWSE
+            choice.offer({name: _WORDS.get(name, name) for name in names}, now)
         self.form.show_values(study.settings)
         if (key := (study.tables, space := state.space)) != self._measured:
             self._measured = key
@@ -107,8 +109,9 @@ class SpaceTab(QWidget):
         space = self.state.space
         goals = f" and {found.goal_words:.0%} of the goals' words" if found.goal_words >= 0 else ""
         facts = (
-            f"“{space.name}” knows {found.words:.1%} of the study's words{goals}. Unrelated text "
-            f"scores {number(found.unrelated)} in it.\nChecksum {space.checksum[:12]}"
+            f"“{_WORDS.get(space.name, space.name)}” knows {found.words:.1%} of the study's words"
+            f"{goals}. Unrelated text "
+            f"has a similarity of {number(found.unrelated)} in it.\nChecksum {space.checksum[:12]}"
         )
         self.facts.setText(facts if space.index else "")
         self.problem.setText(_NOT_ZERO if space.index else _UNCOVERED)

@@ -1,181 +1,152 @@
-"""The list of trials: one row for each screen shown, to filter and sort."""
+"""The list of trials: one row for each screen shown, to find, filter, sort and group."""
 
-from typing import Any, get_args
+from functools import partial
 
 import numpy as np
-import pandas as pd
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    QSignalBlocker,
-    Qt,
-)
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableView, QWidget
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Signal
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from replay.analysis import overview
-from replay.analysis.listing import Listing, Only
-from replay.analysis.overview import SEARCHED
+from replay.analysis.listing import Listing
+from replay.analysis.overview import Overview
 from replay.app.core.state import State
-from replay.app.parts import messages, widgets
+from replay.app.parts import messages, option_words, widgets
 from replay.app.parts.inputs import Choice
+from replay.app.sidebar.trial_rows import MARKS, OWN_COLUMNS, TrialRows, column_of
+from replay.app.sidebar.trial_table import TrialTable
 from replay.arrays import Ints
-from replay.phrases import number
+from replay.errors import InputError
 
-_DIGITS = {"place": 2.6, "condition": 5, "stop": 5, "error": 5.2}  # of each column's width
-
-
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-_HEADINGS = {
-    "participant": ("Reader", "The participant"),
-    "goal": ("Goal", "The goal, and the trial where the goal does not tell it"),
-    "place": ("#", "The screen's place in its trial"),
-    "condition": ("Prior", "The condition: C|S strong, C|– between, C|W weak, C|0 none"),
-    "stop": ("Stop", "The rank at which the reader left the screen's new paragraph"),
-    "error": ("Error", "The model's stop less the reader's"),
+_ONLY = {
+    "all": "All screens",
+    **{name: " ".join(mark) for name, mark in MARKS.items() if name != "flat"},
+    "doubtful": "? With doubtful fixations",
+    "line-off": "↕ Perhaps a line off",
+    **option_words.CONDITIONS,
 }
-COLUMNS = list(_HEADINGS)
-_WARNINGS = {
-    "line-off": "↕ This screen might be a whole line off.",
-    "flat": "↕ The recording does not tell this screen's lines apart.",
-}
-_CODES = {"strong": "C|S", "between": "C|–", "weak": "C|W", "none": "C|0"}
-
-
-class TrialRows(QAbstractTableModel):
-    def __init__(self, parent: QWidget, state: State) -> None:
-        super().__init__(parent)
-        self.state, self.listing = state, Listing()
-        self.columns: dict[str, Any] = {}
-        self.presentations: Ints = np.zeros(0, int)
-
-    def use(self, table: pd.DataFrame) -> None:
-        """Must be followed by `arrange`."""
-        self.columns = {name: table[name].array for name in table.columns}
-        trials = table[table["place"] == 1]
-        repeated = trials.duplicated(["participant", "goal"], keep=False) | (trials["goal"] == "")
-        self.columns["needs_trial"] = repeated.to_numpy()[(table["place"] == 1).cumsum() - 1]
-
-    def arrange(self, presentations: Ints, listing: Listing) -> None:
-        self.beginResetModel()
-        self.presentations, self.listing = presentations, listing
-        self.endResetModel()
-
-    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
-        return 0 if parent.isValid() else len(self.presentations)
-
-    def columnCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
-        return len(COLUMNS)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation != Qt.Orientation.Horizontal:
-            return None
-        title, tip = _HEADINGS[COLUMNS[section]]
-        arrow = "↑↓"[self.listing.descending] if self.listing.sort == COLUMNS[section] else ""
-        return {Role.DisplayRole: title + arrow, Role.ToolTipRole: tip}.get(Role(role))
-
-    def data(self, index: Index, role: int = 0) -> Any:
-        presentation = self.presentations[index.row()]
-        if role == Role.DisplayRole:
-            return self._text(COLUMNS[index.column()], presentation)
-        if role == Role.ToolTipRole:
-            cells = ((name, self.columns[name][presentation]) for name in SEARCHED)
-            lines = [f"{name}: {cell}" for name, cell in cells if cell]
-            return messages.tooltip("\n".join(lines + self._warnings(presentation)))
-        if role == Role.ForegroundRole and self.columns["excluded"][presentation]:
-            return QColor(self.state.theme.faint)
-        if role == Role.TextAlignmentRole and index.column() > 1:
-            return Qt.AlignmentFlag.AlignCenter
-        return None
-
-    def _warnings(self, presentation: int) -> list[str]:
-        return [text for mark, text in _WARNINGS.items() if self.columns[mark][presentation]]
-
-    def _text(self, name: str, presentation: int) -> str:
-        value = self.columns[name][presentation]
-        if name == "goal":
-            trial = (
-                self.columns["trial"][presentation]
-                if self.columns["needs_trial"][presentation]
-                else ""
-            )
-            star = "★ " if self.columns["starred"][presentation] else ""
-            warning = "↕ " if self._warnings(presentation) else ""
-            return star + warning + " · ".join(filter(None, (value, trial)))
-        if name == "condition":
-            return _CODES.get(value, "")
-        if name in ("stop", "error"):
-            sign = "+" if name == "error" and value > 0 else ""
-            return "" if np.isnan(value) else sign + number(value, 0)
-        return str(value)
+_MOST_VALUES = 200  # in a menu
 
 
 class TrialList(QWidget):
+    filtered = Signal(object)  # the conditions on variables, as NAME=VALUE
+
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state, self.model = state, TrialRows(self, state)
-        self.listing, self._table = Listing(), pd.DataFrame()
+        self.listing = Listing()
+        self.columns: tuple[
+            str, ...
+        ] = ()  # that the user chose; none for those that suit the study
+        self.listed: Ints = np.zeros(0, int)  # the presentations that pass the filters, in order
+        self._overview: Overview | None = None
+        self._sized_for: object = None
         self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
-        self.only, self.count = Choice(get_args(Only)), messages.label(role="hint")
+        self.only, self.count = Choice(_ONLY), messages.label(role="hint")
+        self.only.setMinimumContentsLength(10)
         for name, widget in (("find", self.search), ("only", self.only)):
             widgets.describe(widget, Listing.fields()[name])
-        self.view = self._table_view()
-        filters = widgets.row(self.search, self.only, margin=6, grow=self.search)
-        foot = widgets.row(self.count, margin=4)
-        self.setLayout(widgets.column(filters, self.view, foot, grow=self.view, gap=0))
+        self.view = TrialTable(self.model)
+        self.menus = {
+            text: widgets.menu_button(text, fill, tip)
+            for text, fill, tip in (
+                ("Filter", self._filter_menu, "Keep the screens with some values of a variable"),
+                ("Sort", partial(self._order_menu, "sort"), "By any column or variable"),
+                ("Group", partial(self._order_menu, "group"), "By any column or variable"),
+                ("Columns", self._columns_menu, "Choose what the list shows"),
+            )
+        }
+        self.clear = widgets.flat_button("Show All", self._show_all, "Clears the filters")
+        head = widgets.column(
+            widgets.row(self.search, self.only, grow=self.search),
+            widgets.row(*self.menus.values(), None, gap=2),
+            margin=6,
+            gap=3,
+        )
+        foot = widgets.row(self.count, self.clear, margin=4, grow=self.count)
+        self.setLayout(widgets.column(head, self.view, foot, grow=self.view, gap=0))
+        self.clear.hide()
 
-        self.view.horizontalHeader().sectionClicked.connect(self._sort)
+        self.view.horizontalHeader().sectionClicked.connect(self._heading_clicked)
         self.search.textChanged.connect(lambda text: self._change(find=text))
-        self.only.currentTextChanged.connect(lambda text: self._change(only=text))
+        self.only.chosen.connect(lambda value: self._change(only=value))
         self.view.selectionModel().currentRowChanged.connect(self._chosen)
         state.opened.connect(self._opened)
         state.analysed.connect(self._reload)
         state.scanpath_changed.connect(self._highlight)
 
-    def _table_view(self) -> QTableView:
-        view = widgets.named(QTableView(showGrid=False, wordWrap=False), "Trials")
-        view.setTabKeyNavigation(False)
-        view.setModel(self.model)
-        view.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names differ most at their ends
-        view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        view.verticalHeader().hide()
-        view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
-        header, digit = view.horizontalHeader(), self.fontMetrics().horizontalAdvance("0")
-        header.setMinimumSectionSize(2 * digit)
-        header.setHighlightSections(False)
-        header.setSectionResizeMode(COLUMNS.index("goal"), QHeaderView.ResizeMode.Stretch)
-        for name, wide in _DIGITS.items():
-            header.resizeSection(COLUMNS.index(name), round(wide * digit) + 6)
-        return view
-
-    @property
-    def listed(self) -> Ints:
-        """The presentations that pass the filters, in the order shown."""
-        return self.model.presentations
-
-    def show_listing(self, listing: Listing) -> None:
-        with QSignalBlocker(self.search), QSignalBlocker(self.only):
+    def show_listing(self, listing: Listing, columns: tuple[str, ...] = ()) -> None:
+        with QSignalBlocker(self.search):
             self.search.setText(listing.find)
-            self.only.setCurrentText(listing.only)
-        self.listing = listing
+        self.only.show_value(listing.only)
+        self.listing, self.columns = listing, columns
         self._arrange()
         self.view.scrollTo(self.view.currentIndex())
 
     def step(self, steps: int) -> None:
-        if len(self.listed):
-            here = np.flatnonzero(self.listed == self.state.presentation)
-            self._show(min(max(here[0] + steps, 0), len(self.listed) - 1) if len(here) else 0)
+        if len(listed := self.listed):
+            here = np.flatnonzero(listed == self.state.presentation)
+            self._show(listed[np.clip(here[0] + steps, 0, len(listed) - 1) if len(here) else 0])
 
-    def _sort(self, section: int) -> None:
+    def _names(self) -> dict[str, str]:
+        """Of everything that the list can show or be ordered by."""
+        if not (found := self._overview):
+            return {}
+        return {
+            name: column_of(found, name).name for name in (*OWN_COLUMNS, *found.variable_columns)
+        }
+
+    def _order_menu(self, option: str, menu: QMenu) -> None:
+        now, unordered = getattr(self.listing, option), Listing.fields()[option].default
+        names = {unordered: "As recorded" if option == "sort" else "No groups"} | self._names()
+        if option == "sort":
+            reverse = partial(self._change, descending=not self.listing.descending)
+            widgets.add_tick(menu, "Descending", self.listing.descending, reverse)
+            menu.addSeparator()
+        for name, text in names.items():
+            widgets.add_tick(menu, text, name == now, partial(self._change, **{option: name}))
+
+    def _columns_menu(self, menu: QMenu) -> None:
+        shown, names = self._shown_columns(), self._names()
+
+        def toggle(name: str) -> None:
+            self.columns = tuple(one for one in names if (one in shown) != (one == name))
+            self._arrange()
+
+        for name, text in names.items():
+            tick = widgets.add_tick(menu, text, name in shown, partial(toggle, name))
+            tick.setEnabled(bool({*shown} - {name, "goal"}))  # a row needs one cell
+
+    def _filter_menu(self, menu: QMenu) -> None:
+        if not (found := self._overview) or not found.analysis:
+            menu.addAction("The study is still being analysed").setEnabled(False)
+            return
+        own = {name: OWN_COLUMNS[name].name for name in ("participant", "trial", "screen", "goal")}
+        for name, text in (own | {name: name for name in found.variable_columns.values()}).items():
+            values = QMenu(text.replace("&", "&&"), menu)
+            values.aboutToShow.connect(partial(self._values_menu, name, values))
+            menu.addMenu(values)
+
+    def _values_menu(self, name: str, menu: QMenu) -> None:
+        menu.clear()
+        values, where = self.state.study.variables.values(name), self.listing.where
+        for value in values[:_MOST_VALUES]:
+            condition = f"{name}={value}"
+            toggled = [c for c in where if c != condition] + [condition] * (condition not in where)
+            choose = partial(self._change, where=toggled)
+            widgets.add_tick(menu, value or "(not given)", condition in where, choose)
+        if more := len(values[_MOST_VALUES:]):
+            menu.addAction(f"{more:,} more, which Find will find").setEnabled(False)
+
+    def _show_all(self) -> None:
+        self.show_listing(self.listing.changed(find="", only="all", where=()), self.columns)
+
+    def _heading_clicked(self, section: int) -> None:
         """Rising, then falling, then as recorded."""
-        again = self.listing.sort == COLUMNS[section]
+        again = self.listing.sort == (name := self.model.columns[section])
         if again and self.listing.descending:
             self._change(sort="none", descending=False)
         else:
-            self._change(sort=COLUMNS[section], descending=again)
+            self._change(sort=name, descending=again)
 
     def _change(self, **changes: object) -> None:
         self.listing = self.listing.changed(**changes)
@@ -183,45 +154,71 @@ class TrialList(QWidget):
         self.view.scrollToTop()  # where the answer is
 
     def _opened(self) -> None:
-        presentations = self.state.study.tables.presentations
-        names = [*presentations.table["participant"].unique()[:50], "Reader↑"]
-        wide = max(self.fontMetrics().horizontalAdvance(name[:10]) for name in names)
-        self.view.horizontalHeader().resizeSection(0, wide + 8)
-        single_screens = len(presentations.trial_offsets) > len(presentations)
-        self.view.setColumnHidden(COLUMNS.index("place"), single_screens)
+        self._overview = None
         self._reload()
 
     def _reload(self) -> None:
-        first = self._table.empty or not self._table["stop"].notna().any()
-        self._table = overview.overview(self.state.study, self.state.fresh)
-        self.model.use(self._table)
+        first = not (self._overview and self._overview.analysis)
+        self._overview = overview.overview(self.state.study, self.state.fresh)
         scrolled = self.view.verticalScrollBar().value()
         self._arrange()
         if not first:
             self.view.verticalScrollBar().setValue(scrolled)
 
+    def _shown_columns(self) -> list[str]:
+        chosen = [name for name in self.columns if name in self._names()]
+        if {*chosen} - {"goal"}:
+            return chosen
+        presentations = self.state.study.tables.presentations
+        several_screens = len(presentations.trial_offsets) <= len(presentations)
+        usual = ["participant", "trial", *["place"] * several_screens]
+        if not presentations.goals[1]:
+            return [*usual, "fixations"]
+        # A trial of one screen seldom has a previous paragraph.
+        return [*usual, "goal", *["condition"] * several_screens, "stop", "error"]
+
+    def _list(self, found: Overview) -> tuple[Listing, Ints]:
+        """Without the variables, if they are not yet read or the study has lost one since."""
+        plain = self.listing.changed(where=(), sort="none", group="")
+        if found.analysis:
+            try:
+                return self.listing, overview.listed(found, self.listing)
+            except InputError as error:
+                self.listing = plain
+                self.state.tell(f"The list's filter and order were cleared. {error}")
+        return plain, overview.listed(found, plain)
+
     def _arrange(self) -> None:
-        if not self._table.empty:
-            self.model.arrange(overview.listed(self._table, self.listing), self.listing)
-            self.count.setText(f"{len(self.listed):,} of {len(self._table):,} screens")
-            self._highlight()
+        if not (found := self._overview):
+            return
+        listing, self.listed = self._list(found)
+        columns, screens = self._shown_columns(), len(found.table)
+        self.model.arrange(found, self.listed, listing, [n for n in columns if n != "goal"])
+        if (key := (found.study.tables, bool(found.analysis), columns)) != self._sized_for:
+            self._sized_for, self.view.shows_goals = key, "goal" in columns
+            self.view.fit_to(screens)
+        where = "".join(f" · {condition.replace('=', ': ', 1)}" for condition in listing.where)
+        self.count.setText(f"{len(self.listed):,} of {screens:,} screens{where}")
+        self.clear.setVisible(bool(listing.where) or len(self.listed) < screens)
+        self._highlight()
+        self.filtered.emit(listing.where)
 
     def _highlight(self) -> None:
-        here = np.flatnonzero(self.listed == self.state.presentation)
+        here = np.flatnonzero(self.model.presentations == self.state.presentation)
         if len(here):
             self.view.setCurrentIndex(self.model.index(int(here[0]), 0))
         else:
             self.view.selectionModel().clear()
 
     def _chosen(self, index: QModelIndex) -> None:
-        if index.isValid():
-            self._show(index.row())
+        if index.isValid() and index.row() not in self.model.group_headings:
+            self._show(self.model.presentations[index.row()])
 
-    def _show(self, row: int) -> None:
+    def _show(self, presentation: int) -> None:
         """A screen found by its visit's stop or condition opens on that visit."""
-        if self.listed[row] == self.state.presentation:
+        if presentation == self.state.presentation:
             return
-        self.state.show(self.listed[row])
+        self.state.show(presentation)
         scanpath = self.state.moment.scanpath
         if self.listing.by_visit and scanpath.main_visit is not None:
             self.state.seek(scanpath.ends_of(scanpath.main_visit)[0])

@@ -3,12 +3,12 @@
 import pandas as pd
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QGridLayout, QTabBar, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout, QTabBar, QWidget
 
 from replay.analysis.analysis import Analysis
 from replay.app.core.jobs import Work
 from replay.app.core.state import State
-from replay.app.parts import messages, widgets
+from replay.app.parts import messages, option_words, widgets
 from replay.app.parts.chart_view import ChartView, Drag
 from replay.app.parts.inputs import Choice
 from replay.app.views import line_drag
@@ -17,20 +17,23 @@ from replay.fitting.fit import Fit, fit
 from replay.fitting.fit_options import FitOptions
 from replay.fitting.paper_score import FEWEST_VISITS
 from replay.fitting.sampling import sample_of
+from replay.phrases import counted
 from replay.plotting.canvas.chart import Chart, Notice
 from replay.plotting.charts import fit_plots
 from replay.plotting.charts.scene import charts_of
 from replay.plotting.panels import FIT_PANELS, PANELS
 from replay.progress import Progress
-from replay.stopping.gap import CONDITIONS
 from replay.stopping.registry import EVIDENCE, RULES, STOPS
+from replay.stopping.rule import Model
 
 _PAGES = dict.fromkeys(PANELS[name].page for name in FIT_PANELS)
 # The settings that no fit depends on.
 _THRESHOLDS = {"paragraph_events", *(name for stop in STOPS.values() for name in stop.settings)}
 _THRESHOLDS -= {name for evidence in EVIDENCE.values() for name in evidence.settings}
 _APPLICABLE = [model for rule in RULES.values() if rule.stop for model in rule.models]
-_NO_COLUMN = "no column"
+_BEST_LINE = "direct"
+_NOTHING = {"": "Nothing"}
+_VERDICT_LINES = 4.6
 _WHEN_EMPTY = {
     "choices": "No choices are recorded.",
     "contrasts": "The study has only one of the conditions strong, weak and none.",
@@ -47,10 +50,14 @@ class FitView(QWidget):
         self.views: list[ChartView] = []
         self._asked: tuple[object, FitOptions] | None = None
         self._started, self._instead = False, ""
+        self._where: tuple[str, ...] = ()  # the list's filter
+        self._line_wanted = False  # by the replay, as soon as there is a fit
         self._build()
         for signal in (
             self.condition.activated,
             self.evidence.activated,
+            self.by.activated,
+            self.only_listed.toggled,
             self.pages.currentChanged,
         ):
             signal.connect(self._refit)
@@ -63,25 +70,46 @@ class FitView(QWidget):
         self._show(None)
 
     def _build(self) -> None:
-        self.condition, self.evidence = Choice([*CONDITIONS, "all"]), Choice([_NO_COLUMN])
-        self.evidence.setMinimumContentsLength(12)
+        self.condition = Choice(option_words.choices(FitOptions.fields()["condition"]))
+        self.condition.setMinimumContentsLength(23)
+        self.evidence = Choice(_NOTHING)
+        self.evidence.setMinimumContentsLength(10)
+        self.by = widgets.named(
+            Choice(_NOTHING), "Split by", "Also fit each value of a variable apart."
+        )
+        self.by.setMinimumContentsLength(10)
+        self.only_listed = QCheckBox("Use the list's filter")
+        self.only_listed.setEnabled(False)
+        self.only_listed.setToolTip(
+            "Fit only the trials with the values chosen under Filter in the list"
+        )
         for name, field in FitOptions.fields("condition", "evidence").items():
             widgets.describe(getattr(self, name), field)
         tip = "A methods paragraph, with the model, its estimates and the settings used"
         copy = widgets.button("Copy Methods", self._copy, tip)
         export = widgets.button("Export…", self.export_asked.emit, "The numbers and all figures")
-        self.uses = widgets.holding(widgets.row(copy, export))
+        self.uses = widgets.holding(widgets.column(copy, export, None))
         self.headline, self.findings = messages.label(role="headline"), messages.label(role="hint")
         self.headline.setStyleSheet("padding-left: 0; font-size: 11pt")
         top = widgets.row(
-            "First visits in", self.condition, "Also test", self.evidence, None, self.uses
+            *("First visits", self.condition, "Also test", self.evidence, "Split by", self.by),
+            *(self.only_listed, None),
         )
-        head = widgets.column(top, self.headline, self.findings, margin=8)
+        # Of one height, so that the pages' tabs stay put while a fit comes and goes.
+        said = widgets.scrolling(
+            widgets.holding(widgets.column(self.headline, self.findings, None))
+        )
+        said.setFixedHeight(round(_VERDICT_LINES * self.fontMetrics().lineSpacing()))
+        head = widgets.column(top, widgets.row(said, self.uses, grow=said), margin=8)
 
-        self.pages = QTabBar(expanding=False, drawBase=False)
+        self.pages = widgets.named(QTabBar(expanding=False, drawBase=False), "The fit's pages")
         for name in _PAGES:
             self.pages.addTab(name)
         self.table = widgets.named(widgets.TableView(), "The page's numbers")
+        self.by_table = widgets.named(widgets.TableView(scrolls=True), "The fit of each value")
+        note = widgets.row(messages.label(report.BY_VALUE, role="hint"), margin=6)
+        self.by_value = widgets.holding(widgets.column(self.by_table, note, gap=0))
+        self.by_value.setMaximumHeight(170)
         self.surprises = widgets.named(
             widgets.TableView(scrolls=True), "The most surprising visits"
         )
@@ -91,7 +119,7 @@ class FitView(QWidget):
         body = widgets.row(self.surprises, self.grid, gap=0)
         body.setStretch(0, 1)
         body.setStretch(1, 1)
-        parts = head, self.pages, self._build_thresholds(), self.table, body
+        parts = head, self.pages, self._build_thresholds(), self.table, self.by_value, body
         self.setLayout(widgets.column(*parts, grow=body, gap=0))
 
     def _build_thresholds(self) -> QWidget:
@@ -99,9 +127,11 @@ class FitView(QWidget):
             Choice(model.label for model in _APPLICABLE), "The threshold to apply"
         )
         self.model.setMinimumContentsLength(15)
-        self.model.setCurrentIndex([model.name for model in _APPLICABLE].index("direct"))
+        self.model.setCurrentIndex([model.name for model in _APPLICABLE].index(_BEST_LINE))
         tip = "Uses the threshold as fitted to all the visits; it can be undone"
-        self.apply = widgets.button("Apply to the Replay", self._apply, tip)
+        self.apply = widgets.button(
+            "Apply to the Replay", lambda: self._apply(_APPLICABLE[self.model.currentIndex()]), tip
+        )
         caveat = messages.label(report.PAPER_SCORE, role="hint")
         self.thresholds = widgets.holding(
             widgets.row(caveat, self.model, self.apply, margin=8, grow=caveat)
@@ -120,22 +150,34 @@ class FitView(QWidget):
     def show_page(self, page: str) -> None:
         self.pages.setCurrentIndex(list(_PAGES).index(page))
 
+    def offer_filter(self, where: tuple[str, ...]) -> None:
+        changed, self._where = where != self._where, where
+        self.only_listed.setEnabled(bool(where))
+        if changed and self.only_listed.isChecked():
+            self.only_listed.setChecked(bool(where))
+            self._outdated()
+            self._refit()
+
     def showEvent(self, event: QShowEvent) -> None:
         self._refit()
 
     def _opened(self) -> None:
-        self._asked, self._started = None, False
+        self._asked, self._started, self._line_wanted = None, False, False
         columns = stop_rows.testable_columns(self.state.study.tables.fixations)
-        self.evidence.offer([_NO_COLUMN, *columns], _NO_COLUMN)
+        self.evidence.offer(_NOTHING | {name: name for name in columns}, "")
+        self.by.offer(_NOTHING, "")
         self._show(None)
 
     def _edited(self) -> None:
         """An outdated fit must be neither shown nor exported."""
         if self._asked and self._asked[0] != self._inputs():
-            self.state.jobs.drop(Work.FIT)
-            self._asked = None
-            self._show(None, "Fitting…")
+            self._outdated()
         self._draw_line()
+
+    def _outdated(self) -> None:
+        self.state.jobs.drop(Work.FIT)
+        self._asked = None
+        self._show(None, "Fitting…")
 
     def _inputs(self) -> object:
         """All that a fit depends on, apart from its own options."""
@@ -144,7 +186,7 @@ class FitView(QWidget):
         return used, study.corrections.without_notes, self.state.space
 
     def _refit(self) -> None:
-        if not self.isVisible():
+        if not (self.isVisible() or self._line_wanted):
             return
         self.state.catch_up()
         if not (whole := self.state.fresh):
@@ -152,10 +194,13 @@ class FitView(QWidget):
             return
         if not self._started:
             self._started = True
-            self.condition.setCurrentText(_first_condition(whole))
+            self.condition.show_value(_first_condition(whole))
+            self.by.offer(_NOTHING | {name: name for name in whole.study.variables.conditions}, "")
         options = FitOptions().changed(
-            condition=self.condition.currentText(),
-            evidence=[self.evidence.currentText()] if self.evidence.currentIndex() > 0 else [],
+            condition=self.condition.value,
+            evidence=[self.evidence.value],
+            by=self.by.value,
+            where=self._where if self.only_listed.isChecked() else (),
             sensitivity="sensitivity" in self.panels,
         )
         inputs = self._inputs()
@@ -175,7 +220,9 @@ class FitView(QWidget):
         self.state.jobs.start(Work.FIT, work, self._show, self._failed)
 
     def _failed(self, message: str) -> None:
-        self._asked = None
+        if self._line_wanted and message:
+            self.state.refused.emit(f"No line can be fitted. {message}")
+        self._asked, self._line_wanted = None, False
         self._show(None, message or "The fit was cancelled. Choose a condition to start it again.")
 
     def _show(self, found: Fit | None, instead: str = "") -> None:
@@ -187,6 +234,17 @@ class FitView(QWidget):
             label.setVisible(found is not None)
         self.uses.setEnabled(found is not None)
         self._draw()
+        if found and self._line_wanted:
+            self.use_fitted_line()
+
+    def use_fitted_line(self) -> None:
+        """Fits the study first, if need be."""
+        self._line_wanted = self.fit is None
+        if self.fit:
+            self._apply(next(model for model in _APPLICABLE if model.name == _BEST_LINE))
+        else:
+            self.state.tell("Fitting the line to this study's readers…")
+            self._refit()
 
     def _charts(self) -> list[Chart]:
         if not self.fit:
@@ -212,6 +270,10 @@ class FitView(QWidget):
         table = self._table(found) if found else pd.DataFrame()
         self.table.setVisible(not table.empty)
         self.table.show_table(table)
+        self.by_value.hide()
+        if found and found.groups and "effects" in self.panels:
+            self.by_table.show_table(report.by_value_table(found))
+            self.by_value.show()
         self.thresholds.setVisible(found is not None and "errors" in self.panels)
         surprises = found.surprises if found and "surprises" in self.panels else None
         self.surprises.setVisible(surprises is not None)
@@ -252,10 +314,13 @@ class FitView(QWidget):
             self.state.show_visit(self.fit.analysis, visit)
             self.visit_chosen.emit()
 
-    def _apply(self) -> None:
-        model = _APPLICABLE[self.model.currentIndex()]
+    def _apply(self, model: Model) -> None:
         if self.fit and (settings := self.fit.settings_for(model.name)):
             self.state.change(f"Apply “{model.label}”", **settings)
+            visits = counted(len(self.fit.sample), "first visit")
+            self.state.tell(
+                f"The replay now uses “{model.label}”, from {visits}. Edit can undo it."
+            )
         else:
             self.state.tell(f"“{model.label}” has no fit to apply.")
 

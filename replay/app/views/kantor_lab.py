@@ -3,16 +3,16 @@
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QRegularExpression
 from PySide6.QtGui import QRegularExpressionValidator, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QFormLayout, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QFormLayout, QGridLayout, QLayout, QLineEdit, QWidget
 
 from replay.app.core.jobs import Work
 from replay.app.core.state import State
-from replay.app.parts import messages, widgets
+from replay.app.parts import messages, option_words, widgets
 from replay.app.parts.chart_view import ChartView
+from replay.app.parts.form import add_row, rows
 from replay.app.parts.inputs import NumberBox
 from replay.errors import InputError
 from replay.fitting import search_fit, verdict
@@ -29,6 +29,25 @@ _STEPS = dict.fromkeys(("a", "b", "censored"), "1") | {"sd": "0.005"}
 _STEPS |= dict.fromkeys(("mean", "pi", "density"), "0.01")
 _UTILITIES = {"success": 1, "failure": 0, "go_on": -0.5, "stop": 0}
 
+# Each box's label, unit and explanation.
+_BOXES = {
+    "mean": ("Mean", "probability", "The chance of a success that the searcher expects at first."),
+    "sd": ("Spread (SD)", "probability", "How unsure of that chance it is."),
+    "success": ("A success, v(R)", "utility", "What finding a relevant item is worth."),
+    "failure": ("A failure, v(R′)", "utility", "What finding an irrelevant item is worth."),
+    "go_on": ("Going on, v₀(C)", "utility", "What looking at one more item costs, if negative."),
+    "stop": ("Quitting, v₀(C′)", "utility", "What quitting is worth."),
+    "density": ("True density", "probability", "The real share of the items that are relevant."),
+    "censored": (
+        "Cut off at",
+        "events",
+        "Searches of this many events ran out of items, and did not quit. 0 for none.",
+    ),
+} | {
+    name: (option_words.label(field), option_words.unit(field), option_words.explanation(field))
+    for name, field in Settings.fields("a", "b", "pi").items()
+}
+
 
 class KantorLab(QWidget):
     def __init__(self, state: State) -> None:
@@ -39,14 +58,18 @@ class KantorLab(QWidget):
         self.at = 0
         self.searches: list[str] = []
         self.boxes = box = {
-            name: NumberBox(_STEPS.get(name, "0.1")) for name in (*_STEPS, *_UTILITIES)
+            name: widgets.named(NumberBox(_STEPS.get(name, "0.1"), unit=unit), label, tip)
+            for name, (label, unit, tip) in _BOXES.items()
         }
         for name, value in (_UTILITIES | {"censored": 0}).items():
             box[name].show_value(value)
         for name, one in box.items():
-            one.setAccessibleName(name)
             one.changed.connect(lambda _, name=name: self._typed(name))
-        self.events = widgets.named(QLineEdit(placeholderText="SFFNF…", maxLength=2000), "Events")
+        self.events = widgets.named(
+            QLineEdit(placeholderText="SFFNF…", maxLength=2000),
+            "Events",
+            "What the searcher meets, in order: S for a success, F a failure and N neither.",
+        )
         self.events.setValidator(QRegularExpressionValidator(QRegularExpression("[SFNsfn]*"), self))
         self.events.textChanged.connect(lambda text: self.step(len(text)))
         self.place = messages.label(wrap=False)
@@ -56,21 +79,21 @@ class KantorLab(QWidget):
             ChartView(name)
             for name in ("Belief", "Path", "Search length", "Kantor's Fig. 1, or the fit")
         )
-        self.table = widgets.TableView()
+        self.table = widgets.named(widgets.TableView(), "The fit of the log")
         self.table.hide()
         grid = QGridLayout()
         grid.setSpacing(1)
         for n, view in enumerate((self.belief, self.path, self.length, self.fitted)):
             grid.addWidget(view, *divmod(n, 2))
         side = widgets.scrolling(widgets.holding(self._controls()))
-        side.setFixedWidth(290)
+        side.setFixedWidth(310)
         main = widgets.column(grid, self.table, grow=grid)
         self.setLayout(widgets.row(main, side, grow=main))
         self._log: Chart | None = None
         state.restyled.connect(self._draw)
 
     def _controls(self) -> QFormLayout:
-        box, form = self.boxes, QFormLayout()
+        box, form = self.boxes, rows()
         kinds = ("Success", "Failure", "Neutral")
         adding = [widgets.button(text, partial(self._add, text[0])) for text in kinds]
         stepping = widgets.row(
@@ -78,24 +101,21 @@ class KantorLab(QWidget):
             self.place,
             widgets.button("Forward", lambda: self.step(1)),
         )
-        rows: list[Any] = [
-            "Prior",
-            ("a, b", widgets.row(box["a"], box["b"])),
-            ("Mean, SD", widgets.row(box["mean"], box["sd"])),
-            "When to quit",
-            ("π", box["pi"]),
-            ("v(R), v(R′)", widgets.row(box["success"], box["failure"])),
-            ("v₀(C), v₀(C′)", widgets.row(box["go_on"], box["stop"])),
-            *("Events", [self.events], [widgets.row(*adding)], [stepping]),
-            *("Search length", ("True density", box["density"]), [self.problem]),
-            *("Logs of searches", ("Cut off at", box["censored"])),
-            *([widgets.button("Fit a Log…", self._choose_log)], [self.verdict]),
-        ]
-        for row in rows:
-            form.addRow(*([messages.label(row, role="heading")] if isinstance(row, str) else row))
-        box["censored"].setToolTip(
-            "Searches of this many events ran out of items, and did not quit. 0 for none."
-        )
+        sections: dict[str, tuple[str | QWidget | QLayout, ...]] = {
+            "Events": (self.events, widgets.row(*adding), stepping),
+            "Prior belief": ("a", "b", "mean", "sd"),
+            "When to quit": ("pi", *_UTILITIES),
+            "Search length": ("density", self.problem),
+            "Logs of searches": ("censored", widgets.button("Fit a Log…", self._choose_log)),
+        }
+        for heading, parts in sections.items():
+            form.addRow(messages.label(heading, role="heading"))
+            for part in parts:
+                if isinstance(part, str):
+                    add_row(form, _BOXES[part][0], box[part])
+                else:
+                    form.addRow(part)
+        form.addRow(self.verdict)
         return form
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -1,5 +1,7 @@
 """Across readers: a heat map of any measure, or several readers on the transport's clock."""
 
+from itertools import zip_longest
+
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -10,20 +12,22 @@ from replay.analysis.readers import Readers
 from replay.app.core.jobs import Work
 from replay.app.core.player import Player
 from replay.app.core.state import State
-from replay.app.parts import widgets
+from replay.app.parts import messages, widgets
 from replay.app.parts.chart_view import ChartView
 from replay.app.parts.inputs import Choice
-from replay.plotting.canvas.chart import Chart
+from replay.app.parts.two_conditions import TwoConditions
+from replay.plotting.canvas.chart import Chart, Notice
 from replay.plotting.charts import readers_plots
-from replay.plotting.charts.heat_map import HeatMap
+from replay.plotting.charts.heat_map import HeatMap, compared
 from replay.plotting.charts.readers_plots import ReadersGap, ReadersPage
+from replay.plotting.charts.scene import has_goal
+from replay.plotting.panels import PANELS
 from replay.reading.measures import MEASURES
 
-_MODES = {
-    "Readers on one clock": "readers",
-    "Heat map, all readers": "heat-all",
-    "Heat map, this reader": "heat",
+_MODES = {"readers": "Readers on one clock"} | {
+    name: PANELS[name].title for name in ("heat-all", "heat", "heat-compare")
 }
+_NO_CONDITIONS = "This study has no variable with two values to compare."
 
 
 class ReadersView(QWidget):
@@ -32,18 +36,25 @@ class ReadersView(QWidget):
         self.state, self.player = state, player
         self.readers: Readers | None = None
         self.mode, self.measure = Choice(_MODES), Choice(one.label for one in MEASURES.values())
+        widgets.named(self.mode, "What to show")
+        widgets.named(self.measure, "Reading measure")
+        self.conditions = TwoConditions()
         self.names = widgets.named(QListWidget(), "Readers")
+        self.compared = ChartView("The second condition"), ChartView("The conditions' difference")
         self.page, self.gap = ChartView("The paragraph"), ChartView("Readers' Gaps")
-        controls = widgets.column(self.mode, self.measure, self.names, None, margin=8)
+        controls = widgets.column(
+            self.mode, self.measure, self.conditions, self.names, None, margin=8
+        )
         controls.setStretchFactor(self.names, 100)  # the space below is for when it is hidden
         side = widgets.holding(controls)
-        side.setFixedWidth(220)
-        charts = widgets.column(self.page, self.gap, gap=1)
+        side.setFixedWidth(240)
+        charts = widgets.column(self.page, self.gap, *self.compared, gap=1)
         self.setLayout(widgets.row(charts, side, grow=charts, gap=0))
         self._drawn: object = None
         self._picked: list[str] = []
         self.mode.activated.connect(self._load)
         self.measure.activated.connect(self._measure_chosen)
+        self.conditions.changed.connect(self._load)
         self.names.itemChanged.connect(self._pick)
         for signal in (state.scanpath_changed, state.analysed, state.restyled):
             signal.connect(self._load)
@@ -51,7 +62,7 @@ class ReadersView(QWidget):
 
     @property
     def panels(self) -> tuple[str, ...]:
-        return (_MODES[self.mode.currentText()],)
+        return (self.mode.value,)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._load()
@@ -73,34 +84,47 @@ class ReadersView(QWidget):
         state, (panel,) = self.state, self.panels
         if not self.isVisible():
             return
-        for widget in (self.names, self.gap):
-            widget.setVisible(panel == "readers")
+        self.names.setVisible(panel == "readers")
+        self.gap.setVisible(panel == "readers" and (not state.is_open or has_goal(state.study)))
         self.measure.setCurrentText(MEASURES[state.view.measure].label)
+        self.measure.setToolTip(messages.tooltip(MEASURES[state.view.measure].definition))
         self.measure.setVisible(panel != "readers")
+        self.conditions.setVisible(panel == "heat-compare")
+        for view in self.compared:
+            view.setVisible(view.isVisible() and panel == "heat-compare")
         self._clear()
         state.catch_up()
         if not (whole := state.fresh) or not (moment := state.moment).scanpath.blocks:
             state.jobs.drop(Work.READERS)
-            for view in (self.page, self.gap):
+            for view in (self.page, self.gap, *self.compared):
                 view.show_chart(None, state.theme)
             return
         presentation, measure, scanpath = state.presentation, state.view.measure, moment.scanpath
         place = 0 if moment.block is None else moment.block - scanpath.blocks.start
+        if panel == "heat-compare":
+            self.conditions.offer(state.study.variables)
+            state.set_view(compare=self.conditions.compare)
+        compare = state.view.compare
 
-        def work(_: object) -> Chart | Readers:
+        def work(_: object) -> list[Chart] | Readers:
             here = Scanpath(whole, presentation)
+            if panel == "heat-compare":
+                return compared(here, measure, compare) if compare else [Notice(_NO_CONDITIONS)]
             if panel != "readers":
-                return HeatMap(here, measure, panel == "heat-all")
+                return [HeatMap(here, measure, panel == "heat-all")]
             readers = Readers(here, here.blocks[place])
             readers.each  # noqa: B018 - worked out here, off the window's thread
             return readers
 
         state.jobs.start(Work.READERS, work, self._show)
 
-    def _show(self, found: Chart | Readers) -> None:
+    def _show(self, found: list[Chart] | Readers) -> None:
         self.page.reset_zoom()
-        if isinstance(found, Chart):
-            self.page.show_chart(found, self.state.theme)
+        if isinstance(found, list):
+            for view, chart in zip_longest((self.page, *self.compared), found):
+                view.setVisible(chart is not None)
+                view.show_chart(chart, self.state.theme)
+                view.reset_zoom()
             return
         self.readers = found
         # Until the user ticks some, the reader being replayed and a few others.

@@ -1,0 +1,24 @@
+"""Under the side panel, until a study of the user's is open: the way to one."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame
+
+from replay.app.core.state import State
+from replay.app.parts import messages, widgets
+from replay.formats.studies.study_folder import EXAMPLE
+
+
+class OwnData(QFrame):
+    import_asked = Signal()
+    open_asked = Signal()
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.setObjectName("welcome")
+        tip = "Your tracker's files, with their word boxes, pictures or texts"
+        importing = widgets.button("Import Your Data…", self.import_asked.emit, tip)
+        importing.setObjectName("primary")
+        opening = widgets.button("Open a Study…", self.open_asked.emit, "One imported before")
+        hint = messages.label("Or drop your tracker's files on the window.", role="hint")
+        self.setLayout(widgets.column(widgets.row(importing, opening), hint, margin=8, gap=4))
+        state.opened.connect(lambda: self.setVisible(state.study.folder == EXAMPLE))
