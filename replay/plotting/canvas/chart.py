@@ -34,6 +34,8 @@ class Axis:
     names: tuple[str, ...] = ()  # for 0, 1, 2, …
     log: bool = False  # positions are natural logs, and ticks are labelled with the ratios
     ticked: Range | None = None  # the part that has ticks, where the rest holds other things
+    short: str = ""  # in place of a label that is longer than the axis
+    unit: str = ""  # after each tick, where there is no label
 
     def __post_init__(self) -> None:
         if not 1e-12 < self.high - self.low < math.inf:  # nothing to span, as with flat data

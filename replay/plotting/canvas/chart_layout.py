@@ -16,14 +16,22 @@ from replay.plotting.canvas.theme import Theme
 _BAR_LENGTH = 7
 _LONGEST_UPRIGHT = 13  # a label beside the lowest plot, beyond which it takes another line
 _LABEL_PITCH = 1.15
+_LOW_PANE = 19
 
 
 class ChartLayout:
     """A chart's parts, measured for a width."""
 
     def __init__(
-        self, chart: Chart, width: float, theme: Theme, letter: str = "", legends: bool = True
+        self,
+        chart: Chart,
+        width: float,
+        theme: Theme,
+        letter: str = "",
+        legends: bool = True,
+        in_row: bool = False,
     ) -> None:
+        """`in_row` is for a figure's chart, whose axes must stay level with its neighbours'."""
         self.chart, self.theme, self.letter = chart, theme, letter
         self.pitch = theme.size * 1.35
         self.indent = theme.size * 1.3 if letter else 0
@@ -42,6 +50,11 @@ class ChartLayout:
         self.below = (
             self.axis_room + (self.keys[-1][1] + 1.3) * self.pitch if self.keys else self.axis_room
         )
+        self.may_tuck = False
+        if not in_row and len(self.x_label) == 1 and self.keys:
+            across, _, key = self.keys[-1]
+            end = across + _pieces(key, width, theme)[-1][1]
+            self.may_tuck = end + 2 * size + fonts.width(self.x_label[0], theme.font, size) < width
         self.left = self.right = 0.0
         if chart.y:
             labels = chart.y.ticks((chart.y.low, chart.y.high), 8)
@@ -51,8 +64,13 @@ class ChartLayout:
             self.left = widest + size * (1 + _LABEL_PITCH * len(self.y_label))
             self.right = theme.size * 0.9
 
+    def _tucked(self, rect: QRectF) -> float:
+        """The height saved in a low pane, where the horizontal label ends the legend's row."""
+        size = self.theme.size
+        return _LABEL_PITCH * size if self.may_tuck and rect.height() < _LOW_PANE * size else 0
+
     def frame(self, rect: QRectF, zoom: tuple[Range, Range] | None = None) -> Frame:
-        area = rect.adjusted(self.left, self.above, -self.right, -self.below)
+        area = rect.adjusted(self.left, self.above, -self.right, self._tucked(rect) - self.below)
         area.setSize(area.size().expandedTo(QRectF(0, 0, 20, 20).size()))
         return Frame(area, *(zoom or self.chart.ranges(area, self.theme)))
 
@@ -75,11 +93,14 @@ class ChartLayout:
         self.chart.draw(Canvas(painter, frame, theme, layers))
         painter.restore()
         for across, row, key in self.keys:
-            down = frame.rect.bottom() + self.axis_room + (row + 0.8) * self.pitch
+            down = self._key_level(frame, rect, row)
             if isinstance(key, ColourBar):
                 _bar(canvas, rect.left() + across, down, key)
             else:
                 _key(canvas, rect.left() + across, down, key)
+
+    def _key_level(self, frame: Frame, rect: QRectF, row: int) -> float:
+        return frame.rect.bottom() + self.axis_room - self._tucked(rect) + (row + 0.8) * self.pitch
 
     def _axes(self, canvas: Canvas, frame: Frame, rect: QRectF, x: Axis, y: Axis) -> None:
         theme, area, size = self.theme, frame.rect, self.theme.size
@@ -88,7 +109,8 @@ class ChartLayout:
             down = frame.map(0, value)[1]
             canvas.segments(area.left(), down, area.right(), down, Style(theme.grid, 0.8))
             canvas.text(area.left() - 0.5 * size, down, text, theme.muted, 1)
-        ticks = x.ticks(frame.x, area.width() / (3.6 * size))
+        ticks = x.ticks(frame.x, area.width() / (3.6 * size + canvas.width(x.unit)))
+        ticks = [(value, f"{text} {x.unit}".strip()) for value, text in ticks]
         places = frame.pixels([value for value, _ in ticks], 0)[0]
         canvas.segments(places, area.bottom(), places, area.bottom() + 3, rule)
         for across, (_, text) in zip(places.tolist(), ticks, strict=True):
@@ -99,17 +121,31 @@ class ChartLayout:
             [area.top(), area.bottom(), area.bottom()],
             rule,
         )
+        self._x_label(canvas, frame, rect)
+        self._y_label(canvas, area, rect, y)
+
+    def _x_label(self, canvas: Canvas, frame: Frame, rect: QRectF) -> None:
+        area, theme = frame.rect, self.theme
         for row, line in enumerate(self.x_label):
             half = canvas.width(line) / 2
             across = min(area.center().x(), rect.right() - half)
-            down = area.bottom() + (2.3 + row * _LABEL_PITCH) * size
+            down = area.bottom() + (2.3 + row * _LABEL_PITCH) * theme.size
+            if self._tucked(rect):
+                across, down = rect.right() - half, self._key_level(frame, rect, self.keys[-1][1])
             canvas.text(across, down, line, theme.ink, 0.5)
-        # A label that is longer than its axis hangs down, clear of the heading.
-        half = max(map(canvas.width, self.y_label), default=0) / 2
+
+    def _y_label(self, canvas: Canvas, area: QRectF, rect: QRectF, y: Axis) -> None:
+        """One that is longer than its axis hangs down beside the ticks, clear of the heading."""
+        theme, size, lines = self.theme, self.theme.size, self.y_label
+        room = area.height() + size / 2 + self.axis_room - self._tucked(rect)
+        if max(map(canvas.width, lines), default=0) > room:
+            cut = theme.on_screen(size)
+            lines = [wrap(line, room, cut)[0] for line in ([y.short] if y.short else lines)]
+        half = max(map(canvas.width, lines), default=0) / 2
         canvas.painter.save()
         canvas.painter.translate(rect.left(), max(area.center().y(), area.top() + half - size / 2))
         canvas.painter.rotate(-90)
-        for row, line in enumerate(self.y_label):
+        for row, line in enumerate(lines):
             canvas.text(0, (0.55 + row * _LABEL_PITCH) * size, line, theme.ink, 0.5)
         canvas.painter.restore()
 

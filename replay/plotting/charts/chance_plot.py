@@ -60,7 +60,7 @@ class ChancePlot(Chart):
                 here, by_now = self.chance[self.passed - 1], self.stopped_by[self.passed - 1]
                 self.title = f"Chance of stopping: {here:.0%} here, {by_now:.0%} by now"
         self.x = rank_axis(scanpath.settings, max(20, self.stop) * 1.05 + 1)
-        self.y = Axis("Chance of stopping", 0, 1.04)
+        self.y = Axis("Chance of stopping", 0, 1.04, short="Chance")
 
     @property
     def caption(self) -> str:

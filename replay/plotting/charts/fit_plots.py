@@ -14,13 +14,12 @@ from replay.phrases import number
 from replay.plotting.canvas.chart import Axis, Chart, Notice
 from replay.plotting.canvas.plot import Grid, Plot, Series, categories, spanning
 from replay.plotting.charts import labels
-from replay.plotting.charts.gap_plot import rank_axis
+from replay.plotting.charts.gap_plot import gap_axis, rank_axis
 from replay.stopping.frontier import counts
 from replay.stopping.gap import GapLine
 from replay.stopping.registry import MODELS
 from replay.study.settings import Settings
 
-_GAP = Axis(labels.GAP, 0, 1)
 _ABOUT_CONDITIONS = (
     "A condition says how related to the goal the previous paragraph was: strongly (C|S), "
     "weakly (C|W), in between, or none where there was no previous paragraph (C|0)."
@@ -52,7 +51,7 @@ def count_plots(fit: Fit) -> list[Chart]:
     def plot(title: str, counted: str, grid: Floats, tone: str, about: str) -> Plot:
         top = 4 * np.ceil(max(grid.max(), 1) / 4)
         shaded = Grid("count", grid, top, tone, title=counted)
-        return Plot(title, _ranks(fit, len(grid)), _GAP, grid=shaded, about=about)
+        return Plot(title, _ranks(fit, len(grid)), gap_axis(), grid=shaded, about=about)
 
     no_abandon, abandon = counts(fit.sample.take(fit.paper.train))
     going = "Every fixation of a visit but its last is counted."
@@ -108,7 +107,7 @@ def posterior_plot(fit: Fit, own: Settings | None = None) -> Plot:
     return Plot(
         "The frontier between reading on and stopping",
         _ranks(fit),
-        replace(_GAP, high=max(1, stops.y.max())),
+        gap_axis(max(1, stops.y.max())),
         series,
         grid,
         notes,
@@ -159,7 +158,7 @@ def line_plots(fit: Fit) -> list[Chart]:
     note = f"{len(lines)} of {fit.counts['participants']} have the {FEWEST_VISITS} visits needed"
     about = "Each thin line is the stopping line that errs least for one participant."
     title = "Stopping lines by participant"
-    return [Plot(title, _ranks(fit), _GAP, series, notes=[note], about=about)]
+    return [Plot(title, _ranks(fit), gap_axis(), series, notes=[note], about=about)]
 
 
 def condition_plots(fit: Fit) -> list[Chart]:
@@ -220,7 +219,7 @@ def _confidence_plot(rated: pd.DataFrame, spearman: float) -> Plot:
     ]
     x, y = (
         spanning("Confidence (rating)", spread),
-        spanning(labels.GAP, gap, zero=True),
+        spanning(gap_axis().label, gap, zero=True),
     )
     note = f"Rank correlation (Spearman's ρ) {number(spearman)}"
     return Plot("Gap against confidence", x, y, series, notes=[note])

@@ -25,6 +25,10 @@ def rank_axis(settings: Settings, highest: float) -> Axis:
     return Axis(f"{counted} (Rank)", 0, highest, whole=True)
 
 
+def gap_axis(highest: float = 1) -> Axis:
+    return Axis("Difference in similarity (Gap)", 0, highest, short="Gap")
+
+
 def threshold(theme: Theme) -> Style:
     return Style(theme.model, 1.4)
 
@@ -77,12 +81,10 @@ class GapPlot(Chart):
         longest = np.nanmax([20, reader, min(line, 3 * reader + 60)])
         self.x = rank_axis(self.settings, longest * 1.05 + 1)
         plotted = np.r_[0, 1, self.values, self._curve(overlay), self.prior * similarities]
-        low = np.nanmin(plotted) - 0.1 * similarities
-        self.y = Axis(
-            "Similarity to the goal (cosine)" if similarities else labels.GAP,
-            low,
-            np.nanmax(plotted) + 0.04,
-        )
+        low = np.nanmin(plotted) - 0.1
+        self.y = gap_axis(np.nanmax(plotted) + 0.04)
+        if similarities:
+            self.y = Axis("Similarity to the goal (cosine)", low, self.y.high, short="Similarity")
 
     def _curve(self, moment: Moment | None) -> Floats:
         if moment is None or moment.visit is None or self.why_not:

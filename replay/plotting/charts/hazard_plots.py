@@ -10,9 +10,8 @@ from replay.fitting.fit import Fit
 from replay.plotting.canvas.canvas import Shape
 from replay.plotting.canvas.chart import Axis, Chart
 from replay.plotting.canvas.plot import Plot, Series, categories, spanning
-from replay.plotting.charts import labels
 from replay.plotting.charts.fit_plots import cloud, jitter, no_effect
-from replay.plotting.charts.gap_plot import rank_axis
+from replay.plotting.charts.gap_plot import gap_axis, rank_axis
 from replay.stopping.gap import GapLine
 from replay.stopping.registry import MODELS
 from replay.study.settings import Settings
@@ -80,7 +79,7 @@ def median_stop_plots(fit: Fit) -> list[Chart]:
     ]
     x, y = (
         rank_axis(fit.analysis.study.settings, max(rank.max(), 20) + 1),
-        Axis(labels.GAP, 0, max(1, gap.max())),
+        gap_axis(max(1, gap.max())),
     )
     about = "Each dot is where a reader stopped. The curve is the fitted median for a steady Gap."
     return [Plot("Where half of typical readers have stopped", x, y, series, about=about)]

@@ -13,7 +13,6 @@ CONDITIONS = {
     "weak": "after a weak paragraph (C|W)",
     "none": "with no previous paragraph (C|0)",
 }
-GAP = "Difference in similarity (Gap)"
 ABOUT_GAP = (
     "Gap is how far this paragraph's similarity to the goal lies from the previous paragraph's. "
     "The model stops reading once Gap passes the stopping line (Gap₀), which falls as the visit "

@@ -95,8 +95,8 @@ class PageChart(Chart):
 
     def type_size(self, frame: Frame, theme: Theme) -> float:
         """Of its smallest words as drawn, in pixels."""
-        faces = page_text.faces(self.stimulus, theme.font).values()
-        return min((face.size for face in faces), default=np.inf) * frame.scale
+        paragraphs = page_text.typeset(self.stimulus, theme.font).values()
+        return min((one.size for one in paragraphs), default=np.inf) * frame.scale
 
 
 class Page(PageChart):

@@ -1,6 +1,7 @@
 """A screen's words, each over its own box. The page is a picture: type is never condensed, and
 shrinks with everything else."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF
 
+from replay import ragged
 from replay.arrays import Floats
 from replay.plotting.canvas import fonts
 from replay.plotting.canvas.canvas import Canvas, printable
@@ -15,55 +17,82 @@ from replay.plotting.canvas.theme import colour
 from replay.plotting.charts.stimulus import Stimulus
 
 _MONO_WIDTH = 0.6  # of the font's size
-_SET_AT = 20  # pixels. Qt's fonts have whole sizes, so words are set at one and then scaled.
+# Pixels. Qt's fonts have whole sizes, so words are set at that of `fonts.width`, and then scaled.
+_SET_AT = 100
+_SLIP = 0.1  # of a character's width: how far a word in a run may lie from its box
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]")
 _LEAST_SPACE = 0.3  # between words, of a character's width
 
 
-class Face(NamedTuple):
+class Paragraph(NamedTuple):
+    """As it is set, in the screen's pixels. The arrays have a value for each run of words."""
+
     family: str
-    size: float  # in the screen's pixels
+    size: float
+    runs: list[str]
+    left: Floats
+    right: Floats
+    y: Floats
 
 
 @lru_cache(maxsize=2)
-def faces(text: Stimulus, family: str) -> dict[int, Face]:
-    """Each paragraph's: the largest type that keeps its words and lines apart."""
-    return {block: _face(text, text.span(block), family) for block in text.scanpath.blocks}
+def typeset(text: Stimulus, family: str) -> dict[int, Paragraph]:
+    return {block: _typeset(text, text.span(block), family) for block in text.scanpath.blocks}
 
 
-def _face(text: Stimulus, span: slice, family: str) -> Face:
+def _typeset(text: Stimulus, span: slice, family: str) -> Paragraph:
+    """In the largest type that keeps its words and lines apart, each word centred on its box."""
+    words = [printable(word) for word in text.scanpath.spellings[span]]
     character, pitch = text.character[span.start], text.pitch[span.start]
+    centre, y = (text.left + text.right)[span] / 2, text.y[span]
     if text.monospaced and family == fonts.SANS:
-        return Face(fonts.MONO, min(character / _MONO_WIDTH, pitch / 1.05))
-    widths = _widths(text.scanpath.spellings[span], family) / _SET_AT
-    centre, line = (text.left + text.right)[span] / 2, text.y[span]
-    room = (abs(np.diff(centre)) - _LEAST_SPACE * character) / ((widths[1:] + widths[:-1]) / 2)
-    usual = min(character / 0.45, pitch / 1.15)
-    tightest = room[(line[1:] == line[:-1]) & (room > 0)].min(initial=usual)
-    # One misplaced box should not shrink a whole paragraph to nothing.
-    return Face(family, max(float(tightest), usual / 2))
+        family, size = fonts.MONO, min(character / _MONO_WIDTH, pitch / 1.05)
+        widths = _widths(words, family)
+    else:
+        widths = _widths(words, family)
+        room = (abs(np.diff(centre)) - _LEAST_SPACE * character) / ((widths[1:] + widths[:-1]) / 2)
+        usual = min(character / 0.45, pitch / 1.15)
+        tightest = room[(y[1:] == y[:-1]) & (room > 0)].min(initial=usual)
+        # One misplaced box should not shrink a whole paragraph to nothing.
+        size = max(float(tightest), usual / 2)
+    left, right = centre - widths * size / 2, centre + widths * size / 2
+    # Words that lie where a space would put them are written together, which is much quicker.
+    # That is safe only in a font with no kerning, and a script with no change of direction.
+    space = _widths([" "], family)[0] * size
+    plain = np.array([family == fonts.MONO and not _RIGHT_TO_LEFT.search(word) for word in words])
+    slip = np.cumsum(left - np.roll(right, 1) - space)
+    starts = ragged.run_starts(y, np.round((slip - slip[0]) / (_SLIP * character)))
+    first = np.flatnonzero(starts | ~plain | ~np.roll(plain, 1))
+    ends = np.append(first[1:], len(words))
+    runs = [" ".join(words[a:b]) for a, b in zip(first.tolist(), ends.tolist(), strict=True)]
+    return Paragraph(family, size, runs, left[first], right[ends - 1], y[first])
 
 
 def _widths(words: Sequence[str], family: str) -> Floats:
-    return np.array([fonts.width(word, family, _SET_AT) + 1e-6 for word in words])
+    """In sizes of the type."""
+    return np.array([fonts.width(word, family, 1) + 1e-6 for word in words])
 
 
 def draw(text: Stimulus, canvas: Canvas, only: int | None = None) -> None:
     """All paragraphs, or one."""
     for block in text.scanpath.blocks if only is None else [only]:
-        _write(text, text.span(block), faces(text, canvas.theme.font)[block], canvas)
+        _write(typeset(text, canvas.theme.font)[block], canvas)
 
 
-def _write(text: Stimulus, span: slice, face: Face, canvas: Canvas) -> None:
-    words, painter, area = text.scanpath.spellings[span], canvas.painter, canvas.frame.rect
-    x, y = canvas.frame.pixels((text.left + text.right)[span] / 2, text.y[span])
-    zoom, widths = face.size * canvas.frame.scale / _SET_AT, _widths(words, face.family)
-    seen = abs(x - x.clip(area.left(), area.right())) <= widths * zoom
+def _write(paragraph: Paragraph, canvas: Canvas) -> None:
+    painter, frame = canvas.painter, canvas.frame
+    (left, y), right = (
+        frame.pixels(paragraph.left, paragraph.y),
+        frame.pixels(paragraph.right, 0)[0],
+    )
+    zoom, area = paragraph.size * frame.scale / _SET_AT, frame.rect
+    seen = (right >= area.left()) & (left <= area.right())
     seen &= abs(y - y.clip(area.top(), area.bottom())) <= _SET_AT * zoom
-    starts, baselines = (x / zoom - widths / 2).tolist(), (y / zoom + 0.3 * _SET_AT).tolist()
+    starts, baselines = (left / zoom).tolist(), (y / zoom + 0.3 * _SET_AT).tolist()
     painter.save()
     painter.scale(zoom, zoom)
-    painter.setFont(fonts.font(face.family, _SET_AT))
+    painter.setFont(fonts.font(paragraph.family, _SET_AT))
     painter.setPen(colour(canvas.theme.ink))
     for n in np.flatnonzero(seen).tolist():
-        painter.drawText(QPointF(starts[n], baselines[n]), printable(words[n]))
+        painter.drawText(QPointF(starts[n], baselines[n]), paragraph.runs[n])
     painter.restore()

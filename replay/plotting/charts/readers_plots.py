@@ -8,10 +8,10 @@ import pandas as pd
 from replay.analysis.readers import Reader, Readers
 from replay.arrays import Floats
 from replay.plotting.canvas.canvas import Canvas, Shape, Style
-from replay.plotting.canvas.chart import Axis, Chart, LegendEntry, sentences
+from replay.plotting.canvas.chart import Chart, LegendEntry, sentences
 from replay.plotting.canvas.theme import Theme
 from replay.plotting.charts import labels, page_text
-from replay.plotting.charts.gap_plot import rank_axis, threshold
+from replay.plotting.charts.gap_plot import gap_axis, rank_axis, threshold
 from replay.plotting.charts.page import PageChart
 from replay.plotting.charts.scene import Scene
 from replay.plotting.charts.stimulus import stimulus_of
@@ -110,9 +110,7 @@ class ReadersGap(Chart):
         self.settings = readers.scanpath.settings
         self.title = "Gap, and where each reader stopped"
         self.x = rank_axis(self.settings, 1.05 * max([20, *(r.rank[-1] for r in self.readers)]) + 1)
-        self.y = Axis(
-            labels.GAP, 0, np.nanmax(np.concatenate([[1], *(r.gap for r in self.readers)])) + 0.04
-        )
+        self.y = gap_axis(np.nanmax(np.concatenate([[1], *(r.gap for r in self.readers)])) + 0.04)
 
     def legend(self, theme: Theme) -> list[LegendEntry]:
         keys = [

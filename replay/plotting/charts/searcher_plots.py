@@ -169,7 +169,7 @@ class PathPlot(Chart):
         wide = max(failures + 2, 70 if paper_lines else 1.5 * prior.quits_on_failure, 6)
         self.x = Axis(f"Unrelated {level} (F)" if level else "Failures (F)", 0, wide, whole=True)
         upwards = f"Related {level} (S)" if level else "Successes (S)"
-        self.y = Axis(upwards, 0, max(successes + 1.5, 0.5 * wide), whole=True)
+        self.y = Axis(upwards, 0, max(successes + 1.5, 0.5 * wide), whole=True, short="Successes")
 
     @property
     def caption(self) -> str:

@@ -82,13 +82,14 @@ class Timeline(Chart):
         pane."""
         self.moment, self.scanpath, self.chosen = moment, moment.scanpath, chosen
         self.course = course = course_of(moment.scanpath)
-        self.compact, self.title = compact, "" if compact else "The word being read, over time"
+        self.title = "" if compact else "The word being read, over time"
         self.lane = max(_LANE * course.words, 1)
         # A range fills the axis. A single moment is a cursor on the whole screen's.
         ranged = moment.first > 0 or moment.until is not None
         last = moment.last if ranged else len(moment.scanpath) - 1
         self.shown = slice(moment.first, last + 1)
-        self.x = Axis("" if compact else "Time (s)", course.start[moment.first], course.end[last])
+        ends = course.start[moment.first], course.end[last]
+        self.x = Axis("", *ends, unit="s") if compact else Axis("Time (s)", *ends)
         low = 1 - self.lane * (1.6 if course.off_text.any() else 0.6)
         high = course.words + 2.4 * self.lane
         self.y = Axis(

@@ -137,16 +137,19 @@ def _draw(
 
 def _pdfs(sheets: list[Sheet], metadata: list[dict[str, Any]]) -> Iterator[bytes]:
     """Embedding fonts takes Qt longer than a page does, so pages are drawn together, then cut."""
-    import pypdf
+    import pikepdf
 
-    together = pypdf.PdfReader(io.BytesIO(figure_files.pdf(sheets, "")))
-    for page, about in zip(together.pages, metadata, strict=True):
-        writer, file = pypdf.PdfWriter(), io.BytesIO()
-        writer.add_page(page)
-        writer.metadata = {"/Creator": figure_files.SOFTWARE}
-        writer.xmp_metadata = figure_files.xmp(figure_files.describe(about))
-        writer.write(file)
-        yield file.getvalue()
+    with pikepdf.open(io.BytesIO(figure_files.pdf(sheets, ""))) as together:
+        for page, about in zip(together.pages, metadata, strict=True):
+            single, file = pikepdf.new(), io.BytesIO()
+            single.pages.append(page)
+            single.docinfo["/Creator"] = figure_files.SOFTWARE
+            xmp = figure_files.xmp(figure_files.describe(about))
+            single.Root.Metadata = single.make_stream(
+                xmp, Type=pikepdf.Name.Metadata, Subtype=pikepdf.Name.XML
+            )
+            single.save(file, min_version=together.pdf_version, fix_metadata_version=False)
+            yield file.getvalue()
 
 
 def _shareable(screens: Batch, figures: Figures) -> list[str]:

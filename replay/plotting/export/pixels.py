@@ -22,15 +22,22 @@ def to_pillow(image: QImage) -> Any:
     return Image.frombuffer("RGB", size, data, "raw", "BGRX", 0, 1)
 
 
+def _packed(image: QImage, grey: bool) -> NDArray[np.uint8]:
+    """(rows, columns), with red, green and blue unless grey. The image is converted where it
+    lies, since a copy of a large one takes a gigabyte, and must outlive this view of it."""
+    image.convertTo(QImage.Format.Format_Grayscale8 if grey else QImage.Format.Format_RGB888)
+    rows = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1)
+    wide = image.width()
+    return rows[:, :wide] if grey else rows[:, : 3 * wide].reshape(-1, wide, 3)
+
+
 def png(image: QImage, dpi: int, grey: bool, texts: dict[str, str]) -> bytes:
-    """Pillow tries every filter on every row, which for flat colours only doubles the time."""
+    """Pillow and Qt try every filter on every row, which for flat colours only doubles the time.
+    FFmpeg need not, but writes no text, so that is put in afterwards."""
     import av
     from PIL.PngImagePlugin import putchunk
 
-    rows = image.convertToFormat(QImage.Format.Format_RGB888)
-    flat = np.frombuffer(rows.constBits(), np.uint8).reshape(image.height(), -1)
-    rgb = flat[:, : 3 * image.width()].reshape(image.height(), -1, 3)
-    frame = av.VideoFrame.from_ndarray(rgb[..., 0] if grey else rgb, "gray" if grey else "rgb24")
+    frame = av.VideoFrame.from_numpy_buffer(_packed(image, grey), "gray" if grey else "rgb24")
     codec: Any = av.CodecContext.create("png", "w")
     codec.width, codec.height, codec.pix_fmt = frame.width, frame.height, frame.format.name
     codec.options = {"pred": "none", "compression_level": "2", "dpi": str(dpi), "threads": "1"}
@@ -42,8 +49,11 @@ def png(image: QImage, dpi: int, grey: bool, texts: dict[str, str]) -> bytes:
 
 
 def tiff(image: QImage, dpi: int, grey: bool, texts: dict[str, str]) -> bytes:
-    picture, file = to_pillow(image), io.BytesIO()
-    tags = {name.lower(): text for name, text in texts.items()}
-    picture = picture.convert("L") if grey else picture
+    from PIL import Image
+
+    mode, line = "L" if grey else "RGB", _packed(image, grey).strides[0]
+    size, file = (image.width(), image.height()), io.BytesIO()
+    picture = Image.frombuffer(mode, size, image.constBits(), "raw", mode, line, 1)  # type: ignore[arg-type]
+    tags: dict[str, Any] = {name.lower(): text for name, text in texts.items()}
     picture.save(file, "tiff", dpi=(dpi, dpi), compression="tiff_lzw", **tags)
     return file.getvalue()

@@ -28,7 +28,7 @@ _SLIMMEST = 15
 _LOWEST = 3  # type sizes: the least height of a plotting area
 _SMALLEST_WORDS = 4.5  # points: smaller type is hard to read in print
 ILLEGIBLE = "The page's words are small. Use two columns, or crop it."
-_MOST_PIXELS = 400_000_000
+_MOST_PIXELS = 250_000_000  # nearly twice an A4 page at 1200 dpi, and under 2 GB to save
 _Row = list[tuple[ChartLayout, float]]  # each chart, with its width
 
 
@@ -145,7 +145,12 @@ class Sheet:
                 width = room * chart.weight / sum(one.weight for one in charts)
                 letter, n = wording.letter(n) if lettered else "", n + 1
                 row.append(
-                    (ChartLayout(chart, width, self.theme, letter, self.options.legends), width)
+                    (
+                        ChartLayout(
+                            chart, width, self.theme, letter, self.options.legends, in_row=True
+                        ),
+                        width,
+                    )
                 )
             # Plots in a row share their top and bottom.
             above = max(placed.above for placed, _ in row)
@@ -200,7 +205,10 @@ class Sheet:
         scale = wide / self.width
         high = high or round(self.height * scale)
         if wide * high > _MOST_PIXELS:
-            raise InputError(f"{wide} × {high} pixels is too large. Lower the dpi, or use PDF.")
+            raise InputError(
+                f"{wide:,} × {high:,} pixels is over {_MOST_PIXELS // 10**6} million. "
+                "Lower the dpi, or use PDF."
+            )
         image = QImage(wide, high, QImage.Format.Format_RGB32)
         image.fill(self.theme.paper)
         with QPainter(image) as painter:

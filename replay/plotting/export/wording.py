@@ -108,4 +108,5 @@ def _axis(axis: Axis | None, part: str, new: dict[str, str]) -> Axis | None:
     if not axis:
         return None
     names = tuple(name if name in PARTS else new.get(name, name) for name in axis.names)
-    return replace(axis, label=new.get(part, axis.label), names=names)
+    short = "" if part in new else axis.short
+    return replace(axis, label=new.get(part, axis.label), short=short, names=names)
