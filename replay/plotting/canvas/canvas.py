@@ -24,6 +24,7 @@ _CORNERS = {
     "square": ((-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)),
 }
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+SPILL = 8  # pixels that marks may run past the axes, so that one on an axis is whole
 _FAR = 1e5  # pixels: Qt's rasteriser overflows well beyond this
 
 
@@ -169,7 +170,8 @@ class Canvas:
             draw(self)
             return
         ratio = self.painter.deviceTransform().m11()
-        area = self.painter.deviceTransform().mapRect(self.frame.rect).toAlignedRect()
+        room = self.frame.rect.adjusted(-SPILL, -SPILL, SPILL, SPILL)
+        area = self.painter.deviceTransform().mapRect(room).toAlignedRect()
         key = (key, self.frame.rect.getRect(), self.frame.x, self.frame.y, self.theme, ratio)
         if name not in self.layers or self.layers[name][0] != key:
             image = QImage(area.size(), QImage.Format.Format_ARGB32_Premultiplied)

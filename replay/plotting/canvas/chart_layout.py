@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from replay.plotting.canvas import fonts
-from replay.plotting.canvas.canvas import Canvas, Layers, Style
+from replay.plotting.canvas.canvas import SPILL, Canvas, Layers, Style
 from replay.plotting.canvas.chart import Axis, Chart, ColourBar, LegendEntry, Range, wrap
 from replay.plotting.canvas.frame import PIXELS, Frame
 from replay.plotting.canvas.theme import Theme
@@ -85,13 +85,20 @@ class ChartLayout:
             canvas.text(
                 rect.left() + self.indent, down, line, theme.ink if bold else theme.muted, 0, bold
             )
-        if self.chart.x and self.chart.y:
-            self._axes(canvas, frame, rect, self.chart.x, self.chart.y)
+        whole = Frame(rect, frame.x, frame.y)
+        key = self.chart.x, self.chart.y, tuple(self.keys), frame.rect.getRect()
+        Canvas(painter, whole, theme, layers).layer(
+            "axes and legend", key, lambda on: self._axes_and_legend(on.in_pixels(), frame, rect)
+        )
         painter.save()
-        spill = 5 if self.chart.x else 0  # so that a dot on an axis is whole
+        spill = SPILL if self.chart.x else 0
         painter.setClipRect(frame.rect.adjusted(-spill, -spill, spill, spill))
         self.chart.draw(Canvas(painter, frame, theme, layers))
         painter.restore()
+
+    def _axes_and_legend(self, canvas: Canvas, frame: Frame, rect: QRectF) -> None:
+        if self.chart.x and self.chart.y:
+            self._axes(canvas, frame, rect, self.chart.x, self.chart.y)
         for across, row, key in self.keys:
             down = self._key_level(frame, rect, row)
             if isinstance(key, ColourBar):

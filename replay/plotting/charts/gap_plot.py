@@ -1,15 +1,16 @@
 """Gap by Rank for one visit, against the line Gap₀; or the two similarities behind it."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 
 from replay.analysis.moment import Moment
 from replay.arrays import Floats
 from replay.phrases import number
-from replay.plotting.canvas.canvas import Canvas, Shape, Style
+from replay.plotting.canvas.canvas import SPILL, Canvas, Shape, Style
 from replay.plotting.canvas.chart import Axis, Chart, LegendEntry, say, sentences
 from replay.plotting.canvas.frame import Frame
 from replay.plotting.canvas.theme import Theme
@@ -129,10 +130,30 @@ class GapPlot(Chart):
         return sentences(plotted, labels.scope(self.moment), line)
 
     def draw(self, canvas: Canvas) -> None:
-        theme, slope, intercept = canvas.theme, self.settings.slope, self.settings.intercept
         if self.why_not:
             say(canvas, self.why_not)
             return
+        other, passed = self.overlay and self.overlay.scanpath, self.passed
+        key = self.moment.scanpath, self.moment.visit, self.similarities, other
+        canvas.layer("ground", key, self._ground)
+        if passed and canvas.layers is not None:
+            # The whole curve is kept as a layer, and shown as far as the reader has got.
+            seen = canvas.frame.rect.adjusted(-SPILL, -SPILL, 0, SPILL)
+            seen.setRight(canvas.frame.map(self.rank[passed - 1], 0)[0] + self._radius(canvas))
+            canvas.painter.save()
+            canvas.painter.setClipRect(seen, Qt.ClipOperation.IntersectClip)
+            canvas.layer("passed", key, partial(self._gaps, len(self.rank), True))
+            canvas.painter.restore()
+        elif passed:
+            self._gaps(passed, True, canvas)
+        if passed and not self.moment.whole:
+            now = Style(canvas.theme.paper, 1.2, fill=canvas.theme.reader)
+            size = 0.46 * canvas.theme.size
+            canvas.dots(self.rank[passed - 1], self.values[passed - 1], size, now)
+        canvas.layer("stops", key, self._stops)
+
+    def _ground(self, canvas: Canvas) -> None:
+        theme, slope, intercept = canvas.theme, self.settings.slope, self.settings.intercept
         if self.similarities:
             self._bands(canvas)
         else:
@@ -142,33 +163,22 @@ class GapPlot(Chart):
                 canvas.text(right - 5, top + theme.size, self.worded("stop"), theme.model, 1)
         if self.overlay:
             canvas.line(self.rank, self._curve(self.overlay), _overlay_style(theme))
-        self._gaps(canvas)
-        self._stops(canvas)
+        self._gaps(len(self.rank), False, canvas)
 
-    def _gaps(self, canvas: Canvas) -> None:
-        theme = canvas.theme
-        rank, values, passed = self.rank, self.values, self.passed
-        radius = min(0.25 * theme.size, 0.4 * canvas.frame.scale)
-        place = np.arange(len(rank))
+    @staticmethod
+    def _radius(canvas: Canvas) -> float:
+        return min(0.25 * canvas.theme.size, 0.4 * canvas.frame.scale)
+
+    def _gaps(self, count: int, passed: bool, canvas: Canvas) -> None:
+        """The curve's first `count` points."""
+        rank, values, radius = self.rank[:count], self.values[:count], self._radius(canvas)
+        tone = canvas.theme.reader if passed else canvas.theme.faint
         # Gap often holds still for many fixations, and a level stretch needs only its ends.
-        bends = (
-            (np.diff(values, prepend=np.nan) != 0)
-            | (np.diff(values, append=np.nan) != 0)
-            | (place == passed - 1)
-        )
-        for span, tone, width in (
-            (place >= passed - 1, theme.faint, 1),
-            (place < passed, theme.reader, 1.5),
-        ):
-            # Thousands of wide segments would slow a replay, and merge anyway.
-            canvas.line(
-                rank[span & bends], values[span & bends], Style(tone, width if radius > 0.6 else 1)
-            )
-            if radius > 1:
-                canvas.dots(rank[span], values[span], radius, Style(fill=tone))
-        if passed and not self.moment.whole:
-            now = Style(theme.paper, 1.2, fill=theme.reader)
-            canvas.dots(rank[passed - 1], values[passed - 1], 0.46 * theme.size, now)
+        bends = (np.diff(values, prepend=np.nan) != 0) | (np.diff(values, append=np.nan) != 0)
+        # Thousands of wide segments would be slow, and merge anyway.
+        canvas.line(rank[bends], values[bends], Style(tone, 1.5 if passed and radius > 0.6 else 1))
+        if radius > 1:
+            canvas.dots(rank, values, radius, Style(fill=tone))
 
     def _bands(self, canvas: Canvas) -> None:
         """The model stops once the similarity leaves the funnel around the previous paragraph's."""

@@ -187,4 +187,5 @@ def _model_note(fit: Fit) -> str:
     compared = fit.comparison
     if compared.best == BASELINE:
         return "Predicted from the amount read alone"
-    return f"Predicted from the amount read, and {verdict.evidence_of(compared.tests[compared.best]).label}"
+    evidence = verdict.evidence_of(compared.tests[compared.best])
+    return f"Predicted from the amount read, and {evidence.label}"

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -25,10 +26,10 @@ from replay.reading import perceptual_window
 
 _FULL_TINT = 0.5  # cosine
 _REACH = 16  # pixels from a fixation within which a click means it
-_BATCH = 24  # fixations: the past is repainted only this often
+_BATCH = 40  # fixations that are kept painted together
 # How strongly fixations are drawn as they age: the oldest, then the latest ones in pairs.
 _FADED, _FRESH = 0.5, (0.65, 0.85, 1.1, 1.4)
-_TRAIL = 240  # fixations, a long page's worth: in a replay, those before have faded away
+_TRAIL = 7  # batches, a long page's worth: in a replay, older fixations have faded away
 _THINNEST = 1 / 3  # pixels: the 0.25 pt that journals still print
 
 
@@ -225,10 +226,13 @@ class Page(PageChart):
         old, fresh = (_FADED, _FRESH) if self.fading else (1, ())
         aged = max(end - 2 * len(fresh), first)
         settled = max(aged // _BATCH * _BATCH, first) if canvas.layers is not None else first
-        if settled > first:
-            start = max(settled - _TRAIL, first) if self.fading else first
-            key = self.scanpath, self.layers, self.only, first, start, settled, old
-            canvas.layer("past", key, partial(self._path, start, settled, old))
+        # Each batch has a layer of its own, so that no frame repaints more than one.
+        edges = [max(settled - n * _BATCH, first) for n in range(_TRAIL, -1, -1)]
+        for start, stop in pairwise(edges if self.fading else (first, settled)):
+            if start < stop:
+                name = f"past {start // _BATCH % _TRAIL}"
+                key = self.scanpath, self.layers, self.only, first, start, stop, old
+                canvas.layer(name, key, partial(self._path, start, stop, old))
         self._path(settled, aged, old, canvas)
         for age, strength in zip(range(2 * len(fresh), 0, -2), fresh, strict=True):
             self._path(max(end - age, first), max(end - age + 2, first), strength, canvas)
@@ -257,14 +261,20 @@ class Page(PageChart):
             self.marks(canvas).coming,
         )
 
+    @cached_property
+    def _kept(self) -> Ints:
+        scanpath = self.scanpath
+        kept = np.flatnonzero(~scanpath.excluded & np.isfinite(scanpath.x + scanpath.y))
+        return kept[kept >= self.moment.first]
+
     def _path(self, start: int, stop: int, strength: float, canvas: Canvas) -> None:
         """These fixations, and the saccade into each."""
         if stop <= start:
             return
         scanpath, marks, shown = self.scanpath, self.marks(canvas, strength), self._shown(canvas)
         x, y = scanpath.x, scanpath.y
-        kept = np.flatnonzero(~scanpath.excluded[:stop] & np.isfinite(x[:stop] + y[:stop]))
-        kept = kept[kept >= self.moment.first]
+        begin, end = np.searchsorted(self._kept, [start, stop])
+        kept = self._kept[max(begin - 1, 0) : end]
         drawn = (kept[1:] >= start) & shown[kept[:-1]] & shown[kept[1:]]
         source, target = kept[:-1][drawn], kept[1:][drawn]
         new = kept[(kept >= start) & shown[kept]]
@@ -272,7 +282,8 @@ class Page(PageChart):
             back = scanpath.regression[target]
             a, b = source[~back], target[~back]
             canvas.segments(x[a], y[a], x[b], y[b], marks.saccade)
-            self._arcs(canvas, source[back], target[back], marks.regression)
+            if back.any():
+                self._arcs(canvas, source[back], target[back], marks.regression)
         if "recorded" in self.layers and len(moved := new[self.moved[new]]):
             raw_x, raw_y = (values[moved] for values in scanpath.recorded)
             canvas.segments(raw_x, raw_y, x[moved], y[moved], marks.recorded)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -99,9 +99,8 @@ class BeliefPlot(Chart):
         # The scale is that of the search's end, so that it holds still during a replay.
         peaks = (self._curve(s)[1] for s in (prior, self.now, prior.after(*search.counts(-1))))
         self.x = Axis("Chance of success (p)", 0, 1)
-        self.y = Axis(
-            "Probability density", 0, 1.12 * max(float(np.percentile(peak, 98)) for peak in peaks)
-        )
+        top = 1.12 * max(float(np.percentile(peak, 98)) for peak in peaks)
+        self.y = Axis("Probability density", 0, top, short="Density")
 
     @property
     def caption(self) -> str:
@@ -115,6 +114,7 @@ class BeliefPlot(Chart):
         return self.about
 
     @staticmethod
+    @lru_cache(maxsize=8)
     def _curve(searcher: Searcher) -> tuple[Floats, Floats]:
         around = float(searcher.mean) + float(searcher.variance) ** 0.5 * np.linspace(-4.5, 4.5, 61)
         p = np.unique(_inside(searcher, np.r_[np.linspace(0, 1, 21), around]))
@@ -130,11 +130,8 @@ class BeliefPlot(Chart):
 
     def draw(self, canvas: Canvas) -> None:
         theme = canvas.theme
-        pi = float(self.search.prior.pi)
         top = canvas.frame.y[1]
-        canvas.boxes(0, 0, pi, top, Style(fill=theme.model, opacity=0.09))
-        canvas.upright(pi, Style(theme.model, 1.4))
-        canvas.line(*self._curve(self.search.prior), Style(theme.muted, 1.1, (4, 2.5)))
+        canvas.layer("prior", self.search.prior, self._prior)
         p, density = self._curve(self.now)
         canvas.area(
             [0, *p, 1], [0, *np.minimum(density, top), 0], Style(fill=theme.kantor, opacity=0.15)
@@ -145,6 +142,12 @@ class BeliefPlot(Chart):
         canvas.dots(
             mean, 0, 0.33 * theme.size, Style(theme.paper, 0.8, fill=theme.kantor), "triangle"
         )
+
+    def _prior(self, canvas: Canvas) -> None:
+        theme, pi = canvas.theme, float(self.search.prior.pi)
+        canvas.boxes(0, 0, pi, canvas.frame.y[1], Style(fill=theme.model, opacity=0.09))
+        canvas.upright(pi, Style(theme.model, 1.4))
+        canvas.line(*self._curve(self.search.prior), Style(theme.muted, 1.1, (4, 2.5)))
 
     def data(self) -> pd.DataFrame:
         p = self._curve(self.now)[0]
@@ -226,8 +229,14 @@ class PathPlot(Chart):
                 1,
             )
         successes, failures = self.search.path
-        canvas.line(failures[passed:], successes[passed:], Style(theme.faint, 1))
-        canvas.line(failures[: passed + 1], successes[: passed + 1], Style(tone, 1.8))
+        # A straight stretch needs only its ends.
+        corners = np.r_[0, np.flatnonzero(np.diff(self.search.events)) + 1, len(failures) - 1]
+        coming, gone = (
+            np.r_[passed, corners[corners > passed]],
+            np.r_[corners[corners < passed], passed],
+        )
+        canvas.line(failures[coming], successes[coming], Style(theme.faint, 1))
+        canvas.line(failures[gone], successes[gone], Style(tone, 1.8))
         canvas.dots(
             failures[passed], successes[passed], 0.36 * theme.size, Style(theme.paper, 1, fill=tone)
         )

@@ -98,6 +98,7 @@ class Timeline(Chart):
             high,
             whole=True,
             ticked=(1, course.words),
+            short="Word",
         )
 
     @property
