@@ -27,8 +27,9 @@ from replay.reading import perceptual_window
 _FULL_TINT = 0.5  # cosine
 _REACH = 16  # pixels from a fixation within which a click means it
 _BATCH = 40  # fixations that are kept painted together
-# How strongly fixations are drawn as they age: the oldest, then the latest ones in pairs.
-_FADED, _FRESH = 0.5, (0.65, 0.85, 1.1, 1.4)
+# How strongly fixations are drawn as they age: the oldest, then the latest, `_AT_A_TIME`.
+_FADED, _FRESH = 0.5, (0.7, 1.0, 1.4)
+_AT_A_TIME = 3
 _TRAIL = 7  # batches, a long page's worth: in a replay, older fixations have faded away
 _THINNEST = 1 / 3  # pixels: the 0.25 pt that journals still print
 
@@ -185,15 +186,30 @@ class Page(PageChart):
     def colour_bar(self, theme: Theme) -> ColourBar | None:
         if "tints" not in self.layers or not (self.shading or self.scanpath.goal):
             return None
-        return (self.shading or self._processed).colour_bar(theme)
+        return (self.shading or self._processed(0, 0)).colour_bar(theme)
 
-    @cached_property
-    def _processed(self) -> Shading:
+    def _processed(self, start: float, stop: float) -> Shading:
+        """The words that were processed by these fixations."""
         scanpath = self.scanpath
-        seen = scanpath.processed_at <= self.moment.fixation
+        seen = (start <= scanpath.processed_at) & (scanpath.processed_at < stop)
         cosines = np.full(len(seen), np.nan)
         cosines[seen] = np.nan_to_num(scanpath.trace.processed.cosine[scanpath.processed[seen]])
         return Shading("Similarity to the goal (cosine)", cosines, 0, _FULL_TINT, open_ended=True)
+
+    def _tints(self, canvas: Canvas) -> None:
+        def draw(shading: Shading, on: Canvas) -> None:
+            shading.draw(self.stimulus, on, "picture" in self.layers, self.only)
+
+        key, end = (self.scanpath, self.layers, self.only), self.moment.fixation + 1
+        if self.shading:
+            canvas.layer("tints", (key, self.shading), partial(draw, self.shading))
+            return
+        # Out of step with the batches of fixations, so that no frame repaints both.
+        settled = end if canvas.layers is None else end - (end + _BATCH // 2) % _BATCH
+        canvas.layer(
+            "tints", (key, settled), lambda on: draw(self._processed(-np.inf, settled), on)
+        )
+        draw(self._processed(settled, end), canvas)
 
     def draw(self, canvas: Canvas) -> None:
         moment, scanpath, layers = self.moment, self.scanpath, self.layers
@@ -201,8 +217,7 @@ class Page(PageChart):
         if layers & {"picture", "boxes"}:
             canvas.layer("ground", key, self._ground)
         if "tints" in layers:
-            shading = self.shading or self._processed
-            shading.draw(self.stimulus, canvas, "picture" in layers, self.only)
+            self._tints(canvas)
         if "coming" in layers and "fixations" in layers and not moment.whole:
             # A kept layer holds them all, and the past is painted over it.
             start = now + 1 if canvas.layers is None else 0
@@ -224,7 +239,7 @@ class Page(PageChart):
     def _past(self, canvas: Canvas) -> None:
         first, end = self.moment.first, self.moment.fixation + 1
         old, fresh = (_FADED, _FRESH) if self.fading else (1, ())
-        aged = max(end - 2 * len(fresh), first)
+        aged = max(end - _AT_A_TIME * len(fresh), first)
         settled = max(aged // _BATCH * _BATCH, first) if canvas.layers is not None else first
         # Each batch has a layer of its own, so that no frame repaints more than one.
         edges = [max(settled - n * _BATCH, first) for n in range(_TRAIL, -1, -1)]
@@ -234,8 +249,9 @@ class Page(PageChart):
                 key = self.scanpath, self.layers, self.only, first, start, stop, old
                 canvas.layer(name, key, partial(self._path, start, stop, old))
         self._path(settled, aged, old, canvas)
-        for age, strength in zip(range(2 * len(fresh), 0, -2), fresh, strict=True):
-            self._path(max(end - age, first), max(end - age + 2, first), strength, canvas)
+        for n, strength in enumerate(fresh):
+            start = end - _AT_A_TIME * (len(fresh) - n)
+            self._path(max(start, first), start + _AT_A_TIME, strength, canvas)
 
     def _ground(self, canvas: Canvas) -> None:
         if "picture" in self.layers:

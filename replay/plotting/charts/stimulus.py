@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QImage, QImageReader, QPainter
+from PySide6.QtGui import QImage, QImageReader
 
 from replay import ragged
 from replay.analysis.moment import UNKNOWN_DURATION, Scanpath
@@ -124,12 +124,9 @@ class Stimulus:
             (self.y + half, self.y + 1.45 * half) if under else (self.y - half, self.y + half)
         )
         box = np.array([self.left - spare, top, self.right + spare, bottom])
-        # In a replay they are painted for every frame, and whole pixels are quicker.
-        canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing, not canvas.theme.live)
         for step in np.unique(shade[shade >= 0]).tolist():
             left, top, right, bottom = box[:, shade == step]
             canvas.boxes(left, top, right, bottom, Style(fill=colours[step]))
-        canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def draw_boxes(self, canvas: Canvas) -> None:
         left, top, right, bottom = self.scanpath.layout.words.box[:, self.scanpath.words]
