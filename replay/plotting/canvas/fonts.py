@@ -26,6 +26,8 @@ def start(on_display: bool = False) -> None:
     if not QApplication.instance():
         # Each platform that is tried and cannot start would print a complaint.
         handler = qInstallMessageHandler(lambda *_: None)
+        # A figure takes nothing from the desktop's theme, and asking for it can fail on Windows.
+        QApplication.setDesktopSettingsAware(sys.platform != "win32")
         QApplication(["replay", "-platform", _platforms(on_display)])
         qInstallMessageHandler(handler)
     _add_fonts()

@@ -27,7 +27,6 @@ _NARROWEST = 17.5  # type sizes: below this a plot's axes crowd it
 _SLIMMEST = 15
 _LOWEST = 3  # type sizes: the least height of a plotting area
 _SMALLEST_WORDS = 4.5  # points: smaller type is hard to read in print
-ILLEGIBLE = "The page's words are small. Use two columns, or crop it."
 _MOST_PIXELS = 250_000_000  # nearly twice an A4 page at 1200 dpi, and under 2 GB to save
 _Row = list[tuple[ChartLayout, float]]  # each chart, with its width
 
@@ -115,10 +114,6 @@ class Sheet:
         }
         remedy = ", or ".join(text for text, helps in remedies.items() if helps) or "widen it"
         return f"The page's words print at only {points:.1f} pt. To enlarge them, {remedy}."
-
-    @property
-    def illegible(self) -> bool:
-        return bool(self.advice)
 
     def _rows(self) -> list[list[Chart]]:
         most, rows = max(1, int(self.width / (_NARROWEST * self.theme.size))), []
