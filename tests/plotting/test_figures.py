@@ -183,7 +183,7 @@ def test_users_text_comes_out_as_typed_and_steers_no_file(tmp_path):
     with warnings.catch_warnings(action="ignore", category=replay.StudyWarning):
         paths = replay.figures(study, tmp_path / "out", "svg", space="en")
     assert sorted(paths) == sorted((tmp_path / "out").glob("[!.]*"))
-    assert {f"{odd} mountain", f"Goal: “mountain {odd}”", f"Participant {odd} · trial t"} <= {
+    assert {odd, f"Goal: “mountain {odd}”", f"Participant {odd} · trial t"} <= {
         text for text, *_ in texts(paths[0])
     }
 

@@ -66,13 +66,9 @@ def test_type_keeps_its_proportions_and_each_word_its_box(seed):
     text = stimulus_of(scanpath_of(words, fixations((110, 100))))
     (set_as,) = page_text.typeset(text, LIGHT.font).values()
     cell = 0.6 * set_as.size
-    centres = [
-        left + cell * (run.index(word) + len(word) / 2)
-        for run, left in zip(set_as.runs, set_as.left, strict=True)
-        for word in run.split()
-    ]
+    centres = (set_as.left + set_as.right) / 2
     assert cell == pytest.approx(10, abs=0.4)
-    assert centres == pytest.approx(((words["left"] + words["right"]) / 2).tolist(), abs=1.1)
+    assert centres == pytest.approx(((words["left"] + words["right"]) / 2).tolist(), abs=0.01)
 
 
 @pytest.mark.parametrize("width", [84, 174])

@@ -97,7 +97,7 @@ class LegendEntry:
 
     text: str
     style: Style
-    mark: Shape | Literal["line", "box", "arc", "point", "tick"] = "line"
+    mark: Shape | Literal["line", "box", "arc", "point", "tick", "heading"] = "line"
 
 
 @dataclass(frozen=True)
@@ -212,6 +212,9 @@ class Notice(Chart):
     @property
     def caption(self) -> str:
         return self.text
+
+    def height(self, width: float, theme: Theme) -> float:
+        return 4 * theme.size
 
     def draw(self, canvas: Canvas) -> None:
         say(canvas, self.text)

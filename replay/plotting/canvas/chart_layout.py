@@ -225,6 +225,9 @@ def _bar(canvas: Canvas, x: float, y: float, bar: ColourBar) -> None:
 
 def _key(canvas: Canvas, x: float, y: float, key: LegendEntry) -> None:
     size = canvas.theme.size
+    if key.mark == "heading":  # of the entries that follow
+        canvas.text(x + 1.8 * size, y, key.text, canvas.theme.ink)
+        return
     if key.mark == "line":
         canvas.segments(x, y, x + 1.4 * size, y, key.style)
     elif key.mark == "arc":

@@ -121,7 +121,7 @@ class Page(PageChart):
         x, y = scanpath.x, scanpath.y
         self.inside = (left <= x) & (x <= right) & (top <= y) & (y <= bottom)
         self.title, self.notes = labels.goal(scanpath), (labels.place(moment),)
-        if moment.whole and self.left_out:
+        if moment.whole and self.only is None and self.left_out:
             self.notes = (f"{self.notes[0]} · {self.left_out}",)
         self.captions = labels.captions(moment) if "captions" in self.layers else {}
         self.captions = {b: text for b, text in self.captions.items() if self.only in (None, b)}

@@ -1,7 +1,6 @@
 """A screen's words, each over its own box. The page is a picture: type is never condensed, and
 shrinks with everything else."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from replay import ragged
 from replay.arrays import Floats
 from replay.plotting.canvas import fonts
 from replay.plotting.canvas.canvas import Canvas, printable
@@ -19,17 +17,15 @@ from replay.plotting.charts.stimulus import Stimulus
 _MONO_WIDTH = 0.6  # of the font's size
 # Pixels. Qt's fonts have whole sizes, so words are set at that of `fonts.width`, and then scaled.
 _SET_AT = 100
-_SLIP = 0.1  # of a character's width: how far a word in a run may lie from its box
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]")
 _LEAST_SPACE = 0.3  # between words, of a character's width
 
 
 class Paragraph(NamedTuple):
-    """As it is set, in the screen's pixels. The arrays have a value for each run of words."""
+    """As it is set, in the screen's pixels. The arrays have a value for each word."""
 
     family: str
     size: float
-    runs: list[str]
+    words: list[str]
     left: Floats
     right: Floats
     y: Floats
@@ -55,22 +51,13 @@ def _typeset(text: Stimulus, span: slice, family: str) -> Paragraph:
         tightest = room[(y[1:] == y[:-1]) & (room > 0)].min(initial=usual)
         # One misplaced box should not shrink a whole paragraph to nothing.
         size = max(float(tightest), usual / 2)
-    left, right = centre - widths * size / 2, centre + widths * size / 2
-    # Words that lie where a space would put them are written together, which is much quicker.
-    # That is safe only in a font with no kerning, and a script with no change of direction.
-    space = _widths([" "], family)[0] * size
-    plain = np.array([family == fonts.MONO and not _RIGHT_TO_LEFT.search(word) for word in words])
-    slip = np.cumsum(left - np.roll(right, 1) - space)
-    starts = ragged.run_starts(y, np.round((slip - slip[0]) / (_SLIP * character)))
-    first = np.flatnonzero(starts | ~plain | ~np.roll(plain, 1))
-    ends = np.append(first[1:], len(words))
-    runs = [" ".join(words[a:b]) for a, b in zip(first.tolist(), ends.tolist(), strict=True)]
-    return Paragraph(family, size, runs, left[first], right[ends - 1], y[first])
+    # Words are placed singly, so that they keep to their boxes in a viewer that lacks the font.
+    return Paragraph(family, size, words, centre - widths * size / 2, centre + widths * size / 2, y)
 
 
 def _widths(words: Sequence[str], family: str) -> Floats:
     """In sizes of the type."""
-    return np.array([fonts.width(word, family, 1) + 1e-6 for word in words])
+    return np.array([fonts.width(word, family, 1) for word in words]) + 1e-6
 
 
 def draw(text: Stimulus, canvas: Canvas, only: int | None = None) -> None:
@@ -94,5 +81,5 @@ def _write(paragraph: Paragraph, canvas: Canvas) -> None:
     painter.setFont(fonts.font(paragraph.family, _SET_AT))
     painter.setPen(colour(canvas.theme.ink))
     for n in np.flatnonzero(seen).tolist():
-        painter.drawText(QPointF(starts[n], baselines[n]), paragraph.runs[n])
+        painter.drawText(QPointF(starts[n], baselines[n]), paragraph.words[n])
     painter.restore()

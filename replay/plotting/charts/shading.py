@@ -43,10 +43,9 @@ class Shading:
         text.tint(canvas, shades, self.colours(canvas.theme), under)
 
     def legend(self, theme: Theme) -> list[LegendEntry]:
-        return [
-            LegendEntry(f"{self.title}: {name}", Style(fill=colour), "box")
-            for name, colour in zip(self.names, self.colours(theme), strict=False)
-        ]
+        pairs = zip(self.names, self.colours(theme), strict=False)
+        keys = [LegendEntry(name, Style(fill=colour), "box") for name, colour in pairs]
+        return [LegendEntry(self.title, Style(), "heading"), *keys] if keys else []
 
     def colour_bar(self, theme: Theme) -> ColourBar | None:
         if self.names:
@@ -82,7 +81,8 @@ def _colours(theme: Theme, categories: int, diverging: bool) -> tuple[str, ...]:
         return tuple(map(theme.tint, shares))
     if categories:
         tones = [theme.pale(tone, 0.4) for tone in theme.series]
-        return (theme.unrelated, theme.related, tones[0], *tones[2:])[:categories]
+        second = theme.tint(1 if categories == 2 else 0.6)  # one of two is a highlight
+        return (theme.unrelated, second, tones[0], *tones[2:])[:categories]
     if not diverging:
         return tuple(map(theme.tint, shares))
     less = theme.pale(theme.reader, 0.55)

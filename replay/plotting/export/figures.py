@@ -71,10 +71,15 @@ class Figures:
         overlay = replace(moment, scanpath=Scanpath(other, presentation)) if other else None
         return Scene(moment, self.options, overlay, clock, self.fit)
 
+    def _panels(self, scanpath: Scanpath) -> tuple[str, ...]:
+        """The default figure leaves out what this screen cannot fill."""
+        if self.options.panels != USUAL_PANELS:
+            return self.options.panels
+        return panels_for(bool(scanpath.goal)) if scanpath.blocks else ("page",)
+
     def charts(self, moment: Moment, clock: float = np.inf) -> list[Chart]:
         scene, charts = self.scene(moment, clock), []
-        usual = self.options.panels == USUAL_PANELS
-        for panel in panels_for(bool(moment.scanpath.goal)) if usual else self.options.panels:
+        for panel in self._panels(moment.scanpath):
             charts += charts_of(panel, self.fit if self.fit and panel in FIT_PANELS else scene)
         return charts
 

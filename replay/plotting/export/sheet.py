@@ -22,7 +22,8 @@ from replay.plotting.export import wording
 from replay.plotting.figure_options import TWO_COLUMNS, FigureOptions
 
 UNITS_PER_MM = 96 / 25.4
-_MARGIN, _GUTTER = 3.0, 14.0
+_GUTTER = 14.0
+_PRINT_MARGIN, _VIDEO_MARGIN = 3.0, 12.0
 _NARROWEST = 17.5  # type sizes: below this a plot's axes crowd it
 _SLIMMEST = 15
 _LOWEST = 3  # type sizes: the least height of a plotting area
@@ -61,15 +62,16 @@ class Sheet:
             for n, chart in enumerate(charts)
         ]
         self.width = options.width_mm * UNITS_PER_MM
-        self.notice = wrap(notice, self.width - 2 * _MARGIN, self.theme)
+        self.margin = _VIDEO_MARGIN if self.theme.live else _PRINT_MARGIN
+        self.notice = wrap(notice, self.width - 2 * self.margin, self.theme)
         rows = self._layouts()
-        foot = len(self.notice) * self.theme.size * 1.5 + _MARGIN
+        foot = len(self.notice) * self.theme.size * 1.5 + self.margin
         # All but the plotting areas.
-        self.furniture = _MARGIN + foot + _GUTTER * 0.8 * (len(rows) - 1)
+        self.furniture = self.margin + foot + _GUTTER * 0.8 * (len(rows) - 1)
         self.furniture += sum(row[0][0].above + max(p.below for p, _ in row) for row in rows)
         self.heights = list(heights) or self._heights(rows)  # of each row's plotting areas
         self.cells: list[tuple[ChartLayout, QRectF]] = []
-        top = _MARGIN
+        top = self.margin
         for row, tall in zip(rows, self.heights, strict=True):
             top = self._place(row, top, tall) + _GUTTER * 0.8
         self.height = options.height_mm * UNITS_PER_MM or math.ceil(top - _GUTTER * 0.8 + foot)
@@ -134,7 +136,7 @@ class Sheet:
     def _layouts(self) -> list[_Row]:
         lettered, rows, n = self.options.letters and 1 < len(self.charts) <= 26, [], 0
         for charts in self._rows():
-            room = self.width - 2 * _MARGIN - _GUTTER * (len(charts) - 1)
+            room = self.width - 2 * self.margin - _GUTTER * (len(charts) - 1)
             row = []
             for chart in charts:
                 width = room * chart.weight / sum(one.weight for one in charts)
@@ -172,7 +174,7 @@ class Sheet:
         return list(natural + (room - natural.sum()) * share / share.sum())
 
     def _place(self, row: _Row, top: float, tall: float) -> float:
-        left = _MARGIN
+        left = self.margin
         for placed, width in row:
             self.cells.append(
                 (placed, QRectF(left, top, width, placed.above + tall + placed.below))
@@ -191,7 +193,7 @@ class Sheet:
         for n, line in enumerate(self.notice):
             down = self.bottom + (n + 0.7) * self.theme.size * 1.5
             Canvas(painter, PIXELS, self.theme).text(
-                self.width - _MARGIN, down, line, self.theme.muted, 1
+                self.width - self.margin, down, line, self.theme.muted, 1
             )
 
     def image(
