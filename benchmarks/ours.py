@@ -1,5 +1,6 @@
 """Replay's side of each case. A case returns its seconds, or None to be timed from outside."""
 
+import sys
 import time
 import warnings
 from pathlib import Path
@@ -12,9 +13,10 @@ warnings.simplefilter("ignore", replay.StudyWarning)
 
 
 def command(source: Path, out: Path, verb: str, name: str, *options: str) -> None:
-    from replay.cli.main import main
+    from replay.__main__ import run
 
-    assert main([*verb.split(), str(source), "--out", str(out / name), *options]) == 0
+    sys.argv[1:] = [*verb.split(), str(source), "--out", str(out / name), *options]
+    assert run() == 0
 
 
 def analyze(source: Path, out: Path, lines: str) -> float:

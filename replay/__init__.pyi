@@ -803,8 +803,9 @@ def figure(
     where: str | Sequence[str] | Mapping[str, object] = ...,
     find: str = ...,
     only: Literal['all', 'between', 'corrected', 'doubtful', 'line-off', 'none', 'starred', 'strong', 'weak'] = ...,
-    sort: Literal['condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'] = ...,
+    sort: str = ...,
     descending: bool = ...,
+    group: str = ...,
     paper: Literal['lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'] = ...,
     style: FilePath = ...,
     save_style: FilePath = ...,
@@ -889,13 +890,17 @@ def figure(
         Where: NAME=VALUE: only the trials with that value of a variable; several values of
         one name are alternatives.
     find : str, default ''
-        Find: words that the participant, trial, screen, goal or note must hold.
+        Find: words that the participant, trial, screen, goal, note, a paragraph's name or a
+        variable must hold.
     only : {'all', 'between', 'corrected', 'doubtful', 'line-off', 'none', 'starred', 'strong', 'weak'}, default 'all'
         Only: screens of one condition, or with one mark.
-    sort : {'condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'}, default 'none'
-        Sort by: the order of the screens.
+    sort : str, default 'none'
+        Sort by: the order of the screens: participant, trial, screen, goal, place,
+        paragraphs, fixations, condition, stop, error or a variable.
     descending : bool, default False
         Descending: reverse the order.
+    group : str, default ''
+        Group by: keep together the screens that share this; as for sorting.
     paper : {'lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'}, default ''
         Paper's figure: one of the papers' own figures.
     style : FilePath, default ''
@@ -1045,8 +1050,9 @@ def figures(
     where: str | Sequence[str] | Mapping[str, object] = ...,
     find: str = ...,
     only: Literal['all', 'between', 'corrected', 'doubtful', 'line-off', 'none', 'starred', 'strong', 'weak'] = ...,
-    sort: Literal['condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'] = ...,
+    sort: str = ...,
     descending: bool = ...,
+    group: str = ...,
     paper: Literal['lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'] = ...,
     style: FilePath = ...,
     save_style: FilePath = ...,
@@ -1133,13 +1139,17 @@ def figures(
         Where: NAME=VALUE: only the trials with that value of a variable; several values of
         one name are alternatives.
     find : str, default ''
-        Find: words that the participant, trial, screen, goal or note must hold.
+        Find: words that the participant, trial, screen, goal, note, a paragraph's name or a
+        variable must hold.
     only : {'all', 'between', 'corrected', 'doubtful', 'line-off', 'none', 'starred', 'strong', 'weak'}, default 'all'
         Only: screens of one condition, or with one mark.
-    sort : {'condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'}, default 'none'
-        Sort by: the order of the screens.
+    sort : str, default 'none'
+        Sort by: the order of the screens: participant, trial, screen, goal, place,
+        paragraphs, fixations, condition, stop, error or a variable.
     descending : bool, default False
         Descending: reverse the order.
+    group : str, default ''
+        Group by: keep together the screens that share this; as for sorting.
     paper : {'lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'}, default ''
         Paper's figure: one of the papers' own figures.
     style : FilePath, default ''
@@ -1291,8 +1301,9 @@ def video(
     where: str | Sequence[str] | Mapping[str, object] = ...,
     find: str = ...,
     only: Literal['all', 'between', 'corrected', 'doubtful', 'line-off', 'none', 'starred', 'strong', 'weak'] = ...,
-    sort: Literal['condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'] = ...,
+    sort: str = ...,
     descending: bool = ...,
+    group: str = ...,
     paper: Literal['lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'] = ...,
     style: FilePath = ...,
     save_style: FilePath = ...,
@@ -1378,13 +1389,17 @@ def video(
         Where: NAME=VALUE: only the trials with that value of a variable; several values of
         one name are alternatives.
     find : str, default ''
-        Find: words that the participant, trial, screen, goal or note must hold.
+        Find: words that the participant, trial, screen, goal, note, a paragraph's name or a
+        variable must hold.
     only : {'all', 'between', 'corrected', 'doubtful', 'line-off', 'none', 'starred', 'strong', 'weak'}, default 'all'
         Only: screens of one condition, or with one mark.
-    sort : {'condition', 'error', 'goal', 'none', 'participant', 'place', 'stop'}, default 'none'
-        Sort by: the order of the screens.
+    sort : str, default 'none'
+        Sort by: the order of the screens: participant, trial, screen, goal, place,
+        paragraphs, fixations, condition, stop, error or a variable.
     descending : bool, default False
         Descending: reverse the order.
+    group : str, default ''
+        Group by: keep together the screens that share this; as for sorting.
     paper : {'lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'}, default ''
         Paper's figure: one of the papers' own figures.
     style : FilePath, default ''

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from replay.arrays import Bools, Floats, Ints, Numbers
 
 Scalar = TypeVar("Scalar", bound=np.generic)
+_SMALL = 2**31  # so that the product of two fits 64 bits
 
 
 def run_starts(*keys: NDArray[Any]) -> Bools:
@@ -63,11 +64,19 @@ def nth_members(offsets: Ints, group: Ints) -> Iterator[tuple[Ints, Ints]]:
 
 def group_ids(*keys: Any) -> Ints:
     """One number for each combination of the keys, in order of appearance."""
-    group = pd.factorize(keys[0])[0]
+    group = keys[0]
     for key in keys[1:]:
-        other, values = pd.factorize(key)
-        group = pd.factorize(group * (len(values) + 1) + other)[0]
-    return np.asarray(group)
+        other = _codes(key)
+        group = _codes(group) * (other.max(initial=0) + 2) + other
+    return np.asarray(pd.factorize(group)[0])
+
+
+def _codes(key: Any) -> Ints:
+    """Numbers from -1 up that are equal where the key is. Small whole numbers are their own."""
+    whole = isinstance(key, np.ndarray) and key.dtype.kind == "i" and len(key)
+    if whole and key.min() >= -1 and key.max() < _SMALL:
+        return np.asarray(key, np.int64)
+    return np.asarray(pd.factorize(key)[0])
 
 
 def first_rows(group: Ints) -> Ints:
@@ -77,7 +86,9 @@ def first_rows(group: Ints) -> Ints:
 
 def occurrence(group: Ints) -> Ints:
     """1 for the first row of each group, 2 for its second, wherever the rows stand."""
-    return np.asarray(pd.Series(group).groupby(group, sort=False).cumcount() + 1)
+    order = np.argsort(group, kind="stable")
+    in_order = running_total(np.ones(len(group), int), run_starts(group[order]))
+    return scatter(in_order, order, len(group), 0)
 
 
 def running_total(values: NDArray[Scalar], starts: Bools) -> NDArray[Scalar]:
@@ -100,7 +111,7 @@ def group_sums(values: Numbers | Bools, group: Ints, groups: int = 0) -> Floats:
 def group_medians(values: Floats, group: Ints, groups: int) -> Floats:
     """The median of each group; NaN for an empty one."""
     offsets = np.append(0, np.cumsum(np.bincount(group, minlength=groups)))
-    ordered = np.append(np.sort(_pairs(group, values)).imag, np.nan)
+    ordered = np.append(np.sort(group + 1j * values).imag, np.nan)
     return np.where(np.diff(offsets) > 0, sorted_medians(ordered, offsets), np.nan)
 
 
@@ -120,7 +131,7 @@ def group_extents(low: Floats, high: Floats, group: Ints, groups: int) -> tuple[
 
 def order_in_groups(group: Ints, values: Numbers) -> Ints:
     """The rows by group, and within each by value. Ties keep their order."""
-    return np.argsort(_pairs(group, values), kind="stable")
+    return np.argsort(_pairs(group, values, _span(values)), kind="stable")
 
 
 def search_in_groups(
@@ -131,12 +142,21 @@ def search_in_groups(
     side: Literal["left", "right"] = "left",
 ) -> Ints:
     """Where each (`in_group`, `of`) would go among rows that are sorted by (`group`, `values`)."""
-    return np.searchsorted(_pairs(group, values), _pairs(in_group, of), side)
+    span = _span(values, of)
+    return np.searchsorted(_pairs(group, values, span), _pairs(in_group, of, span), side)
 
 
-def _pairs(group: Ints, values: Numbers) -> NDArray[np.complexfloating]:
-    """A key for sorting by two columns: complex numbers sort by real part first, and stay exact."""
-    return group + 1j * values
+def _span(*arrays: Numbers) -> int:
+    """More than the distance between any two values, if all are small whole numbers; or else 0."""
+    if any(values.dtype.kind != "i" for values in map(np.asarray, arrays)):
+        return 0
+    reach = max(int(np.abs(values).max(initial=0)) for values in arrays)
+    return 2 * reach + 1 if reach < _SMALL else 0
+
+
+def _pairs(group: Ints, values: Numbers, span: int) -> NDArray[Any]:
+    """An exact key for sorting by two columns. Complex numbers sort by their real part first."""
+    return np.asarray(group * np.int64(span) + values if span else group + 1j * values)
 
 
 def first_true(flag: Bools, offsets: Ints) -> Ints:

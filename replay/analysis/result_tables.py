@@ -200,7 +200,7 @@ class ResultTables:
     def cosines(self, presentation: Ints, word: Ints) -> Floats:
         """Of each word with the goal of its presentation."""
         shift, cosines = self._cosines
-        return cosines[shift[presentation] + word]
+        return cosines.take(shift[presentation] + word)
 
     @cached_property
     def _cosines(self) -> tuple[Ints, Floats]:

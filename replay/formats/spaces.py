@@ -26,6 +26,7 @@ VERSION = 1
 COMMON_WORDS = 2000  # kept of any file, to make unrelated text from
 # Of a text's letters. Short words collide across languages, so counting words would not do.
 ENOUGH = 0.7
+_CERTAIN = 0.99  # so that no other language need be tried
 
 
 def for_study(study: Study, progress: Progress = silent) -> Space:
@@ -47,8 +48,11 @@ def open_space(
     """`counts` holds the tokens that are needed; of a large file, only those and the first
     few are kept."""
     if name == "auto":
-        letters = {token: count * len(token) for token, count in counts.items()}
-        shares = {name: coverage(_bundled_index(name), letters) for name in BUNDLED}
+        letters, shares = {token: count * len(token) for token, count in counts.items()}, {}
+        for language in BUNDLED:
+            shares[language] = coverage(_bundled_index(language), letters)
+            if shares[language] > _CERTAIN:
+                break
         name = max(shares, key=lambda name: shares[name])
         if shares[name] < ENOUGH:
             return NO_SPACE
@@ -78,7 +82,7 @@ def read(path: Path, needed: set[str], progress: Progress = silent, first: int =
 
 @cache
 def bundled(name: str) -> Space:
-    space = _read_own(FOLDER / f"{name}.npz")
+    space = _read_own(FOLDER / f"{name}.npz", _bundled_index(name))
     return replace(space, name=name, function_words=_word_list(FOLDER / f"{name}.txt"))
 
 
@@ -89,21 +93,22 @@ def _bundled_index(name: str) -> dict[str, int]:
 
 
 def _index(arrays: Any) -> dict[str, int]:
-    return {word: row for row, word in enumerate(arrays["words"].tobytes().decode().split("\n"))}
+    words = arrays["words"].tobytes().decode().split("\n")
+    return dict(zip(words, range(len(words)), strict=True))
 
 
 def _word_list(path: Path) -> frozenset[str]:
     return frozenset(map(tokens.key, read_text(path).replace(",", " ").split()))
 
 
-def _read_own(path: Path) -> Space:
+def _read_own(path: Path, index: dict[str, int] | None = None) -> Space:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
             unpacked = sum(entry.file_size for entry in arrays.zip.infolist())
             limits.check_size(path, limits.VECTOR_BYTES, unpacked)
             if arrays.get("version", 1) > VERSION:
                 raise InputError(f"{path}: a later Replay wrote this space. Upgrade Replay.")
-            index = _index(arrays)
+            index = index or _index(arrays)
             table = arrays["q"]
             scale = arrays["scale"]
             if table.ndim != 2 or scale.shape != (len(table),) or len(index) != len(table):

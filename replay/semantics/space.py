@@ -52,8 +52,9 @@ class Space:
         texts_left = [n for n, known in enumerate(found) if known]
         for place in range(max(map(len, found), default=0)):
             texts_left = [n for n in texts_left if len(found[n]) > place]
-            added = [found[n][place] for n in texts_left]
-            sums[texts_left] += self.table[added] * self.scale[added, None].astype(float)
+            added = np.array([found[n][place] for n in texts_left])
+            vectors = self.table[added] * self.scale[added, None].astype(float)
+            sums[texts_left] = sums[texts_left] + vectors if place else vectors
         return sums
 
     def is_function_word(self, token: str) -> bool:
@@ -68,6 +69,8 @@ NO_SPACE = Space("none", "", {}, np.zeros((0, 1)), np.zeros(0))
 def rows(index: Mapping[str, int], token: str) -> list[int]:
     """The token's own row, or else those of its known parts."""
     key = tokens.key(token)
+    if (row := index.get(key)) is not None:
+        return [row]
     for spelling in tokens.spellings(key):
         if spelling in index:
             return [index[spelling]]
@@ -104,7 +107,7 @@ def coverage(index: Mapping[str, int], counts: Mapping[str, int]) -> float:
 
 
 def is_word(token: str) -> bool:
-    return any(map(str.isalpha, token))
+    return token.isalpha() or any(map(str.isalpha, token))
 
 
 def unit(vectors: Floats) -> Floats:

@@ -65,7 +65,7 @@ def length(token: str) -> int:
 
 
 def right_to_left(token: str) -> bool:
-    return any(unicodedata.bidirectional(c) in ("R", "AL") for c in token)
+    return not token.isascii() and any(unicodedata.bidirectional(c) in ("R", "AL") for c in token)
 
 
 def unspaced(text: str) -> bool:

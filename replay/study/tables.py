@@ -138,8 +138,13 @@ class Tables:
     @cached_property
     def token_counts(self) -> Counter[str]:
         """How often each token stands in the stimuli and in their goals."""
+        found = self.whole_words.value_counts()
         counts = Counter(
-            {str(word): n for word, n in self.whole_words.value_counts().items() if word}
+            {
+                str(word): n
+                for word, n in zip(found.index.tolist(), found.tolist(), strict=True)
+                if word
+            }
         )
         counts.update(" ".join(self.screens.goal.dropna().unique()).split())
         # A word box can hold a phrase.

@@ -30,19 +30,20 @@ class RuleEditor(QWidget):
         self.measure.setMinimumContentsLength(16)
         self.side = widgets.named(Choice({">": "above", "<": "below"}), "Above or below the limit")
         self.limit = widgets.named(QLineEdit(placeholderText="limit"), "The limit")
-        self.limit.setFixedWidth(64)
         self.heading, self.effect = messages.label(role="heading"), messages.label(role="hint")
         self.effect.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 4)
         self.effect.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.exclude = widgets.button("Exclude", self._exclude, "Adds the rule; it can be undone")
-        self.in_force = widgets.named(QListWidget(wordWrap=True), "The exclusions in force")
-        self.in_force.setFixedHeight(6 * self.fontMetrics().lineSpacing())
+        self.in_force = widgets.named(QListWidget(), "The exclusions in force")
+        self.in_force.setWordWrap(True)
+        self.in_force.setFixedHeight(5 * self.fontMetrics().lineSpacing())
         self.remove = widgets.button("Remove the Rule", self._remove, "Counts those data again")
         self.copy = widgets.button("Copy Methods", self._copy, "With the counts by reason")
-        draft = widgets.row(self.measure, self.side, self.limit, self.exclude, grow=self.measure)
+        draft = widgets.row(self.side, self.limit, self.exclude, grow=self.limit)
         self.setLayout(
             widgets.column(
                 self.heading,
+                self.measure,
                 draft,
                 self.effect,
                 messages.label("Excluded now", role="heading"),
@@ -109,7 +110,8 @@ class RuleEditor(QWidget):
         fixations = f"{counted(int(sizes[lost].sum()), 'fixation')} ({share:.1%})"
         who = counted(people.nunique(), "participant")
         if self.of == PARTICIPANTS:
-            return f"This would exclude {who}, with {screens} and {fixations}: {quoted(people.unique())}."
+            names = quoted(people.unique())
+            return f"This would exclude {who}, with {screens} and {fixations}: {names}."
         return f"This would exclude {screens} of {who}, with {fixations}."
 
     def _list(self, counts: pd.DataFrame) -> None:

@@ -1,5 +1,6 @@
 """A table of data quality that can be sorted, in which outliers and exclusions stand out."""
 
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _NAMES = {"participant": "Participant", "trial": "Trial", "screen": "Screen", "screens": "Screens"}
 _REASON = "reason"
+_HEADING = 7  # characters in a line, so that all the measures fit a laptop's screen
 
 
 class QualityTable(QAbstractTableModel):
@@ -29,8 +31,10 @@ class QualityTable(QAbstractTableModel):
         self.beginResetModel()
         self.table, self.far = table, outliers(table)
         self.measures = [name for name in self.far.columns if table[name].notna().any()]
-        self.names = [*(name for name in _NAMES if name in table), *self.measures, _REASON]
+        keys = [name for name in _NAMES if name in table]
+        self.names = [*keys, *self.measures, *([_REASON] if table["excluded"].any() else [])]
         self.order: Ints = np.arange(len(table))  # the row of `table` in each place
+        self._sorted: dict[str, str] = {}  # a column's name, and its arrow
         self.endResetModel()
 
     def rowCount(self, parent: Index | None = None) -> int:
@@ -44,11 +48,15 @@ class QualityTable(QAbstractTableModel):
             return None
         name = self.names[section]
         if measure := QUALITY.get(name):
-            heading = f"{measure.label}\n({measure.unit})" if measure.unit else measure.label
+            lines = textwrap.wrap(measure.label, _HEADING, break_long_words=False)
+            heading = "\n".join([*lines, f"({measure.unit})"] if measure.unit else lines)
             tip = f"{measure.label}: {measure.meaning}. Click to sort and plot."
         else:
             heading, tip = _NAMES.get(name, "Excluded for"), "Click to sort."
-        return {Role.DisplayRole: heading, Role.ToolTipRole: tip}.get(Role(role))
+        heading = f"{self._sorted.get(name, '')}\n{heading}"
+        side = _side(name) | Qt.AlignmentFlag.AlignBottom
+        found = {Role.DisplayRole: heading, Role.ToolTipRole: tip, Role.TextAlignmentRole: side}
+        return found.get(Role(role))
 
     def data(self, index: Index, role: int = 0) -> Any:
         row, name = self.order[index.row()], self.names[index.column()]
@@ -57,8 +65,8 @@ class QualityTable(QAbstractTableModel):
             value = self.table[name].iloc[row]
             text = QUALITY[name].text(value) if name in QUALITY else "" if pd.isna(value) else value
             return f"{text}, an outlier" if far and role == Role.AccessibleTextRole else str(text)
-        if role == Role.TextAlignmentRole and (name in QUALITY or name == "screens"):
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if role == Role.TextAlignmentRole:
+            return _side(name) | Qt.AlignmentFlag.AlignVCenter
         if role == Role.BackgroundRole and far:
             return colour(self.theme.related, 0.5)
         if role == Role.FontRole and far:
@@ -79,4 +87,10 @@ class QualityTable(QAbstractTableModel):
             values = pd.Series(pd.factorize(values)[0])
         self.beginResetModel()
         self.order = values.sort_values(ascending=rising, kind="stable").index.to_numpy()
+        self._sorted = {name: "▲" if rising else "▼"}
         self.endResetModel()
+
+
+def _side(name: str) -> Qt.AlignmentFlag:
+    numeric = name in QUALITY or name == "screens"
+    return Qt.AlignmentFlag.AlignRight if numeric else Qt.AlignmentFlag.AlignLeft

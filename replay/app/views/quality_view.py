@@ -19,7 +19,7 @@ from replay.progress import Progress
 from replay.study.exclusion_rules import QUALITY
 
 _KINDS = PARTICIPANTS, SCREENS
-_SIDE_WIDTH = 380
+_SIDE_WIDTH = 330
 
 
 class QualityView(QWidget):
@@ -66,10 +66,10 @@ class QualityView(QWidget):
         table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        header.setStretchLastSection(True)
-        header.setResizeContentsPrecision(50)
+        table.verticalHeader().setResizeContentsPrecision(50)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         table.setSortingEnabled(True)
+        header.setSortIndicatorShown(False)  # it would lie over the words; the heading has its own
         header.sectionClicked.connect(self._heading_clicked)
         table.clicked.connect(self._row_chosen)
         table.activated.connect(self._row_chosen)
@@ -126,17 +126,24 @@ class QualityView(QWidget):
         names = self.model.names
         column = names.index(sorted_by) if sorted_by in names else -1
         self.table.sortByColumn(column, header.sortIndicatorOrder())
-        self.table.resizeColumnsToContents()
+        self._fit_columns()
         self.summary.setText(self._summary() if analysis else "")
         self.rules.setEnabled(analysis is not None and analysis is self.state.fresh)
         self.rules.show_for(analysis, self.of, self.model.measures)
 
+    def _fit_columns(self) -> None:
+        """More tightly than Qt would."""
+        for column in range(len(self.model.names)):
+            heading = self.model.headerData(column, Qt.Orientation.Horizontal)
+            needed = max(map(self.fontMetrics().horizontalAdvance, heading.split("\n"))) + 14
+            self.table.setColumnWidth(column, max(needed, self.table.sizeHintForColumn(column) + 4))
+
     def _summary(self) -> str:
         far, rows = int(self.model.far.any(axis=1).sum()), len(self.model.table)
         missing = [one.label.lower() for n, one in QUALITY.items() if n not in self.model.measures]
-        shaded = f"Shaded values lie far above the rest, for {far:,} of them." if far else ""
+        shaded = f"Outliers, which are shaded: {far:,}." if far else "None stands out."
         absent = f"Not measured here: {listed(missing)}." if missing else ""
-        return f"{counted(rows, self.of[:-1])}. {shaded or 'None stands out.'} {absent}"
+        return f"{counted(rows, self.of[:-1])}. {shaded} {absent}"
 
     def _draw(self) -> None:
         self.model.theme = self.state.theme
