@@ -21,14 +21,14 @@ def is_gzip(path: Path) -> bool:
         return file.read(2) == b"\x1f\x8b"
 
 
-def blocks(path: Path, limit: int, progress: Progress) -> Iterator[bytes]:
+def blocks(path: Path, limit: int, progress: Progress, size: int = _BLOCK) -> Iterator[bytes]:
     """Unpacked if it is gzipped. A damaged archive gives what it can, then raises `DAMAGE`."""
     limits.check_size(path, limit)
-    size, unpacked = path.stat().st_size, 0
+    total, unpacked = path.stat().st_size, 0
     with path.open("rb") as raw:
         file: Any = gzip.GzipFile(fileobj=raw) if is_gzip(path) else raw
-        while block := file.read1(_BLOCK):
-            progress(raw.tell() / size, f"Reading {path.name}")
+        while block := file.read1(size):
+            progress(raw.tell() / total, f"Reading {path.name}")
             limits.check_size(path, limit, unpacked := unpacked + len(block))
             if unpacked > _MOST_EXPANSION * raw.tell() + 64 * _BLOCK:
                 raise InputError(
@@ -38,10 +38,10 @@ def blocks(path: Path, limit: int, progress: Progress) -> Iterator[bytes]:
             yield block
 
 
-def text_blocks(path: Path, limit: int, progress: Progress) -> Iterator[bytes]:
+def text_blocks(path: Path, limit: int, progress: Progress, size: int = _BLOCK) -> Iterator[bytes]:
     """In bytes that can be cut at b"\\n" before they are decoded, which UTF-16's cannot."""
     wide, newline = None, b""
-    for block in blocks(path, limit, progress):
+    for block in blocks(path, limit, progress, size):
         if not newline and block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             wide = codecs.getincrementaldecoder("utf-16")("replace")
         block = wide.decode(block).encode() if wide else block

@@ -98,15 +98,13 @@ class Gatherer:
             yield from self._fixations(table, vendor, theirs, options.changed(time_unit="ms"))
 
     def _of_tables(self, progress: Progress) -> Iterator[Record]:
-        log, unread, read = self.log, dict[Table, UnreadKind](), set[Path]()
-        for number, table in enumerate(self.tables):
-            progress(number / len(self.tables), f"Reading {table.path.name}")
-            try:
-                vendor, theirs = vendors.recognise(table, self.options.mapping())
-            except UnreadKind as error:
-                unread[table] = error
-                continue
-            read.add(table.file)
+        log, kinds = self.log, self._recognised()
+        # A screen is a page of a text only if both the fixations and the words say which.
+        paged = all("page" in theirs for _, theirs in kinds.values())
+        for number, (table, (vendor, theirs)) in enumerate(kinds.items()):
+            progress(number / len(kinds), f"Reading {table.path.name}")
+            if "screen" in theirs and (self.sources.recordings or not paged):
+                theirs.pop("page", None)
             # Where two kinds of table have a column for one of ours, the fixations' is shown.
             fixations = vendor.kind == "fixations"
             log.mapping = log.mapping | theirs if fixations else theirs | log.mapping
@@ -121,12 +119,21 @@ class Gatherer:
                 self.stimuli.add_areas(table, theirs)
             else:
                 self.stimuli.add_texts(table, theirs)
-        read |= {file.head.file for file in self.sources.samples}
+
+    def _recognised(self) -> dict[Table, tuple[vendors.Vendor, dict[str, str]]]:
+        kinds, unread = {}, {}
+        for table in self.tables:
+            try:
+                kinds[table] = vendors.recognise(table, self.options.mapping())
+            except UnreadKind as error:
+                unread[table] = error
+        read = {table.file for table in (*kinds, *(file.head for file in self.sources.samples))}
         for table, kind in unread.items():
             # A folder or a workbook may hold other things; a file named alone was meant.
             if table.file in self.sources.named - read or not (read or self.sources.recordings):
                 raise kind
             self.passed_over[table.path] = kind.reason.partition(" The header has")[0]
+        return kinds
 
     def _fixations(
         self, table: Table, vendor: vendors.Vendor, theirs: dict[str, str], options: ImportOptions

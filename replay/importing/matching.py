@@ -195,7 +195,16 @@ class Stimuli:
 
     def report_unused(self, records: list[Record]) -> None:
         self.placer.check()
-        log = self.log
+        log, wordless = self.log, [r for r in records if not (r.areas and r.areas.labels)]
+        if self.areas and len(wordless) == len(records) and not self.used:
+            (key, areas), record = next(iter(self.areas.items())), records[0]
+            theirs, ours = key, (record.participant, record.label, record.screen)
+            raise InputError(
+                f"{areas.source}: its words match no trial. They are for "
+                f"“{' / '.join(filter(None, theirs))}” and so on, and the fixations of "
+                f"{record.path.name} for “{' / '.join(filter(None, ours))}”. Give both the same "
+                "names, or say which column or variable they share, as in --column screen=NAME."
+            )
         if unused := [" / ".join(filter(None, key)) for key in self.areas if key not in self.used]:
             count = counted(len(unused), "screen")
             log.list_names(f"Left out {count} with words but no fixations: {{}}.", unused)

@@ -299,6 +299,9 @@ def test_an_option_that_does_not_apply_is_refused(imported, option):
             {"a.csv": "duration [ms],fixation x [px],fixation y [px],azimuth [deg]\n1,2,3,4"},
             "scene",
         ),
+        ({"a.csv": ONE, "w.csv": WORDS.assign(screen="1").to_csv()}, "match no trial"),
+        ({"a.csv": "trial,fix_id,x,y,dur\n1,1,5,5,90\n1,2,6,5,90\n1,1,7,5,99\n"}, "the number"),
+        ({"a.csv": "Sensor,Eye movement type\nGyroscope,Fixation\n"}, "snapshot"),
         ({"a.csv": "clock,x,y\n1,200,300\n"}, "--column time=NAME"),
         ({"a.csv": ONE + "other,5,5,5\n", "w.csv": WORDS.iloc[:, 1:].to_csv()}, "which screen"),
     ],
@@ -307,6 +310,20 @@ def test_an_option_that_does_not_apply_is_refused(imported, option):
 def test_what_is_not_read_is_named_with_the_way_out(imported, files, message):
     with pytest.raises(replay.InputError, match=message):
         imported(files)
+
+
+def test_a_time_or_a_page_that_is_just_a_variable_changes_nothing(imported):
+    rows = "screen,page,time,x,y,duration\n" + "page,1,5300,110,100,200\npage,1,5300,150,100,90\n"
+    study, _ = imported({"f.csv": rows, "w.csv": WORDS.to_csv(index=False)})
+    assert study.fixations["time"].tolist() == [5300, 5300]
+    assert len(study.words) == len(WORDS)
+
+
+def test_a_texts_pages_are_its_screens(imported):
+    words = pd.concat([letters().assign(page="p1"), letters()[:4].assign(page="p2")])
+    rows = "stimulus,page,x,y,duration\ntale,p1,110,100,200\ntale,p2,110,100,200\n"
+    study, _ = imported({"f.csv": rows, "tale_aoi.csv": words.drop(columns="screen").to_csv(index=False)})
+    assert study.words["screen"].value_counts().to_dict() == {"tale-p1": 7, "tale-p2": 1}
 
 
 def test_a_clock_is_never_taken_for_a_duration(imported):

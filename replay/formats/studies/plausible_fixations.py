@@ -33,7 +33,10 @@ class Recorded:
         self.presentation = shown.of_fixation[kept]
         self.participant = ragged.group_ids(shown.table["participant"])[self.presentation]
         self.trial = shown.trial[self.presentation]
-        self.screen = ragged.group_ids(shown.trial, shown.screen)[self.presentation]  # of a trial
+        # A screen of a trial, however often it is shown.
+        self.screen = ragged.group_ids(
+            ragged.group_ids(shown.trial, shown.screen)[self.presentation]
+        )
         self.follows = ~ragged.run_starts(self.presentation)
         self.x, self.y, self.duration, self.start = map(
             self._column, ("x", "y", "duration", "start")
@@ -47,8 +50,7 @@ class Recorded:
     @cached_property
     def fingerprint(self) -> Ints:
         """Equal for fixations with the same position and duration."""
-        columns = pd.DataFrame({"x": self.x, "y": self.y, "duration": self.duration})
-        return pd.util.hash_pandas_object(columns, index=False).to_numpy()
+        return _hashed(self.x, self.y, self.duration)
 
     def fault(self, wrong: Bools, problem: str) -> str:
         return self.sessions.fault(wrong, problem, self.rows)
@@ -69,10 +71,20 @@ def faults(sessions: StackedTable, shown: Presentations, counted: Bools) -> list
     return list(filter(None, [first, _other_units(recorded), _under_two_names(recorded)]))
 
 
+def _hashed(*keys: Ints | Floats) -> Ints:
+    """One number for each row, which two different rows all but never share."""
+    columns = pd.DataFrame(dict(enumerate(keys)), copy=False)
+    return pd.util.hash_pandas_object(columns, index=False).to_numpy()
+
+
 def _first_alike(*keys: Ints | Floats) -> Ints:
-    """For each row, the first one with the same keys."""
-    group = ragged.group_ids(*(np.nan_to_num(key, nan=-1) for key in keys))
-    return ragged.first_rows(group)[group]
+    """For each row, the first one with the same keys. Sorting shows quickly that most have none."""
+    key, first = _hashed(*keys), np.arange(len(keys[0]))
+    ordered = np.sort(key)
+    rows = np.flatnonzero(pd.Series(key).isin(ordered[1:][ordered[1:] == ordered[:-1]]))
+    group = ragged.group_ids(key[rows])
+    first[rows] = rows[ragged.first_rows(group)[group]]
+    return first
 
 
 def _share(flags: Bools, group: Ints) -> Floats:
@@ -89,7 +101,7 @@ def _distinct(values: Floats, group: Ints) -> Ints:
 def _in_two_tables(recorded: Recorded) -> str:
     """An earlier copy of a table, though rows were since removed or their positions corrected."""
     file = recorded.sessions.file[recorded.rows]
-    if (file[_first_alike(recorded.screen)] == file).all():
+    if (file[ragged.first_rows(recorded.screen)[recorded.screen]] == file).all():
         return ""
     piece, duration = ragged.group_ids(recorded.screen, file), recorded.duration
     same_row = _first_alike(recorded.screen, recorded.fingerprint)
@@ -135,13 +147,17 @@ def _repeats(recorded: Recorded) -> str:
 
 def _trial_comes_back(recorded: Recorded) -> str:
     """With no clock to say that it goes on, it is another trial under the same name."""
+    if (np.diff(recorded.rows) == 1).all():
+        return ""
     reader = np.empty(len(recorded.sessions.frame), int)
     reader[:], reader[recorded.rows] = -1, recorded.participant
     place = ragged.occurrence(reader)[recorded.rows]  # among the participant's rows
     file = recorded.sessions.file[recorded.rows]
     interrupted = (np.diff(place, prepend=0) > 1) & (file == np.roll(file, 1))
     return recorded.fault(
-        interrupted & (ragged.occurrence(recorded.screen) > 1) & ~(np.diff(recorded.start, prepend=0) > 0),
+        interrupted
+        & (ragged.occurrence(recorded.screen) > 1)
+        & ~(np.diff(recorded.start, prepend=0) > 0),
         "trial “{trial}” of participant “{participant}” comes back after other trials. If trial "
         "numbers start again in each block, make them differ; if the rows were sorted, put them "
         "back in time order.",

@@ -268,7 +268,8 @@ def _sound_fixation(fields: list[str], gaze_at: int, line: int) -> Fixation | No
         ]
     except (ValueError, IndexError):
         return None
-    wild = duration < 0 or any(size > limits.COORDINATE for size in (duration, abs(x), abs(y)))
+    most = limits.COORDINATE
+    wild = duration < 0 or duration > most or abs(x) > most or abs(y) > most
     if wild or fields[1] not in EYES or not 0 <= start < 1e15:
         return None
     size = fields[gaze_at + 2] if len(fields) > gaze_at + 2 else ""

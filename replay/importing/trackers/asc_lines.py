@@ -10,6 +10,7 @@ import numpy as np
 from replay.formats import decoding, limits, stream
 from replay.progress import Progress
 
+_BLOCK = 2**18  # bytes; a larger one takes twice as long, as its memory is mapped anew each time
 _LONG_MESSAGE = 100  # bytes; trackers keep from 120 to 243
 _CUT = re.compile(rb"(?:[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf4][\x80-\xbf]{0,2})\r?$")
 _WANTED = np.zeros(2**16, bool)
@@ -53,7 +54,7 @@ def read_events(path: Path, progress: Progress, chosen_encoding: str = "") -> Ev
         return block[starts[-1] :]
 
     try:
-        for block in stream.text_blocks(path, limits.ASC_BYTES, progress):
+        for block in stream.text_blocks(path, limits.ASC_BYTES, progress, _BLOCK):
             rest = take(rest + block)
             limits.check_count(path, len(rest), limits.LINE_BYTES, "bytes in a line")
             limits.check_count(path, len(kept), 3 * limits.FIXATIONS, "events")

@@ -58,6 +58,14 @@ def arrange(
             rows = rows[~unshown[rows]]
     else:
         rows = _without_repeats(table, rows, screen, index, columns, log)
+        if ordered is not None and clock is index and index is not None:
+            twice = rows[~ragged.run_starts(screen[rows], index[rows])]
+            table.refuse(
+                np.isin(np.arange(len(table)), twice),
+                theirs["index"],
+                "two fixations of one trial have the number {}. Keep one eye, and give each "
+                "reading its own trial.",
+            )
     first = ragged.run_starts(screen[rows])
     # Without a column for the trial, a clock that starts again begins one.
     if clock is not None and "trial" not in keys:

@@ -11,11 +11,12 @@ from replay.errors import InputError
 from replay.formats.tables.table import Table
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import ImportLog
-from replay.importing.trackers.vendors import Vendor, keys
+from replay.importing.trackers.vendors import Vendor, first_of, keys
 
 _MILLISECONDS = {"ms": 1, "s": 1000, "us": 1e-3, "ns": 1e-6}
 _SPELLED = {"s": "seconds", "us": "microseconds", "ns": "nanoseconds"}
 _UPWARDS = "fractions from the bottom left"
+_MEDIA_SIZE = "Original Media width", "Original Media height"
 _CLOCK_ROWS = 20  # durations never rise so many times in a row
 _STILL = 0.01  # of the furthest position; from one sample to the next, gaze usually moves less
 
@@ -41,6 +42,10 @@ def positions(
         )
     if units in ("auto", "pixels"):
         return {"x": x, "y": y}
+    if "MCS" in theirs["x"] and options.units == "auto":  # fractions of the picture itself
+        sides = table.require(first_of(table, [name]) or name for name in _MEDIA_SIZE)
+        width, height = map(table.measured, sides)
+        return {"x": np.round(x * width, 4), "y": np.round(y * height, 4)}
     if not (size := options.size()):
         raise InputError(
             f"{table.path}, column “{theirs['x']}”: positions are relative to a screen whose size "

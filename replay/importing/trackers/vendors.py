@@ -396,10 +396,20 @@ def _columns(table: Table, vendor: Vendor, mapping: dict[str, str]) -> dict[str,
     given = {ours: (theirs, *vendor.columns.get(ours, ())) for ours, theirs in mapping.items()}
     wanted = {k: names for k, names in (vendor.columns | given).items() if mapping.get(k) != ""}
     found = {ours: column for ours, names in wanted.items() if (column := first_of(table, names))}
+    if "start" in found and "start" not in mapping and not _is_a_clock(table, found["start"]):
+        del found["start"]
     # A column that the user has given a meaning has no other, unless both name the screen or trial.
     named = {found[ours] for ours in mapping if ours in found}
     either = (*mapping, "participant", "trial", "screen", "character")
     return {ours: column for ours, column in found.items() if ours in either or column not in named}
+
+
+def _is_a_clock(table: Table, column: str) -> bool:
+    """A column that is just called time may hold a date, or a trial's reading time."""
+    if plain(column) not in ("time", "timestamp", "time stamp"):
+        return True
+    cells = pd.Series(table.columns[column][:200], dtype="str").dropna()
+    return bool(cells.str.fullmatch(r"-?[\d.,e+ ]+").all() and 2 * cells.nunique() > len(cells))
 
 
 def _lacking(vendor: Vendor, columns: dict[str, str]) -> list[str]:
