@@ -322,7 +322,9 @@ def test_a_time_or_a_page_that_is_just_a_variable_changes_nothing(imported):
 def test_a_texts_pages_are_its_screens(imported):
     words = pd.concat([letters().assign(page="p1"), letters()[:4].assign(page="p2")])
     rows = "stimulus,page,x,y,duration\ntale,p1,110,100,200\ntale,p2,110,100,200\n"
-    study, _ = imported({"f.csv": rows, "tale_aoi.csv": words.drop(columns="screen").to_csv(index=False)})
+    study, _ = imported(
+        {"f.csv": rows, "tale_aoi.csv": words.drop(columns="screen").to_csv(index=False)}
+    )
     assert study.words["screen"].value_counts().to_dict() == {"tale-p1": 7, "tale-p2": 1}
 
 

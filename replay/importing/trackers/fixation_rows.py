@@ -29,7 +29,9 @@ def select(
         code, marks = pd.factorize(table.text(column).fillna(""))
         marks = marks.str.normalize("NFKC").str.lower().str.removesuffix(".0").str.strip(" .")
         true = ["1", "true", "wahr", "vrai"]  # as a spreadsheet may have saved it
-        table = keep(table, marks.isin(true if value in true else [value.lower()])[code], reason, log)
+        table = keep(
+            table, marks.isin(true if value in true else [value.lower()])[code], reason, log
+        )
     elif not vendor.signs:
         others = {n: cells for n, cells in table.columns.items() if n not in theirs.values()}
         if found := row_kinds.fixation_rows(others):
