@@ -21,13 +21,16 @@ def is_gzip(path: Path) -> bool:
         return file.read(2) == b"\x1f\x8b"
 
 
-def blocks(path: Path, limit: int, progress: Progress, size: int = _BLOCK) -> Iterator[bytes]:
-    """Unpacked if it is gzipped. A damaged archive gives what it can, then raises `DAMAGE`."""
+def blocks(path: Path, limit: int, progress: Progress, size: int = 0) -> Iterator[bytes]:
+    """Unpacked if it is gzipped. A damaged archive gives what it can, then raises `DAMAGE`.
+
+    `size` is a block's most bytes, for a reader that is quicker with another than the usual.
+    """
     limits.check_size(path, limit)
     total, unpacked = path.stat().st_size, 0
     with path.open("rb") as raw:
         file: Any = gzip.GzipFile(fileobj=raw) if is_gzip(path) else raw
-        while block := file.read1(size):
+        while block := file.read1(size or _BLOCK):
             progress(raw.tell() / total, f"Reading {path.name}")
             limits.check_size(path, limit, unpacked := unpacked + len(block))
             if unpacked > _MOST_EXPANSION * raw.tell() + 64 * _BLOCK:
@@ -38,7 +41,7 @@ def blocks(path: Path, limit: int, progress: Progress, size: int = _BLOCK) -> It
             yield block
 
 
-def text_blocks(path: Path, limit: int, progress: Progress, size: int = _BLOCK) -> Iterator[bytes]:
+def text_blocks(path: Path, limit: int, progress: Progress, size: int = 0) -> Iterator[bytes]:
     """In bytes that can be cut at b"\\n" before they are decoded, which UTF-16's cannot."""
     wide, newline = None, b""
     for block in blocks(path, limit, progress, size):

@@ -67,9 +67,12 @@ class Areas:
         )
 
     @property
-    def column_values(self) -> dict[str, str]:
+    def column_values(self) -> dict[str, object]:
         """For comparing, since a missing number does not equal itself."""
-        return {name: repr(values.tolist()) for name, values in self.columns.items()}
+        return {
+            name: tuple(values.tolist()) if values.dtype == object else values.tobytes()
+            for name, values in self.columns.items()
+        }
 
     @property
     def content(self) -> tuple[object, ...]:

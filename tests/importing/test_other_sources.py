@@ -129,6 +129,20 @@ def test_each_source_gives_the_same_fixations(imported, name):
     assert found.to_numpy().tolist() == [[x, Y, d] for x, d, _ in POINTS]
 
 
+def test_bids_without_events_has_its_fixations_detected(imported):
+    files = {name: text for name, text in bids().items() if "physioevents" not in name}
+    found = imported(files, only=["sub-01"])[0].fixations
+    assert found["x"].tolist() == X
+    assert set(found["participant"]) == {"sub-01"}
+
+
+def test_the_tasks_events_are_a_bids_recordings_trials(imported):
+    events = "onset\tduration\tgoal\n0\t0.22\tbees\n0.5\t1\ttrains\n"
+    study, _ = imported(bids() | {"sub-01/beh/sub-01_task-read_events.tsv": events})
+    assert study.fixations[["trial", "x"]].to_numpy().tolist() == [["1", 120], ["2", 330]]
+    assert study.words["goal"].tolist() == ["bees", "trains"]
+
+
 def test_smis_messages_name_the_screens(imported):
     shown = (
         "UserEvent\t1\t1\t900000\t# Message: a.jpg\nUserEvent\t1\t2\t1300000\t# Message: b.jpg\n"

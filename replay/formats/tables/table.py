@@ -1,5 +1,6 @@
 """Any table, with columns found by name and errors that name the line."""
 
+import contextlib
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -117,12 +118,12 @@ class Table:
 
     def variable(self, column: str) -> Any:
         """Numbers if every cell is one; but 007, or a long code, is a name."""
-        name_like = pc.match_substring_regex(self.columns[column], r"^(0\d|\+|\d{16}|\d+[eE]\d)")
-        if not pc.any(name_like).as_py():
-            try:
-                return numbers.parse(self.columns[column], self._decimal_mark)
-            except numbers.BadNumber:
-                pass
+        cells = self.columns[column]
+        distinct = pc.unique(cells)  # few, and enough to show that a column is text
+        if not pc.any(pc.match_substring_regex(distinct, r"^(0\d|\+|\d{16}|\d+[eE]\d)")).as_py():
+            with contextlib.suppress(numbers.BadNumber):
+                values = numbers.parse(distinct, self._decimal_mark)
+                return values[np.asarray(pc.index_in(cells, distinct))]
         return self.text(column)
 
     def where(self, kept: Bools) -> "Table":

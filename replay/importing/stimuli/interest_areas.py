@@ -63,19 +63,20 @@ def _differ_in_more(areas: list[Area]) -> bool:
     return len({_AFTER_THE_LABEL.sub("", area.label) for area in areas}) > 1
 
 
-def find(named: str, recording: Path, given: list[Path]) -> Path | None:
+def find(named: str, recording: Path, given: dict[str, list[Path]]) -> Path | None:
     """The .ias file that a recording names. Its path is often stale, so its trailing parts are
-    tried beside the recording, in the two folders above, and among the files given."""
+    tried beside the recording, in the two folders above, and among the files given, which
+    are listed by their names in lower case."""
     forms = dict.fromkeys(unicodedata.normalize(form, named) for form in ("NFC", "NFD"))
     return next(filter(None, (_find(form, recording, given) for form in forms)), None)
 
 
-def _find(named: str, recording: Path, given: list[Path]) -> Path | None:
+def _find(named: str, recording: Path, given: dict[str, list[Path]]) -> Path | None:
     parts = [part for part in re.split(r"[\\/]", named.strip('" ')) if part not in ("", ".", "..")]
     if not parts or not parts[-1].lower().endswith(".ias") or max(map(len, parts)) > 200:
         return None
     homes = recording.absolute().parents[:3]
-    alike = [path for path in given if path.name.lower() == parts[-1].lower()]
+    alike = given.get(parts[-1].lower(), [])
     for start in range(max(0, len(parts) - 8), len(parts)):
         tail = parts[start:]
         if any(":" in part for part in tail):

@@ -210,7 +210,10 @@ class _AreaFiles:
     """The .ias files that a recording names."""
 
     def __init__(self, recording: Path, given: list[Path], log: ImportLog, encoding: str) -> None:
-        self.recording, self.given, self.log, self.encoding = recording, given, log, encoding
+        self.recording, self.log, self.encoding = recording, log, encoding
+        self.given: dict[str, list[Path]] = {}
+        for path in given:
+            self.given.setdefault(path.name.lower(), []).append(path)
         self.lost: list[str] = []
 
     def sent(self, trial: Trial) -> list[Display]:
