@@ -26,8 +26,8 @@ class Design:
 
 
 def design(texts: dict[str, list[str]], space: Space, settings: Settings) -> Design:
-    """Stops are for a reader who takes in one word a rank: with no prior paragraph, and after the
-    goal's best other paragraph."""
+    """Stops are for a reader who takes in one word a rank: with no previous paragraph, and after
+    the goal's best other paragraph."""
     goal = np.repeat(np.arange(len(texts)), [len(some) for some in texts.values()])
     split = [text.split() for some in texts.values() for text in some]
     offsets = np.cumsum([0, *map(len, split)])

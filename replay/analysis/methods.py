@@ -122,7 +122,7 @@ def _models(analysis: Analysis) -> str:
         f"two thirds lay within {settings.window_left:g} characters behind and "
         f"{settings.window_right:g} ahead of a fixation. Similarity to the goal was the cosine of "
         f"summed word vectors in {kind}{space.table.shape[1]} dimensions{checksum}). Gap was the "
-        "absolute difference between the current and the prior paragraph's similarities; prior "
+        "absolute difference between the current and the previous paragraph's similarities; previous "
         f"paragraphs were strong above {settings.strong:g} and weak below {settings.weak:g}. Rank "
         f"counted {settings.rank}. A content word was a success from a cosine of "
         f"{settings.success:g}, and otherwise a failure; the searcher's prior was "

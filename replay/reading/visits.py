@@ -1,4 +1,4 @@
-"""Visits to paragraphs, and the prior paragraph of each.
+"""Visits to paragraphs, and the previous ("prior") paragraph of each.
 
 A *reading* is one paragraph in one trial: what its visits, on any screen, add up to.
 """
@@ -23,7 +23,7 @@ class Visits:
     block: Ints
     reading: Ints
     number: Ints  # within the reading, from 1
-    prior: Ints  # the last visit to the prior paragraph, or -1
+    prior: Ints  # the last visit to the previous paragraph, or -1
 
     def __len__(self) -> int:
         return len(self.presentation)

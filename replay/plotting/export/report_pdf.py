@@ -215,7 +215,7 @@ def _stopping(pages: ReportPages, fit: Fit | None, asked: FitOptions) -> None:
         pages.caption(fit_report.BY_VALUE)
         pages.table(fit_report.by_value_table(fit))
     if len(fit.contrasts):
-        pages.caption("First visits, by how related to the goal the prior paragraph was.")
+        pages.caption("First visits, by how related to the goal the previous paragraph was.")
         pages.table(fit_report.contrast_table(fit))
     if fit.sensitivity is not None:
         pages.caption("The verdict under other perceptual windows, in characters, and each Rank.")
