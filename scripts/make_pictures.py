@@ -22,6 +22,7 @@ OUT = Path(__file__).resolve().parents[1] / "docs" / "pictures"
 GALLERY = {
     "moment": {"fixation": 23},
     "one-column": {"panels": "page,similarities", "width_mm": 84, "grey": True},
+    "journal": {"panels": "page,timeline", "style": "journal"},
     "lopez-2": {"paper": "lopez-2"},
     "lopez-3": {"paper": "lopez-3"},
     "lopez-6": {"paper": "lopez-6", "width_mm": 84},

@@ -3,10 +3,10 @@ shrinks with everything else."""
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF
 
 from replay.arrays import Floats
 from replay.plotting.canvas import fonts
@@ -75,11 +75,12 @@ def _write(paragraph: Paragraph, canvas: Canvas) -> None:
     zoom, area = paragraph.size * frame.scale / _SET_AT, frame.rect
     seen = (right >= area.left()) & (left <= area.right())
     seen &= abs(y - y.clip(area.top(), area.bottom())) <= _SET_AT * zoom
-    starts, baselines = (left / zoom).tolist(), (y / zoom + 0.3 * _SET_AT).tolist()
+    # At that size whole pixels are exact enough, and quicker.
+    places = np.rint([left / zoom, y / zoom + 0.3 * _SET_AT]).T[seen].astype(int).tolist()
     painter.save()
     painter.scale(zoom, zoom)
     painter.setFont(fonts.font(paragraph.family, _SET_AT))
     painter.setPen(colour(canvas.theme.ink))
-    for n in np.flatnonzero(seen).tolist():
-        painter.drawText(QPointF(starts[n], baselines[n]), paragraph.words[n])
+    for word, (start, baseline) in zip(compress(paragraph.words, seen), places, strict=True):
+        painter.drawText(start, baseline, word)
     painter.restore()

@@ -59,7 +59,7 @@ class Search:
     def belief(self) -> str:
         now = self.prior.after(*self.counts())
         mean, sd = float(now.mean), float(now.variance) ** 0.5
-        return f"Expects {mean:.1%} success (SD {sd:.1%})"
+        return f"Expects {mean:.1%} success (SD\u00a0{sd:.1%})"
 
     @property
     def tally(self) -> str:
