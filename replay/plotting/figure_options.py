@@ -117,8 +117,9 @@ class FigureOptions(Options, frozen=True):
 
     @property
     def needs_everyone(self) -> bool:
-        """Whether a panel looks beyond one trial."""
-        return any(PANELS[name].needs != "trial" for name in self.panels)
+        """Whether a panel looks beyond one trial, as does the scale of a column's tint."""
+        by_column = bool(self.tint) and self.tint not in MEASURES
+        return by_column or any(PANELS[name].needs != "trial" for name in self.panels)
 
     @property
     def unused(self) -> list[str]:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from making import analyse, fixations, paragraph, values
+from making import analyse, fixations, paragraph, study_of, values
 
 import replay
 from replay.analysis.moment import Moment, Scanpath
@@ -115,6 +115,15 @@ def test_the_page_is_tinted_by_a_column_or_a_measure(name, shown):
     assert (
         Page(Moment.whole_screen(scanpath), FigureOptions(tint=name)).shading.value_of(0) == shown
     )
+
+
+def test_a_column_has_the_whole_studys_scale_in_a_figure_of_one_trial(tmp_path):
+    words = [
+        paragraph(TEXT, name).assign(z=np.arange(8.0) * n) for name, n in (("s", 1), ("u", 10))
+    ]
+    sessions = [fixations((110, 100), trial=name, screen=name) for name in "su"]
+    replay.figure(study_of(words, sessions), tmp_path / "a.svg", panels="page", tint="z")
+    assert ">70<" in (tmp_path / "a.svg").read_text("utf-8")
 
 
 def test_an_unknown_tint_suggests_the_nearest(analysed, tmp_path):

@@ -30,7 +30,10 @@ def effects_plot(compared: Comparison) -> list[Chart]:
     names = [
         f"{verdict.rule_name(t)[:24]}, +{e.step:g}" for t, e in zip(tests, evidence, strict=True)
     ]
-    y, credited = categories("Rule, and step in evidence", names), np.array([test.credited for test in tests])
+    y, credited = (
+        categories("Rule, and step in evidence", names),
+        np.array([test.credited for test in tests]),
+    )
     series = [no_effect(y)]
     for name, rows, tone in (
         ("Credited", credited, "reader"),
