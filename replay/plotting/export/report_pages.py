@@ -25,6 +25,7 @@ _MARGIN = 18 * UNITS_PER_MM  # above and below
 _TITLE, _HEADING, _BODY, _SMALL = 24, 16, 12, 10  # type sizes
 _PADDING = 5  # on each side of a cell's text
 _MOST_SPARE = 50  # added to a column, so that the eye can follow a row
+_UNDIVIDED = 14  # rows of a table that stays on one page
 _LONGEST_CELL = 400  # characters
 _WRAPPED = int(Qt.TextFlag.TextWordWrap)
 _LEFT, _RIGHT = int(Qt.AlignmentFlag.AlignLeft), int(Qt.AlignmentFlag.AlignRight)
@@ -72,8 +73,9 @@ class ReportPages:
         header = _row(names, widths, sides, [False] * len(names), None, keep=True)
         self.strips.append(header)
         for number, (row, marks) in enumerate(zip(cells, marked.tolist(), strict=True)):
-            # Neither the first row nor the last stands alone on a page.
-            keep = len(cells) > 1 and number in (0, len(cells) - 2)
+            # Of a long table, neither the first row nor the last stands alone on a page.
+            joined = len(cells) <= _UNDIVIDED or number in (0, len(cells) - 2)
+            keep = joined and number < len(cells) - 1
             self.strips.append(_row(row, widths, sides, marks, header, keep))
 
     def pdf(self, page_size: str, description: str) -> tuple[bytes, int]:
