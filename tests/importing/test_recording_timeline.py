@@ -117,6 +117,7 @@ def test_a_usual_onset_message_is_used_unless_undone(imported, message):
 
 def test_without_one_the_messages_that_come_once_a_trial_are_offered(imported):
     parts = [block(100, 2000), say(300, "beep"), say(400, "beep"), say(900, "SENTENCE")]
+    parts += [say(1900, "GONE"), block(2500, 3000), look(2600)]
     assert "one of “SENTENCE” marks" in imported({"a.asc": asc(TRIAL, *parts, look(500, 1000))})[1]
 
 

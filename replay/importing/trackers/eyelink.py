@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -196,12 +197,17 @@ def _name(text: str) -> str:
 
 
 def _once_a_trial(trials: list[Trial]) -> list[str]:
-    """The messages that nearly every trial has once, while reading was still to come."""
+    """The messages that nearly every trial has once in a recording block, with most of that
+    block's fixations still to come."""
     recorded, counts = [trial for trial in trials if any(trial.eyes.values())], Counter[str]()
     for trial in recorded:
-        since, until = min(trial.block_starts, default=trial.time), trial.last_start
-        own = Counter(_name(text) for time, text in trial.messages if since < time <= until)
-        counts.update(name for name, count in own.items() if count == 1)
+        ends, once = [f[0] + f[1] for eye in trial.eyes.values() for f in eye], dict[str, int]()
+        for since, until in pairwise([*(trial.block_starts or [trial.time]), math.inf]):
+            own = sorted(end for end in ends if since < end <= until)
+            middle = own[len(own) // 2] if own else since
+            said = Counter(_name(text) for time, text in trial.messages if since < time < middle)
+            once |= {name: 1 for name, count in said.items() if count == 1}
+        counts.update(once)
     usual = (name for name, count in counts.items() if count >= 0.8 * len(recorded))
     return [name for name in usual if name and not re.match("!|TRIALID", name)]
 
