@@ -50,7 +50,12 @@ def captions(moment: Moment) -> dict[int, str]:
     if moment.visit is None or (current := moment.block) is None or not moment.scanpath.goal:
         return {}
     if len(moment.scanpath.blocks) == 1:
-        return {current: f"Similarity to the goal {number(moment.sim_of(current))}"}
+        similarity = moment.sim_of(current)
+        return (
+            {}
+            if np.isnan(similarity)
+            else {current: f"Similarity to the goal {number(similarity)}"}
+        )
     visits, text = moment.scanpath.trace.visits, moment.scanpath.layout.blocks.text
     prior = visits.prior[moment.visit]
     found = {current: f"Current · similarity {number(moment.sim_of(current))}"}

@@ -126,7 +126,10 @@ class Page(PageChart):
         self.captions = labels.captions(moment) if "captions" in self.layers else {}
         self.captions = {b: text for b, text in self.captions.items() if self.only in (None, b)}
         self.inscriptions = tuple(self.captions.values())
-        self.headroom = 1.4 * ("captions" in self.layers and bool(scanpath.goal)) + self.numbered
+        self.headroom = (
+            1.4 * ("captions" in self.layers and bool(scanpath.goal and scanpath.blocks))
+            + self.numbered
+        )
         correction = np.hypot(x - scanpath.recorded[0], y - scanpath.recorded[1])
         self.moved = correction > 1.2 * self.stimulus.unit
         self.shading = shading_of(scanpath, options.tint) if options.tint else None
@@ -184,7 +187,8 @@ class Page(PageChart):
         return [*(key for layer, present, key in keys if present and layer in self.layers), *own]
 
     def colour_bar(self, theme: Theme) -> ColourBar | None:
-        if "tints" not in self.layers or not (self.shading or self.scanpath.goal):
+        tinted = "tints" in self.layers and self.scanpath.blocks
+        if not (tinted and (self.shading or self.scanpath.goal)):
             return None
         return (self.shading or self._processed(0, 0)).colour_bar(theme)
 

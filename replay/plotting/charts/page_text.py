@@ -57,7 +57,7 @@ def _typeset(text: Stimulus, span: slice, family: str) -> Paragraph:
 
 def _widths(words: Sequence[str], family: str) -> Floats:
     """In sizes of the type."""
-    return np.array([fonts.width(word, family, 1) for word in words]) + 1e-6
+    return np.array([fonts.width(word, family, 1) + 1e-6 for word in words])
 
 
 def draw(text: Stimulus, canvas: Canvas, only: int | None = None) -> None:
