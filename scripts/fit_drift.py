@@ -1,13 +1,13 @@
 """Scores `--lines auto` on studies whose lines are known, and tunes it with each one left out.
 
     python scripts/fit_drift.py ../shared/data/studies            the shipped values
-    python scripts/fit_drift.py ../shared/data/studies --tune     about half an hour
+    python scripts/fit_drift.py ../shared/data/studies --tune     about 15 minutes
 
 Every third reader is held back from all tuning, and scored separately.
 """
 
 import argparse
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import clean_readers
@@ -17,7 +17,7 @@ from scipy.optimize import minimize
 
 import replay
 from replay import ragged
-from replay.arrays import Floats
+from replay.arrays import Floats, Ints
 from replay.progress import silent
 from replay.reading.drift import DOUBTFUL
 from replay.reading.drift.assignment import doubt_of
@@ -118,7 +118,7 @@ class Scorer:
         free, sent = np.ones(len(x), bool), np.full(len(x), -1)
         self.edited = Edited(x, y, block, free, sent, np.zeros(len(presentations), bool))
         table = tables.fixations.take(presentations.rows).reset_index(drop=True)
-        self.true = self.layout.blocks.lines[screen] + table["true_line"].to_numpy() - 1
+        self.true = self.layout.blocks.lines[screen] + table["true_line"].to_numpy(int) - 1
         self.table = table[["set", "cut", "held_back"]].assign(
             set=table["set"].astype("category"),
             presentation=presentations.of_fixation,
@@ -127,13 +127,17 @@ class Scorer:
         self.kept = table["true_line"].to_numpy() > 0
 
     def decode(
-        self, parameters: DriftParameters, doubt: DoubtWeights = SHIPPED_DOUBT
+        self,
+        parameters: DriftParameters,
+        doubt: DoubtWeights = SHIPPED_DOUBT,
+        sent: Ints | None = None,
     ) -> tuple[pd.DataFrame, Floats]:
         """A row for each fixation that has a true line, and its (4, rows) warning signs."""
         size = len(self.table)
+        edited = self.edited if sent is None else replace(self.edited, sent=sent)
         expectation = learn(self.recording, self.reader, silent, parameters)
         rows, found = correct(
-            self.study, self.layout, self.edited, expectation, silent, parameters, doubt
+            self.study, self.layout, edited, expectation, silent, parameters, doubt
         )
         table = self.table.assign(
             right=ragged.scatter(found.line, rows, size, -1) == self.true,
@@ -183,6 +187,19 @@ def fit_doubt(scorer: Scorer, parameters: DriftParameters) -> DoubtWeights:
     return DoubtWeights(*minimize(log_loss, np.zeros(len(signs))).x.round(2).tolist())
 
 
+def try_corrections(scorer: Scorer) -> None:
+    """On each real screen with an error, sends one wrong fixation, at random, to its true line."""
+    before = scorer.decode(SHIPPED)[0].query("set in @SETS")
+    chosen = before[~before["right"]].groupby("presentation").sample(random_state=0).index
+    sent = ragged.scatter(scorer.true[chosen], chosen.to_numpy(), len(scorer.true), -1)
+    after = scorer.decode(SHIPPED, sent=sent)[0]
+    screens = before.assign(after=after["right"]).groupby("presentation")[["right", "after"]].mean()
+    screens = screens[screens["right"] < 1]
+    outcome = pd.cut(screens["after"], [0, 0.5, 0.8, 1], include_lowest=True).rename("right after")
+    print("\nAfter one correction on each screen with an error")
+    print(pd.crosstab((screens["right"] < 0.5).rename("mostly wrong before"), outcome))
+
+
 def summary(table: pd.DataFrame) -> pd.DataFrame:
     """Percentages. `caught` is the share of the wrong lines that are flagged."""
     flagged = table["confidence"] < DOUBTFUL
@@ -209,7 +226,10 @@ def main() -> None:
     parser.add_argument("--tune", action="store_true")
     arguments = parser.parse_args()
     scored = real_samples(arguments.studies, tuning=False)
-    report("As shipped", Scorer(scored + simulated_samples(seed=1)).decode(SHIPPED)[0])
+    simulated = [sample for seed in range(1, 6) for sample in simulated_samples(seed)]
+    everything = Scorer(scored + simulated)
+    report("As shipped", everything.decode(SHIPPED)[0])
+    try_corrections(everything)
     if not arguments.tune:
         return
     training = real_samples(arguments.studies, tuning=True) + simulated_samples(seed=0)

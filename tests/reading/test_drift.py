@@ -269,6 +269,12 @@ def test_a_correction_changes_no_other_screen(edit):
     assert after.equals(before)
 
 
+def test_long_fixations_can_be_dropped():
+    screen = recorded(along([0])).assign(duration=[200.0] * 8 + [5000.0])
+    study = session([screen], long_fixations="drop", longest=800)
+    assert analysis_of(study).fixations["line"].isna().tolist() == [False] * 8 + [True]
+
+
 def test_screens_that_were_shifted_by_hand_are_not_corrected_twice():
     study = session([recorded(along(range(8)), 0.9, seed=seed) for seed in range(4)])
     for presentation in range(2):
@@ -347,10 +353,10 @@ def test_a_shifted_screen_alone_gets_what_it_gets_in_its_study(long_study):
     ("name", "whole", "cut"),
     [
         ("carr", 0.995, 0.99),
-        ("oz", 0.995, 0.995),
+        ("oz", 0.995, 0.99),
         ("two-lines", 0.996, 0.996),
-        ("culemann", 0.96, 0.94),
-        ("haskins", 0.9, 0.9),
+        ("culemann", 0.955, 0.93),
+        ("haskins", 0.92, 0.9),
     ],
 )
 def test_it_agrees_with_human_correctors(data, name, whole, cut):

@@ -16,6 +16,7 @@ from replay.reading.drift.tracking import Freedom, Track, track
 # The most cost that one anchor outweighs, to shift its whole screen. Shifting a clean recording
 # costs more, so there one correction moves one fixation.
 _ANCHOR = 10.0
+_LEAST_ANCHOR = 4.0  # enough to settle any screen that is in doubt
 _BEYOND_DOUBT = 60.0  # a margin
 _ON_BLANK_ROW = 0.8  # the most confidence in a fixation that seems to be above or below the text
 _READING_BLANK = 3  # fixations in the midst of others there, which are no mere glance
@@ -140,7 +141,7 @@ def _votes(recording: Recording, found: Track, anchor: Ints, expectation: Expect
     swept, sweeps = recording.far_back, np.roll(recording.far_back, -1)
     joins = (anchor != row) & (((anchor == before) & ~swept) | ((anchor == after) & ~sweeps))
     speaks = (anchor >= 0) & ((row == before) | (row == after)) & ~joins
-    weight = speaks * np.minimum(found.margin, _ANCHOR)
+    weight = speaks * np.clip(found.margin, _LEAST_ANCHOR, _ANCHOR)
     wanted = _shift_taken(recording, row, expectation)[recording.presentation] + anchor - row
     shifts = range(len(text_shape.SHIFTS))
     return np.array([recording.total(weight * (wanted != shift)) for shift in shifts])

@@ -148,7 +148,7 @@ def _move_costs(
     opening = steps.arrange(text_shape.opening_costs(recording, habits.late_start))
     there = text_shape.position_costs(rows, candidates, along, pitch, opening, parameters)
     there += np.float32(parameters.off_text) * rows.blank[candidates]
-    return np.subtract(there, np.log(chances, out=chances), out=chances)
+    return np.asarray(np.subtract(there, np.log(chances, out=chances), out=chances))
 
 
 @dataclass(frozen=True)
