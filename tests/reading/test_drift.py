@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from making import ODD, analyse, fixations
 from msgspec import structs
+from PySide6.QtGui import QImage
 from scanning import along, page, recorded, session
 
 import replay
@@ -344,6 +345,19 @@ def test_an_edit_is_answered_without_learning_the_drift_again(long_study, monkey
 def test_a_shifted_screen_alone_gets_what_it_gets_in_its_study(long_study):
     study, whole = long_study
     assert placed(analysis_of(study.trials_of(np.array([44]))), 0) == same(placed(whole, 44))
+
+
+@pytest.mark.filterwarnings("ignore::replay.StudyWarning")
+def test_a_figure_of_one_trial_shows_the_lines_of_the_whole_study(tmp_path):
+    short = recorded(along([3, 4]), 0.9)
+    study = session([short, *(recorded(along(range(8)), 0.9, seed=seed) for seed in range(4))])
+
+    def picture(source):
+        replay.figure(source, tmp_path / "figure.png", trial="t0")
+        return QImage(str(tmp_path / "figure.png"))
+
+    assert picture(study) == picture(replay.analyze(study))
+    assert picture(study) != picture(session([short]))
 
 
 # Other people's recordings
