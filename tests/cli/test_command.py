@@ -118,7 +118,9 @@ def test_a_figure_needs_no_display(tmp_path):
 
 
 def test_where_qt_would_abort_it_says_what_to_do():
-    done = python("import replay.__main__", QT_QPA_PLATFORM="absent")
+    done = python(
+        "import runpy; runpy.run_module('replay', run_name='__main__')", QT_QPA_PLATFORM="absent"
+    )
     assert done.returncode == 2
     assert done.stdout == ""
     assert "needs a display" in done.stderr or "library is missing" in done.stderr
@@ -132,7 +134,7 @@ class Broken:
         if name == "PySide6.QtWidgets":
             raise ImportError("libEGL.so.1: cannot open shared object file", name="QtWidgets")
 sys.meta_path.insert(0, Broken())
-import replay.__main__
+import runpy; runpy.run_module("replay", run_name="__main__")
 """
     done = python(code)
     assert done.returncode == 2
