@@ -1,6 +1,9 @@
 """What would spoil a study's results, though its tables are in order."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
+import pandas as pd
 
 from replay.analysis import correction_checks
 from replay.analysis.analysis import Analysis
@@ -11,9 +14,16 @@ from replay.stopping import decisions
 from replay.study.exclusion_rules import ExclusionRule
 
 GOOD_COVERAGE = 0.9
+_FOUND: WeakKeyDictionary[Analysis, list[str]] = WeakKeyDictionary()
 
 
 def problems(analysis: Analysis) -> list[str]:
+    if analysis not in _FOUND:
+        _FOUND[analysis] = _problems(analysis)
+    return _FOUND[analysis]
+
+
+def _problems(analysis: Analysis) -> list[str]:
     checks = (
         _no_words,
         _off_the_text,
@@ -46,9 +56,9 @@ def _off_the_text(analysis: Analysis) -> str:
     ]
     counted = with_words & ~gaze.excluded
     off = (gaze.line < 0)[counted]
-    participant = presentations.table["participant"].take(presentations.of_fixation[counted])
-    shares = participant.to_frame().assign(off=off).groupby("participant")["off"].mean()
-    names = quoted([str(name) for name in shares.index[shares > 0.5]])
+    participant, known_as = pd.factorize(presentations.table["participant"], sort=True)
+    reader = participant[presentations.of_fixation[counted]]
+    names = quoted(known_as[np.flatnonzero(np.bincount(reader, off) > np.bincount(reader) / 2)])
     return names and (
         f"Most fixations of participants {names} are off the text ({off.mean():.0%} over the "
         "study). Check that x and y are pixels from the top left, and the screen size."

@@ -24,7 +24,7 @@ from replay.study.tables import SCREEN_KEY, SIMULATED
 from replay.study.variables import free_name
 
 REGION = "region"  # the column of the stimuli that defines regions, unless another is named
-_PART = 50_000  # rows
+_PART = 32_768  # rows
 # Newer measures stand after `showing`, so that the columns before it keep their places.
 _LEADING = list(MEASURES)[: list(MEASURES).index("processed_rank") + 1]
 Columns = dict[str, Any]

@@ -111,7 +111,8 @@ def analyze(source: Source, *, progress: Progress = silent, **settings: Any) -> 
     if isinstance(source, Analysis) and not settings:
         return source.only(where)
     study, space = study_and_space(source, settings, part(progress, 0, 0.2))
-    study.variables.matching(where)  # a mistake is named before the long work
+    if where:
+        study.variables.matching(where)  # a mistake is named before the long work
     analysis = Analysis.of(study, space, progress=part(progress, 0.2, 1))
     return checked(analysis.only(source.where if isinstance(source, Analysis) else ()).only(where))
 

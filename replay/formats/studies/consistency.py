@@ -24,7 +24,8 @@ def check_screens(words: StackedTable) -> None:
         "the limit. Give the words of a paragraph one id.",
         blocks,
     )
-    repeated = frame[list(BOX)].assign(screen=screen).duplicated()
+    boxes = frame[list(BOX)].assign(screen=screen)
+    repeated = pd.util.hash_pandas_object(boxes, index=False).duplicated()
     words.refuse(
         (repeated & frame["word"].notna()).to_numpy(),
         "screen “{screen}” already has a word in this box. List each screen once, and remove any "

@@ -1,5 +1,6 @@
 """The gate that every study passes, imported or made by hand: can it be a recording of reading?"""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -28,11 +29,12 @@ class Gate:
             counted[[number for number, edit in edits.items() if edit.excluded]] = False
         if (key := np.packbits(counted).tobytes()) not in self._found:
             screens = np.bincount(shown.screen, counted, len(tables.screens.names)) > 0
-            self._found[key] = [
-                *self.of_the_folder,
-                *plausible_fixations.faults(self.sessions, shown, counted),
-                *plausible_words.faults(self.words, tables.screens, screens),
-            ]
+            with ThreadPoolExecutor(1) as beside:
+                of_words = beside.submit(
+                    plausible_words.faults, self.words, tables.screens, screens
+                )
+                of_fixations = plausible_fixations.faults(self.sessions, shown, counted)
+            self._found[key] = [*self.of_the_folder, *of_fixations, *of_words.result()]
         return self._found[key]
 
     def check(self, corrections: Corrections) -> None:

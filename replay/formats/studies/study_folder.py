@@ -1,6 +1,7 @@
 """A study on disk: a folder with stimuli/ and sessions/, each holding tables."""
 
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -53,11 +54,13 @@ def read(folder: Path, progress: Progress = silent, encoding: str = "") -> tuple
     check_encoding(settings.encoding)
     stimuli = TableFolder(folder, STIMULI, settings.encoding)
     sessions = TableFolder(folder, SESSIONS, settings.encoding)
-    words, fixations = stimuli.read(part(progress, 0, 0.4)), sessions.read(part(progress, 0.4, 0.9))
+    with ThreadPoolExecutor(1) as beside:
+        reading = beside.submit(sessions.read, part(progress, 0, 0.9))
+        words, of_words = settling.words(stimuli.read(part(progress, 0, 0.9)))
+        fixations = reading.result()
     if fixations.frame.empty:
         raise InputError(f"{fixations.paths[0]}: there are no fixations. Add a row for each one.")
     progress(0.9, "Checking the study")
-    words, of_words = settling.words(words)
     fixations, of_fixations = settling.sessions(fixations)
     tables = Tables(words.frame, fixations.frame)
     check_screens(words)

@@ -29,7 +29,8 @@ class Cells:
 
 def split_cells(path: Path, data: bytes, expected: Collection[str], headed: bool) -> Cells:
     """`data` is UTF-8. `expected` names columns that tell the header from a title above it."""
-    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     top = data[: limits.LINE_BYTES].decode(errors="ignore").split("\n")[: 2 * HEADER_WITHIN]
     above, separator = _find_header(path, top, {name.lower() for name in expected})
     header = _split(top[above], separator)
@@ -40,7 +41,8 @@ def split_cells(path: Path, data: bytes, expected: Collection[str], headed: bool
         header, above = [f"column {n + 1}" for n in range(len(header))], -1
     body = data[sum(len(line.encode()) + 1 for line in top[: above + 1]) :]
     del data
-    limits.check_count(path, body.count(b"\n") * len(header), limits.CELLS, "cells")
+    if len(body) * len(header) > limits.CELLS:  # or else there is no need to count
+        limits.check_count(path, body.count(b"\n") * len(header), limits.CELLS, "cells")
     if b'"' in body:
         body = _with_sound_quotes(path, body, separator, len(header), above + 2)
     columns, numbers = _parse(path, body, separator, len(header), above + 2)
@@ -94,10 +96,11 @@ def _with_sound_quotes(path: Path, body: bytes, separator: str, width: int, firs
     mark = re.escape(separator)
     cell = f'(?:"(?:[^"]|"")*"|[^"{mark}\\n][^{mark}\\n]*|)'
     whole = pa.array([body], pa.large_binary())
+    in_a_line = cell.replace('[^"]', '[^"\\n]')
+    if pc.match_substring_regex(whole, f"^{in_a_line}(?:[{mark}\\n]{in_a_line})*$")[0].as_py():
+        return body
     lines = pc.split_pattern(whole, "\n").flatten()
     unsound = pc.invert(pc.match_substring_regex(lines, f"^{cell}(?:{mark}{cell})*$"))
-    if not pc.any(unsound).as_py():
-        return body
     plain = pc.equal(pc.count_substring(lines, separator), width - 1)
     sound = pc.match_substring_regex(whole, f"^{cell}(?:[{mark}\\n]{cell})*$")[0].as_py()
     short = pc.less(pc.count_substring(lines, separator), width - 1)

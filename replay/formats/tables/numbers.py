@@ -43,37 +43,46 @@ def decimal_mark(columns: Iterable[Any]) -> str | None:
 
 def parse(column: Any, mark: str | None) -> Floats:
     """`mark` is the table's decimal mark, where that is known."""
-    column = without_missing(column)
+    plain = _cast(column) if mark != "," else None
+    if plain is None:
+        column = without_missing(column)
+        plain = _cast(column) if mark != "," else None
     _refuse_lone_thousands(column, mark or ".")
-    if mark == "," or not _castable(column):
-        column = _tidy(column)
-        mark = mark or decimal_mark([column])
-        if mark is None:
-            _refuse(_like(column, _EITHER, ","), ambiguous=True)
-        else:
-            other = ",."[mark == ","]
-            ungrouped = pc.replace_substring(column, other, "")
-            column = pc.if_else(_like(column, _GROUPED, other, mark), ungrouped, column)
-        column = pc.replace_substring(column, ",", ".")
-        _refuse(pc.invert(_like(column, _NUMBER, ".", ".")), ambiguous=False)
-    values = np.array(pc.cast(column, pa.float64()))
+    values = np.array(pc.cast(_plainly(column, mark), pa.float64()) if plain is None else plain)
     _refuse(pa.array(np.isinf(values)), ambiguous=False)
     return values
+
+
+def _plainly(column: Any, mark: str | None) -> Any:
+    """With a decimal point, and no thousands marks."""
+    column = _tidy(column)
+    mark = mark or decimal_mark([column])
+    if mark is None:
+        _refuse(_like(column, _EITHER, ","), ambiguous=True)
+    else:
+        other = ",."[mark == ","]
+        ungrouped = pc.replace_substring(column, other, "")
+        column = pc.if_else(_like(column, _GROUPED, other, mark), ungrouped, column)
+    column = pc.replace_substring(column, ",", ".")
+    _refuse(pc.invert(_like(column, _NUMBER, ".", ".")), ambiguous=False)
+    return column
 
 
 def _refuse_lone_thousands(column: Any, mark: str) -> None:
     """Among whole numbers such as 861, 1.301 may be 1301, whatever the other columns do."""
     marked = pc.filter(column, pc.match_substring(column, mark))
-    if pc.all(_like(marked, _EITHER, mark)).as_py() and pc.any(_like(column, r"^\d\d+$")).as_py():
+    # The first few nearly always settle it.
+    alike = all(pc.all(_like(some, _EITHER, mark)).as_py() for some in (marked[:100], marked))
+    if alike and pc.any(_like(column, r"^\d\d+$")).as_py():
         _refuse(_like(column, _EITHER, mark), ambiguous=True)
 
 
-def _castable(column: Any) -> bool:
+def _cast(column: Any) -> Any:
+    """None unless every cell is a plain number."""
     try:
-        pc.cast(column, pa.float64())
+        return pc.cast(column, pa.float64())
     except pa.ArrowInvalid:
-        return False
-    return True
+        return None
 
 
 def _tidy(column: Any) -> Any:
