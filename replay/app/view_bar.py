@@ -24,6 +24,7 @@ class ViewBar(QWidget):
     def __init__(self, state: State, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.state = state
+        self.setAutoFillBackground(True)  # over the rule that Qt draws beside tabs
         self.setLayout(row := widgets.row(gap=3))
         row.setContentsMargins(0, 2, 8, 3)
         tip = "Tint the words by a column of the stimuli, or by a reading measure"

@@ -132,6 +132,8 @@ def test_heat_maps_compare_two_chosen_conditions(qtbot, window, trials):
     pick(view.mode, "heat-compare")
     pick(view.conditions.variable, "level")
     settle(qtbot, window)
-    assert [one.chart.values[0] for one in (view.page, *view.compared)] == [300, 200, 100]
+    assert [one.chart.values[0] for one in (view.page, view.second)] == [300, 200]
+    view.difference.click()
+    assert view.page.chart.values[0] == 100
     press(window, "Ctrl+E")
     assert "level=Adv,Ele" in dialog(qtbot, window, ExportDialog).command.text()

@@ -53,7 +53,7 @@ class ExportForm(Form):
 
     def _arrange(self) -> None:
         self.panels.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
-        line = self.fontMetrics().height() + 1
+        line = self.fontMetrics().height()
         self.panels.setFixedHeight(min(len(self.offered), _ROWS_OF_PANELS) * line + 8)
         self.layers.setFixedHeight(len(LAYERS) * line + 8)
         movers = [

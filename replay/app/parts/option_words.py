@@ -40,6 +40,7 @@ _UNITS = {
     **dict.fromkeys(("shortest", "longest"), "ms"),
     **dict.fromkeys(("merge_within", "screen_size", "split_x", "split_y"), "px"),
     **dict.fromkeys(("pi", "power"), "probability"),
+    "height_mm": "mm (0 is automatic)",
     "a": "events",
     "b": "events",
     "slope": "Gap per rank",

@@ -37,12 +37,13 @@ class TwoConditions(QWidget):
         return f"{self.variable.value}={pair}" if self.variable.count() else ""
 
     def offer(self, variables: Variables, compare: str = "") -> None:
-        """Variables of two values come first, as those are most often conditions."""
+        """Variables of two named values come first, as those are most often conditions."""
         if variables is self.variables:
             return
         self.variables = variables
         counts = {name: variables.table[name].nunique() for name in (*variables.own, "participant")}
         usable = [name for name, count in counts.items() if 2 <= count <= _MOST_VALUES]
+        usable.sort(key=lambda name: variables.table[name].dtype != "str")
         usable.sort(key=lambda name: counts[name] > 2 or name == "participant")
         name, pair = variables.parts(compare) if compare else (next(iter(usable), ""), "")
         self.variable.offer(usable, name)

@@ -1,11 +1,9 @@
 """Across readers: a heat map of any measure, or several readers on the transport's clock."""
 
-from itertools import zip_longest
-
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QListWidget, QWidget
 
 from replay.analysis.moment import Scanpath
 from replay.analysis.readers import Readers
@@ -40,21 +38,26 @@ class ReadersView(QWidget):
         widgets.named(self.measure, "Reading measure")
         self.conditions = TwoConditions()
         self.names = widgets.named(QListWidget(), "Readers")
-        self.compared = ChartView("The second condition"), ChartView("The conditions' difference")
+        self.second, self.difference = ChartView("The second condition"), QCheckBox("Show their difference")
+        self.difference.setToolTip("Only where both conditions read the same words")
+        self._maps: list[Chart] = []
         self.page, self.gap = ChartView("The paragraph"), ChartView("Readers' Gaps")
         controls = widgets.column(
-            self.mode, self.measure, self.conditions, self.names, None, margin=8
+            self.mode, self.measure, self.conditions, self.difference, self.names, None, margin=8
         )
         controls.setStretchFactor(self.names, 100)  # the space below is for when it is hidden
         side = widgets.holding(controls)
         side.setFixedWidth(240)
-        charts = widgets.column(self.page, self.gap, *self.compared, gap=1)
+        charts = widgets.column(self.page, self.gap, self.second, gap=1)
+        for n in range(charts.count()):
+            charts.setStretch(n, 1)
         self.setLayout(widgets.row(charts, side, grow=charts, gap=0))
         self._drawn: object = None
         self._picked: list[str] = []
         self.mode.activated.connect(self._load)
         self.measure.activated.connect(self._measure_chosen)
         self.conditions.changed.connect(self._load)
+        self.difference.toggled.connect(self._show_maps)
         self.names.itemChanged.connect(self._pick)
         for signal in (state.scanpath_changed, state.analysed, state.restyled):
             signal.connect(self._load)
@@ -89,14 +92,14 @@ class ReadersView(QWidget):
         self.measure.setCurrentText(MEASURES[state.view.measure].label)
         self.measure.setToolTip(messages.tooltip(MEASURES[state.view.measure].definition))
         self.measure.setVisible(panel != "readers")
-        self.conditions.setVisible(panel == "heat-compare")
-        for view in self.compared:
-            view.setVisible(view.isVisible() and panel == "heat-compare")
+        for widget in (self.conditions, self.difference, self.second):
+            widget.setVisible(panel == "heat-compare")
+        self._maps = []
         self._clear()
         state.catch_up()
         if not (whole := state.fresh) or not (moment := state.moment).scanpath.blocks:
             state.jobs.drop(Work.READERS)
-            for view in (self.page, self.gap, *self.compared):
+            for view in (self.page, self.gap, self.second):
                 view.show_chart(None, state.theme)
             return
         presentation, measure, scanpath = state.presentation, state.view.measure, moment.scanpath
@@ -121,10 +124,8 @@ class ReadersView(QWidget):
     def _show(self, found: list[Chart] | Readers) -> None:
         self.page.reset_zoom()
         if isinstance(found, list):
-            for view, chart in zip_longest((self.page, *self.compared), found):
-                view.setVisible(chart is not None)
-                view.show_chart(chart, self.state.theme)
-                view.reset_zoom()
+            self._maps = found
+            self._show_maps()
             return
         self.readers = found
         # Until the user ticks some, the reader being replayed and a few others.
@@ -134,6 +135,16 @@ class ReadersView(QWidget):
         with QSignalBlocker(self.names):
             widgets.fill_ticked(self.names, found.participants, ticked)
         self._ticked()
+
+    def _show_maps(self) -> None:
+        """One; or those of two conditions, and perhaps a third of their difference."""
+        maps, difference = self._maps[:2], self._maps[2:]
+        self.difference.setEnabled(bool(difference))
+        maps = difference if difference and self.difference.isChecked() else maps
+        self.second.setVisible(len(maps) > 1)
+        for view, chart in zip((self.page, self.second), maps, strict=False):
+            view.show_chart(chart, self.state.theme)
+            view.reset_zoom()
 
     def _pick(self) -> None:
         self._picked = widgets.ticked(self.names)
