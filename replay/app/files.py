@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog
 
 from replay.analysis.analysis import Analysis
+from replay.analysis.moment import Moment, Scanpath
 from replay.app.core.jobs import Work
 from replay.app.core.memory import Bookmark, Memory
 from replay.app.dialogs.simulate_dialog import SimulateDialog
@@ -17,7 +18,7 @@ from replay.app.saving import Saver
 from replay.app.workspace import Workspace
 from replay.errors import InputError
 from replay.formats import limits, spaces
-from replay.formats.studies import study_file, study_folder, study_writing
+from replay.formats.studies import glimpse, study_file, study_folder, study_writing
 from replay.formats.studies.plausibility import Gate
 from replay.formats.studies.study_folder import EXAMPLE, HOMES
 from replay.progress import Progress, part
@@ -47,6 +48,18 @@ def _load(folder: Path, presentation: int, progress: Progress) -> _Loaded:
     presentation = presentation if 0 <= presentation < len(study.tables.presentations) else 0
     trial = Analysis.of(study.trials_of(np.array([presentation])), space)
     return _Loaded(study, presentation, trial, problem, gate)
+
+
+def _first_screen(folder: Path, progress: Progress) -> Moment | None:
+    """Of a large study, to look at while the whole is read."""
+    if not (start := glimpse.of(folder)):
+        return None
+    try:
+        quick = start.settings.space in ("auto", *spaces.BUNDLED)
+        space = spaces.for_study(start) if quick else NO_SPACE
+        return Moment.whole_screen(Scanpath(Analysis.of(start.trials_of(np.array([0])), space), 0))
+    except InputError:
+        return None  # reading the whole will say what is wrong
 
 
 class Files(QObject):
@@ -118,7 +131,20 @@ class Files(QObject):
             if loaded.problem:
                 messages.tell(self.workspace, loaded.problem)
 
-        self.state.jobs.start(Work.OPEN, partial(_load, folder, place.presentation), done)
+        def failed(problem: str) -> None:
+            self.workspace.replay.show_still(None)
+            if problem:
+                self.state.refused.emit(problem)
+
+        def load(first_screen: Moment | None = None) -> None:
+            self.workspace.replay.show_still(first_screen)
+            work = partial(_load, folder, place.presentation)
+            self.state.jobs.start(Work.OPEN, work, done, failed)
+
+        if self.state.is_open or folder == EXAMPLE:
+            load()
+        else:
+            self.state.jobs.start(Work.OPEN, partial(_first_screen, folder), load, failed)
 
     def import_files(self, paths: list[Path]) -> None:
         from replay.app.dialogs.import_dialog import ImportDialog  # slow to load

@@ -1,5 +1,6 @@
 """The Replay view: panes, the zoom that follows the reader, the timeline and the fitted line."""
 
+import threading
 import time
 
 import pandas as pd
@@ -12,9 +13,11 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
+from replay.app.core.jobs import Work
 from replay.app.dialogs.export_dialog import ExportDialog
 from replay.app.views.page_view import following
 from replay.app.window import Window
+from replay.formats.studies import glimpse, study_folder
 from replay.formats.studies.study_folder import EXAMPLE
 
 LINE = "snow and ice and rock and wind and rain and peaks and huts"
@@ -211,3 +214,21 @@ def test_nothing_jumps_as_tabs_change_and_no_fit_outlives_its_study(qtbot, windo
     assert "chance" in open_panes(window)
     long_page()
     assert "chance" not in open_panes(window)
+
+
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_a_large_study_shows_its_first_screen_while_it_is_read(
+    qtbot, window, folder, monkeypatch, cancelled
+):
+    read, may_go_on = study_folder.read, threading.Event()
+    monkeypatch.setattr(glimpse, "LARGE", 0)
+    monkeypatch.setattr(study_folder, "read", lambda *given: may_go_on.wait(60) and read(*given))
+    page = window.workspace.replay.page
+    window.files.open(folder)
+    qtbot.waitUntil(lambda: page.chart is not None, timeout=60_000)
+    assert (page.chart.title, window.state.is_open) == ("Goal: “mountain tourism”", False)
+    if cancelled:
+        window.state.jobs.cancel(Work.OPEN)
+    may_go_on.set()
+    settle(qtbot, window)
+    assert window.state.is_open != cancelled == (page.chart is None)

@@ -356,7 +356,7 @@ def test_the_fit_view(qtbot, window, tmp_path, monkeypatch):
     assert view.fit == fit
     press(window, "Ctrl+E")
     export = dialog(qtbot, window, ExportDialog)
-    assert "--panels posterior,errors" in export.command.text()
+    assert "--panels posterior,errors" in export.command.text().replace('"', "")
     export.reject()
     cloud = plot.chart.series[0]
     n = cloud.x.argmin()
@@ -373,7 +373,7 @@ def test_readers_share_a_clock_and_export_as_video(qtbot, window, state, tmp_pat
     window.workspace.readers.names.item(0).setCheckState(Qt.CheckState.Unchecked)
     press(window, "Ctrl+Shift+E")
     export = dialog(qtbot, window, ExportDialog)
-    assert "--readers sim02,sim03,sim04" in export.command.text()
+    assert "--readers sim02,sim03,sim04" in export.command.text().replace('"', "")
     type_in(export.video_form.editors["speed"], "8")
     with qtbot.waitSignal(export.accepted, timeout=60_000):
         export.save(tmp_path / "a.mp4")

@@ -217,8 +217,8 @@ class State(QObject):
     def _analyse(self) -> None:
         def work(progress: Progress) -> Analysis:
             analysis = analysing(progress)
-            # The list of trials needs these, and they are slow for a large study.
-            _ = analysis.study.variables.table, analysis.left_out
+            # The window needs these, and they are slow for a large study.
+            _ = analysis.study.variables.conditions, analysis.left_out
             return analysis
 
         def done(analysis: Analysis) -> None:

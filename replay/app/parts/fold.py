@@ -17,7 +17,9 @@ class Fold(QWidget):
         self.button.setCheckable(True)
         self.button.setAccessibleName(heading)
         self.button.toggled.connect(self.unfold)
-        self.button.clicked.connect(lambda: QTimer.singleShot(_LAID_OUT, self, self._bring_into_view))
+        self.button.clicked.connect(
+            lambda: QTimer.singleShot(_LAID_OUT, self, self._bring_into_view)
+        )
         self.setLayout(widgets.column(self.button, self.body, gap=3))
         self.unfold(False)
 

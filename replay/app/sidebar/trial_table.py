@@ -56,7 +56,9 @@ class TrialTable(QTableView):
         for n, name in enumerate(rows.columns):
             heading = rows.headerData(n, Qt.Orientation.Horizontal, Role.DisplayRole).rstrip("↑↓")
             texts = {f"{heading}↑", *(rows.text(name, one) for one in sample)}
-            self.setColumnWidth(n, max(width(text[:_WIDEST_CELL]) for text in texts) + 2 * _PADDING + 1)
+            self.setColumnWidth(
+                n, max(width(text[:_WIDEST_CELL]) for text in texts) + 2 * _PADDING + 1
+            )
         self._goal_width = max(width(rows.text("goal", one)) for one in sample)
         self._fit_rows()
 

@@ -319,7 +319,8 @@ class FitView(QWidget):
             self.state.change(f"Apply “{model.label}”", **settings)
             visits = counted(len(self.fit.sample), "first visit")
             self.state.tell(
-                f"The replay now uses “{model.label}”, from {visits}. Edit can undo it."
+                f"The replay now uses “{model.label}”, from {visits}. Edit undoes it, "
+                "and the Fit tab says how well it does."
             )
         else:
             self.state.tell(f"“{model.label}” has no fit to apply.")

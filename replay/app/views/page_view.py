@@ -8,9 +8,10 @@ from replay.plotting.canvas.frame import Frame
 from replay.plotting.canvas.theme import Theme
 from replay.plotting.charts.page import Page
 
-# The size of the page's type in the window, in pixels: what is aimed at, and what will still do
-# if it lets whole lines show.
-_COMFORTABLE, _LEGIBLE = 15.0, 11.0
+# Sizes of the page's type in the window, in pixels.
+_LEGIBLE = 11.0  # from which the whole page shows
+_COMFORTABLE = 15.0  # the most that is zoomed to
+_FOR_WHOLE_LINES = 9.0  # which will do if it spares moving from side to side on every line
 _EDGE = 0.15  # of the view: the eyes may come this near its edge before it moves
 _BEHIND = 0.3  # of the view: how much of what has been read stays in it after a move
 
@@ -40,8 +41,9 @@ class PageView(ChartView):
         if whole.scale * type_size >= _LEGIBLE:
             return whole
         rect, (left, _, right, _) = whole.rect, page.bounds
-        whole_lines = rect.width() / (right - left)
-        scale = min(max(whole_lines, _LEGIBLE / type_size), _COMFORTABLE / type_size)
+        scale = min(rect.width() / (right - left), _COMFORTABLE / type_size)
+        if scale * type_size < _FOR_WHOLE_LINES:
+            scale = _COMFORTABLE / type_size
         if not self._followed or self._followed.rect != rect:
             x, y = whole.x[0], whole.y[1]
             across, down = rect.width() / scale, rect.height() / scale

@@ -38,7 +38,10 @@ class ReadersView(QWidget):
         widgets.named(self.measure, "Reading measure")
         self.conditions = TwoConditions()
         self.names = widgets.named(QListWidget(), "Readers")
-        self.second, self.difference = ChartView("The second condition"), QCheckBox("Show their difference")
+        self.second, self.difference = (
+            ChartView("The second condition"),
+            QCheckBox("Show their difference"),
+        )
         self.difference.setToolTip("Only where both conditions read the same words")
         self._maps: list[Chart] = []
         self.page, self.gap = ChartView("The paragraph"), ChartView("Readers' Gaps")

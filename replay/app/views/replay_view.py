@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
+from replay.analysis.moment import Moment
 from replay.app.core.memory import Arrangement
 from replay.app.core.other_space import OtherSpace
 from replay.app.core.player import Player
@@ -26,10 +27,11 @@ from replay.plotting.charts.gap_plot import GapPlot
 from replay.plotting.charts.page import Page
 from replay.plotting.charts.scene import has_goal
 from replay.plotting.charts.searcher_plots import BeliefPlot, PathPlot, Search
-from replay.plotting.figure_options import USUAL_PANELS, WITH_SIMILARITIES
+from replay.plotting.figure_options import USUAL_PANELS, WITH_SIMILARITIES, FigureOptions
 from replay.study.settings import Settings
 
 _PRIOR = "Prior belief and threshold"
+_STILL = "The first screen, while the rest of the study is read…"
 _FITTED_LINE = (
     "This reader went on far past the stopping line. Replace it with the line that best fits "
     "this study's readers. It can be undone"
@@ -49,6 +51,7 @@ class ReplayView(QSplitter):
         self._other = OtherSpace(state)
         self._key: object = None
         self._drawn: object = None
+        self._still: Moment | None = None
         self.page = PageView("The page")
         self.timeline = TimelinePane(state, player, partial(self.toggle, "timeline"))
         self.panes = self._stopping_panes() | {"timeline": self.timeline}
@@ -150,6 +153,11 @@ class ReplayView(QSplitter):
     def _plot_similarities(self, on: bool) -> None:
         self.state.set_view(panels=WITH_SIMILARITIES if on else USUAL_PANELS)
 
+    def show_still(self, moment: Moment | None) -> None:
+        """Until a study is open. It is no part of the state, so nothing can edit or save it."""
+        self._still = moment
+        self._draw()
+
     def reset_zoom(self) -> None:
         for view in self.findChildren(ChartView):
             view.reset_zoom()
@@ -176,6 +184,10 @@ class ReplayView(QSplitter):
         if not state.is_open:
             for empty in self.findChildren(ChartView):
                 empty.show_chart(None, theme)
+            if self._still:
+                still = Page(self._still, FigureOptions())
+                still.notes = (_STILL,)
+                self.page.show_chart(still, theme)
         if not state.is_open or not self.isVisible():
             return
         moment, selection = state.moment, state.selection
