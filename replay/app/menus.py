@@ -124,7 +124,7 @@ class Menus(QObject):
             table.show_table(keys[n * third : (n + 1) * third])
         mouse = "In any plot, the wheel zooms, dragging pans and a double click fits."
         dialog.setLayout(widgets.column(widgets.row(*tables), mouse, margin=10))
-        dialog.resize(1240, 620)
+        dialog.resize(1220, 540)
         dialog.show()
 
 

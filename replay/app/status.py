@@ -40,8 +40,6 @@ class Status(QStatusBar):
         self.notice = messages.label(wrap=False, role="problem")
         self.values.setAccessibleName("Current values")
         self.values.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.values.setContentsMargins(8, 0, 0, 0)
-        self.notice.setContentsMargins(0, 0, 8, 0)
         self.jobs = JobBar(state.jobs)
         self.setFixedHeight(self.jobs.sizeHint().height() + 4)
         self.addWidget(self.values, 1)

@@ -79,9 +79,11 @@ def sheet(theme: Theme) -> str:
             border-color: {theme.reader}; }}
         QFrame#range {{ background: {chrome}; border: 1px solid {edge}; border-radius: 4px; }}
         QToolButton#close {{ color: {theme.muted}; padding: 0 1px; }}
-        QPushButton#primary:enabled {{ background: {theme.reader}; color: {theme.paper};
-                                       border: 2px solid {theme.reader}; border-radius: 3px;
-                                       padding: 3px 12px; }}
+        QPushButton#primary {{ background: {theme.reader}; color: {theme.paper};
+                               border: 2px solid {theme.reader}; border-radius: 3px;
+                               padding: 3px 12px; }}
+        QPushButton#primary:disabled {{ background: {edge}; border-color: {edge};
+                                        color: {theme.muted}; }}
         QPushButton#primary:focus {{ border-color: {theme.ink}; }}
         QListView::indicator:unchecked {{ background: {theme.paper}; width: 12px; height: 12px;
                                           border: 1px solid {theme.faint}; }}
@@ -89,6 +91,7 @@ def sheet(theme: Theme) -> str:
         QFrame#welcome {{ border-top: 1px solid {edge}; }}
         QFrame#card {{ background: {theme.paper}; border: 2px solid {theme.reader};
                        border-radius: 8px; }}
+        QStatusBar QLabel {{ padding: 0 6px; }}
         QStatusBar::item {{ border: none; }}
         QLabel[role="heading"] {{ font-weight: bold; padding-top: 6px; }}
         QLabel[role="title"] {{ font-weight: bold; }}

@@ -37,14 +37,19 @@ class TwoConditions(QWidget):
         return f"{self.variable.value}={pair}" if self.variable.count() else ""
 
     def offer(self, variables: Variables, compare: str = "") -> None:
-        """Variables of two named values come first, as those are most often conditions."""
+        """The likeliest conditions come first: variables of two values, with short names."""
         if variables is self.variables:
             return
         self.variables = variables
         counts = {name: variables.table[name].nunique() for name in (*variables.own, "participant")}
         usable = [name for name, count in counts.items() if 2 <= count <= _MOST_VALUES]
-        usable.sort(key=lambda name: variables.table[name].dtype != "str")
-        usable.sort(key=lambda name: counts[name] > 2 or name == "participant")
+
+        def unlikeliness(name: str) -> tuple[bool, bool, int]:
+            longest = max(map(len, variables.values(name)))
+            many = counts[name] > 2 or name == "participant"
+            return many, variables.table[name].dtype != "str", longest
+
+        usable.sort(key=unlikeliness)
         name, pair = variables.parts(compare) if compare else (next(iter(usable), ""), "")
         self.variable.offer(usable, name)
         self._offer_values(name, pair)

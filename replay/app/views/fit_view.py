@@ -109,7 +109,7 @@ class FitView(QWidget):
         self.by_table = widgets.named(widgets.TableView(scrolls=True), "The fit of each value")
         note = widgets.row(messages.label(report.BY_VALUE, role="hint"), margin=6)
         self.by_value = widgets.holding(widgets.column(self.by_table, note, gap=0))
-        self.by_value.setMaximumHeight(170)
+        self.by_value.setMaximumHeight(145)
         self.surprises = widgets.named(
             widgets.TableView(scrolls=True), "The most surprising visits"
         )

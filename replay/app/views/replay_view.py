@@ -5,7 +5,7 @@ from functools import partial
 import msgspec
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QWidget
 
 from replay.analysis.moment import Moment
 from replay.app.core.memory import Arrangement
@@ -56,7 +56,10 @@ class ReplayView(QSplitter):
         self.timeline = TimelinePane(state, player, partial(self.toggle, "timeline"))
         self.panes = self._stopping_panes() | {"timeline": self.timeline}
         self.panes["searcher"] = self._searcher_pane()
-        self.plots = widgets.holding(widgets.row(self.panes["gap"], self.panes["chance"], gap=0))
+        plots = widgets.row(self.panes["gap"], self.panes["chance"], gap=0)
+        plots.setStretch(0, 3)  # the Gap's heading shares its line with buttons
+        plots.setStretch(1, 2)
+        self.plots = widgets.holding(plots)
         self.stack = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         _fill(self.stack, {self.page: 295, self.plots: 195, self.timeline: 130})
         _fill(self, {self.stack: 780, self.panes["searcher"]: 265})
@@ -65,12 +68,8 @@ class ReplayView(QSplitter):
 
     def _stopping_panes(self) -> dict[str, Pane]:
         self.gap, self.chance = ChartView("Gap by rank"), ChartView("The chance of stopping")
-        self.plotted = widgets.named(
-            Choice(["Gap", "Similarities"]),
-            "What to plot",
-            "The Gap, or the two paragraphs' similarities to the goal that it lies between (G)",
-        )
-        self.plotted.setMinimumContentsLength(9)
+        tip = "The Gap, or the two paragraphs' similarities to the goal that it lies between (G)"
+        self.plotted = widgets.menu_button("Plot", self._plot_menu, tip)
         self.offer = widgets.button("Use the Fitted Line", self.fitted_line_asked.emit)
         widgets.named(self.offer, self.offer.text(), _FITTED_LINE).hide()
         close_gap, close_chance = (partial(self.toggle, name) for name in ("gap", "chance"))
@@ -101,7 +100,6 @@ class ReplayView(QSplitter):
         self.page.clicked.connect(self._page_clicked)
         self.gap.clicked.connect(lambda point: self.player.jump(self.gap.picked(point)))
         self.chance.clicked.connect(lambda point: self.player.jump(self.chance.picked(point)))
-        self.plotted.activated.connect(lambda index: self._plot_similarities(bool(index)))
         self.level.chosen.connect(lambda level: state.set_view(level=level))
         self.prior.changed.connect(lambda name, value: state.change(**{name: value}))
         for signal in (state.opened, state.edited):
@@ -150,8 +148,10 @@ class ReplayView(QSplitter):
         self._draw()
         self.arranged.emit()
 
-    def _plot_similarities(self, on: bool) -> None:
-        self.state.set_view(panels=WITH_SIMILARITIES if on else USUAL_PANELS)
+    def _plot_menu(self, menu: QMenu) -> None:
+        for text, panels in (("Gap", USUAL_PANELS), ("The Two Similarities", WITH_SIMILARITIES)):
+            choose = partial(self.state.set_view, panels=panels)
+            widgets.add_tick(menu, text, self.state.view.panels == panels, choose)
 
     def show_still(self, moment: Moment | None) -> None:
         """Until a study is open. It is no part of the state, so nothing can edit or save it."""
@@ -206,7 +206,6 @@ class ReplayView(QSplitter):
     def _draw_gap(self) -> None:
         state, moment = self.state, self.state.moment
         similarities = "similarities" in state.view.panels
-        self.plotted.setCurrentIndex(similarities)
         self.gap.show_chart(GapPlot(moment, similarities, self._other.at(moment)), state.theme)
         now, published = state.study.settings, Settings()
         untouched = (now.slope, now.intercept) == (published.slope, published.intercept)
