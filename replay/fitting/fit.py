@@ -208,6 +208,16 @@ def _fit_together(analysis: Analysis, options: FitOptions, progress: Progress) -
 
 
 def _too_few(analysis: Analysis, condition: str) -> InputError:
+    if not analysis.study.tables.presentations.goals[1]:
+        return InputError(
+            "Too few visits to fit: this study has no goals, so no visit has a Gap. Add a column "
+            "“goal” to the stimuli, or import it again with --column goal=VARIABLE."
+        )
+    if not analysis.space.index:
+        return InputError(
+            "Too few visits to fit: no semantic space covers this study's words, so no visit has "
+            "a Gap. Choose one with --space."
+        )
     counts = {c: len(sample_of(analysis, c)) for c in (*gap.CONDITIONS, "all")}
     enough = [f"{c} has {count:,}" for c, count in counts.items() if count >= FEWEST_VISITS]
     remedy = f"Choose another condition: {', '.join(enough)}."

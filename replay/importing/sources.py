@@ -9,8 +9,8 @@ from pathlib import Path
 from replay.formats import decoding, limits, stream
 from replay.formats.tables import workbook
 from replay.formats.tables.table import Table, read_tables
+from replay.importing.given_files import list_files
 from replay.importing.import_options import ImportOptions
-from replay.importing.listing import list_files
 from replay.importing.records import UnreadKind
 from replay.importing.trackers import asc_lines, bids, json_files, samples, smi, vendors
 from replay.importing.trackers.asc_lines import Events
@@ -62,13 +62,13 @@ def read(
 ) -> Sources:
     """A folder stands for the files in and under it. Of the options, only the encoding and the
     columns matter here."""
-    options, listing = options or ImportOptions(), list_files(places)
-    sources = Sources(named=listing.named, passed_over=listing.passed_over)
-    dataset = bids.read(listing.files, progress)
+    options, given = options or ImportOptions(), list_files(places)
+    sources = Sources(named=given.named, passed_over=given.passed_over)
+    dataset = bids.read(given.files, progress)
     sources.recordings += dataset.recordings
     sources.samples += dataset.samples
     sources.passed_over |= dataset.passed_over
-    paths = [path for path in listing.files if path not in dataset.used | set(dataset.passed_over)]
+    paths = [path for path in given.files if path not in dataset.used | set(dataset.passed_over)]
     for number, path in enumerate(paths):
         report = part(progress, number / len(paths), (number + 1) / len(paths))
         report(0, f"Reading {path.name}")

@@ -20,7 +20,7 @@ from replay.study.corrections import (
     checksum,
     word_rows,
 )
-from replay.study.recordings import Recording
+from replay.study.recordings import Fingerprint
 from replay.study.tables import BOX, Tables
 
 # Durations in a row that identify a recording, and how many of them must differ. Shorter or more
@@ -86,7 +86,7 @@ def _same_participants(old: Tables, new: Tables, names: Collection[str]) -> dict
             # Under the same name, a recording may have gained or lost sessions.
             size = (min if was == now else max)(sizes[0][was], sizes[1][now])
             # A recording that the old tables had twice must not pass to its double.
-            if count > _SHARED * size and (was == now or Recording.of(old, was).fixations):
+            if count > _SHARED * size and (was == now or Fingerprint.of(old, was).fixations):
                 candidates.setdefault(was, []).append(now)
         found = {was: was if was in some else some[0] for was, some in candidates.items()} | found
     return found

@@ -9,7 +9,7 @@ import pandas as pd
 from msgspec import Meta, Struct, structs
 
 from replay.arrays import Ints
-from replay.study.recordings import Recording
+from replay.study.recordings import Fingerprint
 from replay.study.spellings import Spellings
 from replay.study.tables import BOX, PresentationKey, Tables
 
@@ -59,7 +59,7 @@ class Corrections(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     notes: tuple[TrialNote, ...] = ()
     excluded_participants: tuple[str, ...] = ()
     reasons: tuple[tuple[str, str], ...] = ()  # an excluded participant, and why
-    recordings: tuple[Recording, ...] = ()  # of the excluded participants
+    recordings: tuple[Fingerprint, ...] = ()  # of the excluded participants
 
     @property
     def without_notes(self) -> "Corrections":
@@ -131,7 +131,7 @@ class Corrections(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
         known = {one.participant for one in self.recordings}
         if known.issuperset(self.excluded_participants):
             return self
-        new = (Recording.of(tables, n) for n in self.excluded_in(tables) if n not in known)
+        new = (Fingerprint.of(tables, n) for n in self.excluded_in(tables) if n not in known)
         recordings = sorted([*self.recordings, *new], key=lambda one: one.participant)
         return structs.replace(self, recordings=tuple(recordings))
 

@@ -13,18 +13,20 @@ _COLUMNS = ["x", "y", "duration"]
 _ALIKE = 0.51  # pixels or ms, so that a table saved with fewer decimals is the same
 
 
-class Recording(Struct, frozen=True, forbid_unknown_fields=True):
+class Fingerprint(Struct, frozen=True, forbid_unknown_fields=True):
     participant: str
     fixations: tuple[tuple[float, float, float], ...]  # x, y and duration of a few
 
     @staticmethod
-    def of(tables: Tables, participant: str) -> "Recording":
+    def of(tables: Tables, participant: str) -> "Fingerprint":
         fixations = tables.fixations
         own = fixations.loc[fixations["participant"] == participant, _COLUMNS].dropna()
         spread = np.linspace(0, len(own) - 1, min(len(own), _KEPT)).astype(int)
-        made = Recording(participant, tuple(map(tuple, own.to_numpy(float)[spread].tolist())))
+        made = Fingerprint(participant, tuple(map(tuple, own.to_numpy(float)[spread].tolist())))
         # A recording that was imported twice, under two names, tells nothing.
-        return made if made._holders_in(fixations) == [participant] else Recording(participant, ())
+        return (
+            made if made._holders_in(fixations) == [participant] else Fingerprint(participant, ())
+        )
 
     def holders(self, tables: Tables) -> list[str]:
         """The participants who have most of these fixations; its own alone, if that is one."""

@@ -201,3 +201,8 @@ def test_odd_studies_give_every_table_and_a_report(name, tmp_path, qapp):
     replay.save_tables(result, tmp_path, by="trial")
     assert len(pd.read_csv(tmp_path / "quality.csv")) == 1
     assert replay.report(result, tmp_path / "report.pdf") >= 1
+
+
+def test_a_fit_without_goals_names_that_as_the_cause():
+    with pytest.raises(replay.InputError, match="no goals"):
+        replay.fit(analyse(TEXT.drop(columns="goal"), trials()))

@@ -16,7 +16,7 @@ from replay.formats import limits
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import Areas, ImportLog
 from replay.importing.stimuli import paragraphs, pictures_ink
-from replay.importing.stimuli.pictures_alignment import Marks, align
+from replay.importing.stimuli.pictures_alignment import InkMarks, align
 from replay.importing.stimuli.typesetting import MONO, SANS, Text, ems
 from replay.phrases import counted
 from replay.semantics import tokens
@@ -174,7 +174,7 @@ def _widths(words: list[str], font_file: Path) -> Floats:
 
 def _reading_orders(
     page: _Page, character: float, backwards: bool, options: ImportOptions
-) -> Iterator[Marks]:
+) -> Iterator[InkMarks]:
     """The marks paragraph by paragraph, then straight across the picture if that differs."""
     rough, rough_first = page.joined(_LIKELY_SPACE * page.space)
     box, first = page.joined(_NARROWEST_SPACE * page.space)
@@ -193,7 +193,7 @@ def _reading_orders(
         yield _marks(page, box[by_line], block[by_line])
 
 
-def _marks(page: _Page, box: Floats, block: Ints) -> Marks:
+def _marks(page: _Page, box: Floats, block: Ints) -> InkMarks:
     left, top, right, bottom = box.T
     blank = np.maximum(left - np.roll(right, 1), np.roll(left, 1) - right)
     blank[ragged.run_starts(top, block)] = np.inf
@@ -207,10 +207,10 @@ def _marks(page: _Page, box: Floats, block: Ints) -> Marks:
             omit_from[n] = n
     for start, stop in pairwise(ragged.run_offsets(ragged.run_starts(block) | far_below)):
         omit_from[stop - 1] = start
-    return Marks(box, blank, omit_from)
+    return InkMarks(box, blank, omit_from)
 
 
-def _blanks_fit(words: list[str], marks: Marks, spans: Ints, space: float) -> bool:
+def _blanks_fit(words: list[str], marks: InkMarks, spans: Ints, space: float) -> bool:
     """With a word missing or added, one word holds a space or two are parted by none."""
     spaces = marks.blank[spans[:, 0]]
     if not np.isfinite(spaces).any():

@@ -12,7 +12,7 @@ _OMISSION = 3.0  # the cost of leaving out a dot or a block: that of one word th
 
 
 @dataclass(frozen=True)
-class Marks:
+class InkMarks:
     """Runs of inked columns in reading order. Each array has a value for each mark."""
 
     box: Floats  # (marks, 4): left, top, right, bottom
@@ -20,7 +20,7 @@ class Marks:
     omit_from: Ints  # the first of the marks that may be left out, ending with it; or -1
 
 
-def align(marks: Marks, widths: Floats, character: float, space: float) -> Ints | None:
+def align(marks: InkMarks, widths: Floats, character: float, space: float) -> Ints | None:
     """Each word's first and last mark, (words, 2), at least cost; None if they cannot all have one.
 
     `widths` holds the words' expected widths, and `space` the narrowest space, all in pixels.
@@ -59,7 +59,7 @@ def _omit(cost: Floats, ending: Ints, omissions: list[tuple[int, int]]) -> None:
             cost[stop], ending[stop] = cost[start] + _OMISSION, 0
 
 
-def _traced(endings: Ints, marks: Marks) -> Ints:
+def _traced(endings: Ints, marks: InkMarks) -> Ints:
     spans, word, used = [], len(endings) - 1, len(marks.blank)
     while word:
         if length := int(endings[word, used]):

@@ -25,8 +25,8 @@ from replay.importing.trackers.asc_timeline import (
     LINE,
     PUPIL,
     START,
+    AscTimeline,
     Screen,
-    Timeline,
     X,
     Y,
     within,
@@ -63,7 +63,7 @@ def records(
         table = np.array(trial.eyes[own_eye]).reshape(-1, 6)
         table = table[np.argsort(table[:, START], kind="stable")]
         own_onsets = None if onsets is None else onsets[number]
-        timeline = Timeline(trial, table, files.sent(trial), own_onsets, offsets[number], names)
+        timeline = AscTimeline(trial, table, files.sent(trial), own_onsets, offsets[number], names)
         own = _of_a_trial(blank, timeline, log)
         found += own
         eyes += [own_eye] * len(own)
@@ -81,7 +81,7 @@ def records(
     return found
 
 
-def _of_a_trial(blank: Record, timeline: Timeline, log: ImportLog) -> list[Record]:
+def _of_a_trial(blank: Record, timeline: AscTimeline, log: ImportLog) -> list[Record]:
     screens, unshown = timeline.screens()
     placed = {line for screen in screens for line in screen.fixations[:, LINE].tolist()}
     for span in unshown:
@@ -109,7 +109,7 @@ def _columns(table: Floats) -> dict[str, Floats]:
 
 
 def _variables(
-    path: Path, timeline: Timeline, screen: Screen, alone: bool, log: ImportLog
+    path: Path, timeline: AscTimeline, screen: Screen, alone: bool, log: ImportLog
 ) -> dict[str, str]:
     found = {}
     for name, values in timeline.trial.variables.items():

@@ -17,7 +17,7 @@ from replay.reading.drift.flat import flat_presentations
 from replay.reading.drift.neighbours import Neighbours
 from replay.reading.drift.parameters import SHIPPED, DriftParameters
 from replay.reading.drift.recording import Recording
-from replay.reading.drift.tracking import Freedom, Habits, change_exposure, track
+from replay.reading.drift.tracking import Freedom, ScreenHabits, change_exposure, track
 
 _USUAL_JITTER = 0.08  # pitches, towards which that of a screen with few fixations is drawn
 _JITTER_PRIOR = 2  # fixations' worth of that
@@ -36,7 +36,7 @@ class Expectation:
     """The last axis of each array is the presentations."""
 
     plane: Floats  # (3, …) pixels: the drift, as weights of `place_on_page`
-    habits: Habits  # around that plane
+    habits: ScreenHabits  # around that plane
     shift_drifts: Floats  # (shifts, …) pixels: the mean drift under each whole-line shift
     shift_costs: Floats  # (shifts, …) the plane is that of the cheapest
     flat: Bools  # y holds no information
@@ -44,7 +44,9 @@ class Expectation:
     def only(self, presentations: Ints) -> "Expectation":
         return Expectation(
             self.plane[:, presentations],
-            Habits(**{name: values[presentations] for name, values in vars(self.habits).items()}),
+            ScreenHabits(
+                **{name: values[presentations] for name, values in vars(self.habits).items()}
+            ),
             self.shift_drifts[:, presentations],
             self.shift_costs[:, presentations],
             self.flat[presentations],
@@ -55,7 +57,7 @@ class Expectation:
         theirs, ours = vars(other.habits), vars(self.habits)
         return Expectation(
             np.where(where, other.plane, self.plane),
-            Habits(**{name: np.where(where, theirs[name], ours[name]) for name in ours}),
+            ScreenHabits(**{name: np.where(where, theirs[name], ours[name]) for name in ours}),
             np.where(where, other.shift_drifts, self.shift_drifts),
             np.where(where, other.shift_costs, self.shift_costs),
             np.where(where, other.flat, self.flat),
@@ -112,7 +114,7 @@ def learn(
     jitter = np.maximum(pooled(scatter.jitter, alike), _LEAST_JITTER)
     spread = _spread(pooled(square / pitch**2, alike), jitter)
     jumps, exposure = neighbours.total(np.stack([alone.jumps, alone.exposure]), alike)
-    habits = Habits(jitter, spread, _change_odds(jumps, exposure, parameters), late_start)
+    habits = ScreenHabits(jitter, spread, _change_odds(jumps, exposure, parameters), late_start)
     return Expectation(plane, habits, alone.shift_drifts, costs, flat)
 
 
@@ -182,7 +184,7 @@ def _decode_alone(
             part.total(part.jumped), part.total(exposed * ~part.jumped), parameters
         )
         no_drift, no_anchors = np.zeros(len(rows)), np.full(len(rows), -1)
-        habits = Habits(scatter.jitter, spread, change, late_start)
+        habits = ScreenHabits(scatter.jitter, spread, change, late_start)
         row = track(part, no_drift, no_anchors, habits, freedom, parameters).row
 
         # A presentation is in one batch, and adds 0 in the others.

@@ -30,7 +30,7 @@ _OFFSET, _TILT, _WOBBLE = range(3)  # the filter's state
 
 
 @dataclass(frozen=True)
-class Habits:
+class ScreenHabits:
     """How each screen was read and recorded. Each array is (presentations,)."""
 
     jitter: Floats  # pitches: the usual vertical step along a line
@@ -62,7 +62,7 @@ def track(
     recording: Recording,
     expected: Floats,
     anchor: Ints,
-    habits: Habits,
+    habits: ScreenHabits,
     freedom: Freedom,
     parameters: DriftParameters,
 ) -> Track:
@@ -123,7 +123,7 @@ def _move_costs(
     recording: Recording,
     steps: _Steps,
     candidates: Ints,
-    habits: Habits,
+    habits: ScreenHabits,
     parameters: DriftParameters,
 ) -> Floats:
     """(from, to, fixations): the cost of each move between candidates, without their heights."""
@@ -165,7 +165,7 @@ def _drift_process(
     recording: Recording,
     steps: _Steps,
     stray: Bools,
-    habits: Habits,
+    habits: ScreenHabits,
     freedom: Freedom,
     parameters: DriftParameters,
 ) -> _Process:

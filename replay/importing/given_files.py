@@ -23,40 +23,38 @@ _READ = (
 
 
 @dataclass
-class Listing:
+class GivenFiles:
     files: list[Path] = field(default_factory=list)
     named: set[Path] = field(default_factory=set)  # by the user, so they have to be readable
     passed_over: dict[Path, str] = field(default_factory=dict)  # each with its reason
 
 
-def list_files(places: Iterable[Path]) -> Listing:
+def list_files(places: Iterable[Path]) -> GivenFiles:
     """Each file once, however many ways lead to it."""
-    listing, files = Listing(), dict[Path, Path]()
+    given, files = GivenFiles(), dict[Path, Path]()
     for place in places:
-        for path in _walk(place, listing, set()) if place.is_dir() else [place]:
+        for path in _walk(place, given, set()) if place.is_dir() else [place]:
             first = files.setdefault(path.resolve(), path)
-            listing.named |= {first} if path is place else set()
-            limits.check_count(place, len(files) + len(listing.passed_over), MOST_FILES, "files")
-    listing.files = list(files.values())
-    listing.passed_over = {
-        p: why for p, why in listing.passed_over.items() if p.resolve() not in files
-    }
-    return listing
+            given.named |= {first} if path is place else set()
+            limits.check_count(place, len(files) + len(given.passed_over), MOST_FILES, "files")
+    given.files = list(files.values())
+    given.passed_over = {p: why for p, why in given.passed_over.items() if p.resolve() not in files}
+    return given
 
 
-def _walk(folder: Path, listing: Listing, visited: set[Path]) -> Iterator[Path]:
+def _walk(folder: Path, given: GivenFiles, visited: set[Path]) -> Iterator[Path]:
     visited.add(folder.resolve())
     for path in sorted(path for path in folder.iterdir() if not is_hidden(path)):
         if not path.is_dir():
             if path.name.lower().endswith(_READ) and not is_note(path) and path.is_file():
                 yield path
             else:
-                listing.passed_over[path] = "not a kind of file that holds recordings or words"
+                given.passed_over[path] = "not a kind of file that holds recordings or words"
         elif _is_ours(path):
-            listing.passed_over[path] = "a study, or its results"
+            given.passed_over[path] = "a study, or its results"
         elif path.resolve() not in visited:
-            yield from _walk(path, listing, visited)
-        limits.check_count(folder, len(listing.passed_over), MOST_FILES, "files")
+            yield from _walk(path, given, visited)
+        limits.check_count(folder, len(given.passed_over), MOST_FILES, "files")
 
 
 def _is_ours(folder: Path) -> bool:
