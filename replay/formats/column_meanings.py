@@ -45,8 +45,7 @@ def meaning(table: str, column: str) -> Meaning:
 
 @cache
 def _meanings(table: str) -> dict[str, Meaning]:
-    written = _written()
-    found = written["every"] | written.get(table, {})
+    found = _written()["every"] | _written().get(table, {})
     if table in ("words", "regions"):
         noun = table.removesuffix("s")
         for name, measure in MEASURES.items():
@@ -56,6 +55,11 @@ def _meanings(table: str) -> dict[str, Meaning]:
         for name, one in QUALITY.items():
             over = f" Over screens, {pooled[one.pooled]}." if table == "quality" else ""
             found[name] = one.unit, f"{one.label}: {one.meaning}.{over}"
+    return found | _of_rules(table)
+
+
+def _of_rules(table: str) -> dict[str, Meaning]:
+    found = {}
     if table == "visits":
         for name, stop in STOPS.items():
             found[name] = "rank", f"{stop.label}, under the study's settings; empty if never."
@@ -67,7 +71,7 @@ def _meanings(table: str) -> dict[str, Meaning]:
             found[f"{name}_effect_se"] = "log odds", "Its standard error."
     if table == "sensitivity":
         for name, model in MODELS.items():
-            for part, (unit, text) in written["paper_score"].items():
+            for part, (unit, text) in _written()["paper_score"].items():
                 found[f"{name}_{part}"] = unit, f"{model.label}: {text}"
     return found
 
