@@ -3,9 +3,7 @@
 import contextlib
 import re
 import unicodedata
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -14,12 +12,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from replay import parallel
 from replay.formats import manifest
 from replay.formats.transaction import all_or_none
 
 # Text that a spreadsheet would run. It is written after an apostrophe, and read without it.
 FORMULA = r"=.|[-+@].*[(|!+*]"
-_WRITERS = 2
 _BATCH = 8192  # rows; a fifth faster than Arrow's default
 
 
@@ -47,25 +45,21 @@ def write_csv(table: pd.DataFrame | Iterable[pd.DataFrame], path: Path) -> list[
     """Takes a table whole or in parts, and gives its columns' names."""
     parts = [table] if isinstance(table, pd.DataFrame) else table
     names: list[str] = []
-    with path.open("wb") as file, ThreadPoolExecutor(_WRITERS) as pool:
-        # Arrow spells out some parts while the next is being made.
-        spelling: deque[Future[pa.Buffer]] = deque()
-        for part in parts:
-            spelling.append(pool.submit(_as_csv, part, not names))
-            names = list(part.columns)
-            if len(spelling) > _WRITERS:
-                file.write(spelling.popleft().result())
-        file.writelines(spelt.result() for spelt in spelling)
+    with path.open("wb") as file:
+        for header, text in parallel.each(lambda part: _as_csv(*part), enumerate(parts)):
+            names = header
+            file.write(text)
     return names
 
 
-def _as_csv(table: pd.DataFrame, header: bool) -> pa.Buffer:
+def _as_csv(number: int, table: pd.DataFrame) -> tuple[list[str], pa.Buffer]:
+    """The columns' names, and the text. Only the first part has a header."""
     arrow = pa.Table.from_pandas(table, preserve_index=False, nthreads=1)
     columns = [_prepared(column.combine_chunks()) for column in arrow.columns]
     names, text = _inert(pa.array(arrow.column_names)).to_pylist(), pa.BufferOutputStream()
-    options = pyarrow.csv.WriteOptions(include_header=header, batch_size=_BATCH)
+    options = pyarrow.csv.WriteOptions(include_header=number == 0, batch_size=_BATCH)
     pyarrow.csv.write_csv(pa.table(columns, names=names), text, options)
-    return text.getvalue()
+    return list(table.columns), text.getvalue()
 
 
 def _prepared(column: pa.Array) -> pa.Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from replay import ragged
+from replay import parallel, ragged
 from replay.arrays import Floats, Ints
 from replay.progress import Progress, silent
 from replay.semantics.space import DECIMALS, Space, unit
@@ -64,7 +64,8 @@ def _running_sums(
     running, squared = np.empty(len(token)), np.empty(len(token))
     lengths = np.diff(offsets)
     order = np.argsort(-lengths, kind="stable")
-    for done in range(0, len(order), _AT_ONCE):
+
+    def add_up(done: int) -> None:
         progress(done / len(order), "Comparing words with goals")
         runs = order[done : done + _AT_ONCE]
         sums, total = np.zeros((len(runs), vectors.shape[1])), np.zeros(len(runs))
@@ -76,4 +77,6 @@ def _running_sums(
             total[:count] += product[rows]
             running[rows] = total[:count]
             squared[rows] = np.vecdot(summed, summed)
+
+    list(parallel.each(add_up, range(0, len(order), _AT_ONCE)))
     return running, squared

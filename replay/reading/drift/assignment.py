@@ -4,7 +4,7 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from replay import ragged
+from replay import parallel, ragged
 from replay.arrays import Floats, Ints
 from replay.progress import Progress, silent
 from replay.reading.drift import text_shape
@@ -48,12 +48,11 @@ def assign(
     doubt_weights: DoubtWeights = SHIPPED_DOUBT,
 ) -> Assignment:
     """`sent` is (fixations,): the line that each was sent to by hand, or -1."""
-    size, rows, done = len(recording.x), recording.columns.rows, 0
+    size, rows = len(recording.x), recording.columns.rows
     anchor = ragged.take_or(recording.columns.row_of_line, sent, -1)
     row, y, signs = np.empty(size, int), np.empty(size), np.empty((4, size), np.float32)
-    for batch in recording.batches():
-        progress(done / size, "Correcting drift")
-        done += len(batch)
+
+    def decode(batch: Ints) -> None:
         part = recording.only(batch)
         expected = expected_drift(expectation.plane.take(part.presentation, axis=1), part.place)
         found = _track(part, expected, np.full(len(batch), -1), expectation, parameters)
@@ -68,6 +67,7 @@ def assign(
         )
         y[batch] = level + np.clip(part.y - found.drift - level, -limit, limit)
 
+    list(parallel.each(decode, recording.batches(progress, "Correcting drift")))
     screen_confidence = _screen_confidence(recording, row, anchor, expectation)
     doubt = doubt_of(signs, doubt_weights)
     confidence = np.minimum(1 - doubt, np.where(rows.blank[row], _ON_BLANK_ROW, 1))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from replay import ragged
+from replay import parallel, ragged
 from replay.arrays import Bools, Floats, Ints
 from replay.progress import Progress, silent
 from replay.reading.drift import text_shape
@@ -165,7 +165,7 @@ def _decode_alone(
     progress: Progress,
     parameters: DriftParameters,
 ) -> _Alone:
-    count, done = len(recording.screens), 0
+    count = len(recording.screens)
     spread = _spread(scatter.about_mean, scatter.jitter)
     freedom = Freedom(
         rows=2,
@@ -173,11 +173,8 @@ def _decode_alone(
         tilt=parameters.tilt * spread,
         wander=parameters.wander * spread,
     )
-    costs, drifts = np.zeros((2, len(text_shape.SHIFTS), count))
-    products, (jumps, exposure) = np.zeros((4, 4, count)), np.zeros((2, count))
-    for rows in recording.batches():
-        progress(done / len(recording.x), "Measuring drift")
-        done += len(rows)
+
+    def decode(rows: Ints) -> tuple[Floats, ...]:
         part = recording.only(rows)
         exposed = change_exposure(part, parameters)
         change = _change_odds(
@@ -187,18 +184,22 @@ def _decode_alone(
         habits = ScreenHabits(scatter.jitter, spread, change, late_start)
         row = track(part, no_drift, no_anchors, habits, freedom, parameters).row
 
-        # A presentation is in one batch, and adds 0 in the others.
-        part_costs, part_drifts = text_shape.compare_shifts(part, row, late_start, parameters)
-        costs += part_costs
-        drifts += part_drifts
+        costs, drifts = text_shape.compare_shifts(part, row, late_start, parameters)
         drift = part.y - part.columns.rows.y[row]
         terms = [*part.place, drift - part.mean(drift)[part.presentation]]
+        products = np.zeros((len(terms), len(terms), count))
         for a, b in zip(*np.triu_indices(len(terms)), strict=True):
-            products[a, b] = products[b, a] = products[a, b] + part.total(terms[a] * terms[b])
+            products[a, b] = products[b, a] = part.total(terms[a] * terms[b])
         jumped = part.jumps_along(row)
-        jumps += part.total(jumped)
-        exposure += part.total(exposed * ~jumped)
-    return _Alone(costs, drifts, products, jumps, exposure)
+        return costs, drifts, products, part.total(jumped), part.total(exposed * ~jumped)
+
+    shapes = (len(text_shape.SHIFTS),), (len(text_shape.SHIFTS),), (4, 4), (), ()
+    totals = [np.zeros((*shape, count)) for shape in shapes]
+    for found in parallel.each(decode, recording.batches(progress, "Measuring drift")):
+        # A presentation is in one batch, and adds 0 in the others.
+        for total, values in zip(totals, found, strict=True):
+            total += values
+    return _Alone(*totals)
 
 
 def _weigh_shifts(

@@ -8,6 +8,7 @@ import numpy as np
 
 from replay import ragged
 from replay.arrays import Bools, Floats, Ints, Numbers
+from replay.progress import Progress
 from replay.reading.drift.columns import Columns
 
 _FULL_LINE = 16  # pitches: the usual width of a text
@@ -39,7 +40,7 @@ class Recording:
             self.y[rows],
         )
 
-    def batches(self) -> Iterator[Ints]:
+    def batches(self, progress: Progress, doing: str) -> Iterator[Ints]:
         """The rows of whole presentations, those of like length together."""
         offsets = ragged.run_offsets(self.first)
         lengths = np.diff(offsets)
@@ -47,6 +48,7 @@ class Recording:
         count = -(-len(self.x) // _BATCH)
         batch = (np.cumsum(lengths[order]) - 1) * count // max(len(self.x), 1)
         for number in np.unique(batch):
+            progress(number / max(count, 1), doing)
             chosen = np.sort(order[batch == number])
             yield ragged.expand_ranges(offsets[chosen], offsets[chosen + 1])[1]
 
