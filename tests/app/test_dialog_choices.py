@@ -6,7 +6,7 @@ import pypdf
 import pytest
 from driving import dialog, opened, pick, press, saves_as, settle, type_in
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from replay.app.dialogs.account_list import ImportAccount
 from replay.app.dialogs.export_dialog import ExportDialog
@@ -83,3 +83,14 @@ def test_the_imports_account_puts_problems_first_and_keeps_text_as_text(qtbot, t
         "How the files were read",
         "A fact.",
     ]
+
+
+def test_words_are_changed_with_the_keyboard_alone(qtbot, window, export):
+    export.form.folds["Your own words"].unfold()
+    export.activateWindow()
+    export.form.editors["caption"].setFocus()
+    QApplication.processEvents()
+    press(export, "Tab", "Down", "F2")
+    type_in(QApplication.focusWidget(), "Ours")
+    qtbot.waitUntil(lambda: bool(export.options.wording))
+    assert export.options.wording == ("a.subtitle=Ours",)

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableWidgetItem
 
 from replay.app.parts import messages, widgets
@@ -47,6 +48,12 @@ class WordsTable(widgets.TableView):
         self._own.clear()
         self._fill()
         self.changed.emit()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt would start in the first column, which cannot be entered."""
+        if self.currentRow() < 0:
+            self.setCurrentCell(0, 1)
+        super().focusInEvent(event)
 
     def _fill(self) -> None:
         with QSignalBlocker(self):
