@@ -1,13 +1,12 @@
 """Filters and orders for the list of screens."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from replay.options import about
 from replay.study.variables import Where
 
-Only = Literal[
-    "all", "strong", "between", "weak", "none", "starred", "corrected", "doubtful", "line-off"
-]
+Mark = Literal["starred", "corrected", "excluded", "doubtful", "line-off"]
+Only = Literal["all", "strong", "between", "weak", "none", Mark]
 
 
 class Listing(Where, frozen=True):
@@ -41,6 +40,6 @@ class Listing(Where, frozen=True):
     @property
     def by_visit(self) -> bool:
         """Whether it goes by what a screen's main visit was like."""
-        marks = "all", "starred", "corrected", "doubtful", "line-off"
+        marks = "all", *get_args(Mark)
         of_visit = {"condition", "stop", "error"}
         return bool(of_visit & {self.sort, self.group}) or self.only not in marks

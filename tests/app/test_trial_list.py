@@ -103,6 +103,16 @@ def test_rows_are_marked(qtbot, window, trials):
     window.workspace.corrections.screen_out.click()
     settle(qtbot, window)
     assert [trials.model.marks(n).replace("?", "") for n in range(3)] == ["★", "✎⊘", ""]
+    pick(trials.only, "excluded")
+    assert trials.listed.tolist() == [1]
+
+
+def test_the_list_offers_just_the_filters_that_there_are(trials):
+    offered = set()
+    for n in range(trials.only.count()):
+        trials.only.setCurrentIndex(n)
+        offered.add(trials.only.value)
+    assert offered == set(Listing.fields()["only"].choices)
 
 
 def test_the_filter_reaches_a_batch_and_the_tables(
