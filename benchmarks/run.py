@@ -30,13 +30,13 @@ class Row:
 
 
 ROWS = [
-    Row("Launch to the first picture", "example", "in_window|launch", "studio_launch", "5×", 3),
+    Row("Launch to the first picture", "example", "in_window|launch", "studio_launch", "10×", 3),
     Row(
         "`replay analyze`, 84,000 fixations, `nearest`",
         "paper",
         "ours|command|analyze|o|--lines|nearest",
         "eyekit_files",
-        "4×",
+        "",
         3,
     ),
     Row(
@@ -44,7 +44,7 @@ ROWS = [
         "paper",
         "ours|command|analyze|o",
         "eyekit_files",
-        "3×",
+        "10×",
         3,
     ),
     Row(
@@ -52,14 +52,14 @@ ROWS = [
         "100k",
         "ours|analyze|nearest",
         "eyekit_measures",
-        "20×, 0.5 s",
+        "",
     ),
     Row(
         "`analyze` in process, 100,000, `auto`",
         "100k",
         "ours|analyze|auto",
         "eyekit_measures",
-        "0.5 s",
+        "40×",
     ),
     Row("`analyze` in process, 1,000,000, `auto`", "1m", "ours|analyze|auto", goal="5 s, 1.5 GB"),
     Row(
@@ -71,17 +71,17 @@ ROWS = [
         "`replay analyze`, 2.5 million, 2.6 million words",
         "onestop-sized",
         "ours|command|analyze|o",
-        goal="12× the row above, 2 GB",
+        goal="half of 0.1.0's, 2 GB",
     ),
-    Row("ASC events, 50 MB", "50mb.asc", "ours|asc", "eyekit_asc", "2×"),
+    Row("ASC events, 50 MB", "50mb.asc", "ours|asc", "eyekit_asc", "4×"),
     Row("ASC events, 50 MB (it parses the samples too)", "50mb.asc", "ours|asc", "pymovements_asc"),
     Row("`replay import`, 500 MB of ASC", "500mb.asc", "ours|command|import|o"),
     Row(
         "Line correction, a trial of 240 fixations", "passages", "ours|lines", "eyekit_slice", "2×"
     ),
     Row("Page figures in batch, PNG", "passages", "ours|figures|png", "eyekit_figures|png", "2×"),
-    Row("Page figures in batch, SVG", "passages", "ours|figures|svg", "eyekit_figures|svg", "1×"),
-    Row("Page figures in batch, PDF", "passages", "ours|figures|pdf", "eyekit_figures|pdf", "1×"),
+    Row("Page figures in batch, SVG", "passages", "ours|figures|svg", "eyekit_figures|svg", "2×"),
+    Row("Page figures in batch, PDF", "passages", "ours|figures|pdf", "eyekit_figures|pdf", "2×"),
     Row("`replay figure`, three panels as PDF", "paper", "ours|command|figure|a.pdf", repeats=3),
     Row(
         "`replay figure --all`, 2,640 three-panel PDFs",
@@ -99,6 +99,7 @@ ROWS = [
         "stopping|long_visits|10000",
         goal="10× the row above",
     ),
+    Row("`replay report`, 22 readers, with the fit", "22-noisy", "ours|command|report|a.pdf"),
     Row("`replay plan`", "example", "stopping|plan"),
     Row("LSA, 9 million words", "9m.txt", "ours|command|space train|lsa.npz", "gensim_lsa", "2×"),
     Row("LSA, 24 million words", "24m.txt", "ours|command|space train|lsa.npz", goal="2 GB"),
@@ -111,7 +112,12 @@ ROWS = [
         goal="16.7 ms",
     ),
     Row("Window: the same, backwards", "dense", "in_window|frames|-1", goal="16.7 ms"),
-    Row("Window: first picture, 2.5 million fixations", "onestop-sized", "in_window|launch"),
+    Row(
+        "Window: first picture, 2.5 million fixations",
+        "onestop-sized",
+        "in_window|launch",
+        goal="twice the first row",
+    ),
     Row(
         "Window: next screen, 2.5 million loaded",
         "onestop-sized",
@@ -125,7 +131,10 @@ ROWS = [
         goal="50 ms",
     ),
     Row(
-        "Window: longest stall while that opens and is fitted", "onestop-sized", "in_window|stalls"
+        "Window: longest stall while that opens and is fitted",
+        "onestop-sized",
+        "in_window|stalls",
+        goal="0.1 s, 2 GB",
     ),
     Row("Window: 20,000 frames, 500 changes", "passages", "in_window|steadiness", goal="flat"),
 ]

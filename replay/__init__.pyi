@@ -802,7 +802,7 @@ def figure(
     showing: int = ...,
     where: str | Sequence[str] | Mapping[str, object] = ...,
     find: str = ...,
-    only: Literal['all', 'between', 'corrected', 'doubtful', 'line-off', 'none', 'starred', 'strong', 'weak'] = ...,
+    only: Literal['all', 'between', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'starred', 'strong', 'weak'] = ...,
     sort: str = ...,
     descending: bool = ...,
     group: str = ...,
@@ -892,7 +892,7 @@ def figure(
     find : str, default ''
         Find: words that the participant, trial, screen, goal, note, a paragraph's name or a
         variable must hold.
-    only : {'all', 'between', 'corrected', 'doubtful', 'line-off', 'none', 'starred', 'strong', 'weak'}, default 'all'
+    only : {'all', 'between', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'starred', 'strong', 'weak'}, default 'all'
         Only: screens of one condition, or with one mark.
     sort : str, default 'none'
         Sort by: the order of the screens: participant, trial, screen, goal, place,
@@ -1049,7 +1049,7 @@ def figures(
     showing: int = ...,
     where: str | Sequence[str] | Mapping[str, object] = ...,
     find: str = ...,
-    only: Literal['all', 'between', 'corrected', 'doubtful', 'line-off', 'none', 'starred', 'strong', 'weak'] = ...,
+    only: Literal['all', 'between', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'starred', 'strong', 'weak'] = ...,
     sort: str = ...,
     descending: bool = ...,
     group: str = ...,
@@ -1141,7 +1141,7 @@ def figures(
     find : str, default ''
         Find: words that the participant, trial, screen, goal, note, a paragraph's name or a
         variable must hold.
-    only : {'all', 'between', 'corrected', 'doubtful', 'line-off', 'none', 'starred', 'strong', 'weak'}, default 'all'
+    only : {'all', 'between', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'starred', 'strong', 'weak'}, default 'all'
         Only: screens of one condition, or with one mark.
     sort : str, default 'none'
         Sort by: the order of the screens: participant, trial, screen, goal, place,
@@ -1300,7 +1300,7 @@ def video(
     showing: int = ...,
     where: str | Sequence[str] | Mapping[str, object] = ...,
     find: str = ...,
-    only: Literal['all', 'between', 'corrected', 'doubtful', 'line-off', 'none', 'starred', 'strong', 'weak'] = ...,
+    only: Literal['all', 'between', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'starred', 'strong', 'weak'] = ...,
     sort: str = ...,
     descending: bool = ...,
     group: str = ...,
@@ -1391,7 +1391,7 @@ def video(
     find : str, default ''
         Find: words that the participant, trial, screen, goal, note, a paragraph's name or a
         variable must hold.
-    only : {'all', 'between', 'corrected', 'doubtful', 'line-off', 'none', 'starred', 'strong', 'weak'}, default 'all'
+    only : {'all', 'between', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'starred', 'strong', 'weak'}, default 'all'
         Only: screens of one condition, or with one mark.
     sort : str, default 'none'
         Sort by: the order of the screens: participant, trial, screen, goal, place,

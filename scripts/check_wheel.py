@@ -10,12 +10,13 @@ from pathlib import Path
 OPENS_THE_EXAMPLE = """
 import sys
 from PySide6.QtCore import QTimer
-from replay.app import window
+from replay.app import manual, window
 from replay.cli.main import main
 
 class Watched(window.Window):
     def _opened(self):
         assert "site-packages" in str(self.state.study.folder)
+        assert (manual.FOLDER / "glossary.md").is_file()
         print(self.status.values.text().encode("ascii", "replace").decode())
         QTimer.singleShot(500, self.close)
 

@@ -97,7 +97,7 @@ def by_value_table(fit: Fit) -> pd.DataFrame:
         "Supported",
         *(n for cells in rows for n in cells),
     ]
-    return pd.DataFrame(rows, columns=list(dict.fromkeys(columns))).fillna("–")
+    return pd.DataFrame(rows, columns=list(dict.fromkeys(columns)), dtype="str").fillna("–")
 
 
 def sensitivity_table(table: pd.DataFrame) -> pd.DataFrame:

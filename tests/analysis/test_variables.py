@@ -11,6 +11,7 @@ from making import ODD, analyse, fixations, paragraph, values, write
 
 import replay
 from replay.analysis import result_tables
+from replay.fitting import report
 from replay.formats.column_meanings import OWN
 
 TEXT = paragraph("snow and ice")
@@ -159,6 +160,7 @@ def test_a_value_with_too_few_visits_is_named_and_has_no_fit(labelled):
     found = replay.fit(study, where="participant=sim01", by="trial", draws=20)
     assert set(found.groups.values()) == {None}
     assert found.by_value["verdict"].str.startswith("Fewer than").all()
+    assert set(report.by_value_table(found)["Supported"]) == {"too few visits"}
 
 
 def test_the_summary_is_the_mean_of_participants_means(labelled):
