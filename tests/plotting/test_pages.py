@@ -4,9 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from making import analyse, fixations, paragraph, study_of, values
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
 
 import replay
 from replay.analysis.moment import Moment, Scanpath
+from replay.plotting.canvas.canvas import Canvas
+from replay.plotting.canvas.frame import Frame
 from replay.plotting.canvas.theme import LIGHT
 from replay.plotting.charts import heat_map, labels, page_text
 from replay.plotting.charts.page import Page
@@ -103,6 +107,26 @@ def test_kept_layers_show_what_a_fresh_painting_does_forwards_and_back():
         charts = figures.charts(Moment(scanpath, fixation))
         sheet = Sheet(charts, figures.options, theme=LIGHT.on_screen())
         assert (pixels(sheet, kept) == pixels(sheet, [{} for _ in charts])).all()
+
+
+def test_a_view_that_moves_over_the_page_repaints_nothing_and_shows_the_right_part(analysed):
+    page = Page(Moment(Scanpath(analysed, 0), 20), FigureOptions())
+    theme, (left, top, _, _) = LIGHT.on_screen(), page.bounds
+
+    def painted(x, layers):
+        image = QImage(400, 200, QImage.Format.Format_RGB32)
+        image.fill("white")
+        frame = Frame(QRectF(0, 0, 400, 200), (x, x + 600), (top + 300, top))
+        with QPainter(image) as painter:
+            page.draw(Canvas(painter, frame, theme, layers))
+        # Blurred, as a layer is placed to the nearest pixel.
+        return to_array(image)[..., 0].reshape(20, 10, 40, 10).mean(axis=(1, 3))
+
+    painted(left, kept := {})
+    words = kept["words"][1]
+    moved = painted(left + 217.3, kept)
+    assert kept["words"][1] is words
+    assert abs(moved - painted(left + 217.3, None)).mean() < 3
 
 
 @pytest.mark.parametrize(

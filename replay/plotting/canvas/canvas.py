@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product, starmap
 from typing import Any, Literal
 
@@ -25,6 +25,7 @@ _CORNERS = {
 }
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 SPILL = 8  # pixels that marks may run past the axes, so that one on an axis is whole
+_MOST_VIEWS = 5  # that a layer may hold, for the sake of memory
 _FAR = 1e5  # pixels: Qt's rasteriser overflows well beyond this
 
 
@@ -43,6 +44,7 @@ class Canvas:
         self, painter: QPainter, frame: Frame, theme: Theme, layers: Layers | None = None
     ) -> None:
         self.painter, self.frame, self.theme, self.layers = painter, frame, theme, layers
+        self.extent: tuple[float, float, float, float] | None = None  # a page's, as `Bounds`
         self._taken: Floats = np.zeros((0, 4))
 
     def in_pixels(self) -> "Canvas":
@@ -169,21 +171,41 @@ class Canvas:
         if self.layers is None:
             draw(self)
             return
-        ratio = self.painter.deviceTransform().m11()
-        room = self.frame.rect.adjusted(-SPILL, -SPILL, SPILL, SPILL)
-        area = self.painter.deviceTransform().mapRect(room).toAlignedRect()
-        key = (key, self.frame.rect.getRect(), self.frame.x, self.frame.y, self.theme, ratio)
+        device, frame = self.painter.deviceTransform(), self._kept_frame
+        room = device.mapRect(frame.rect.adjusted(-SPILL, -SPILL, SPILL, SPILL))
+        area = room.toAlignedRect()
+        corner = QPointF(area.topLeft())
+        if frame is not self.frame:  # it will be shown at other places, to the nearest pixel
+            corner = room.topLeft()
+            area.moveTopLeft(corner.toPoint())
+        place = frame.rect.getRect() if frame is self.frame else (round(frame.scale, 9),)
+        key = (key, place, frame.x, frame.y, self.theme, device.m11())
         if name not in self.layers or self.layers[name][0] != key:
             image = QImage(area.size(), QImage.Format.Format_ARGB32_Premultiplied)
             image.fill(0)
             with QPainter(image) as painter:
                 painter.setRenderHints(self.painter.renderHints())
-                painter.translate(-area.topLeft())
-                painter.setTransform(self.painter.deviceTransform(), combine=True)
-                draw(Canvas(painter, self.frame, self.theme))
+                painter.translate(-corner)
+                painter.setTransform(device, combine=True)
+                draw(Canvas(painter, frame, self.theme))
             self.layers[name] = key, image
-        target = self.painter.deviceTransform().inverted()[0].mapRect(QRectF(area))
-        self.painter.drawImage(target, self.layers[name][1])
+        image = self.layers[name][1]
+        area.setSize(image.size())
+        self.painter.drawImage(device.inverted()[0].mapRect(QRectF(area)), image)
+
+    @cached_property
+    def _kept_frame(self) -> Frame:
+        """What a layer holds. Zoomed in a little on a page, that is all of it, so that a view
+        which follows the reader repaints nothing when it moves."""
+        view = self.frame
+        if not self.extent:
+            return view
+        left, top, right, bottom = self.extent
+        x = min(view.x[0], left), max(view.x[1], right)
+        y = max(view.y[0], bottom), min(view.y[1], top)
+        rect = QRectF(QPointF(*view.map(x[0], y[1])), QPointF(*view.map(x[1], y[0])))
+        larger = rect.width() * rect.height() / (view.rect.width() * view.rect.height())
+        return Frame(rect, x, y) if 1.25 < larger < _MOST_VIEWS else view
 
 
 @lru_cache(maxsize=1024)

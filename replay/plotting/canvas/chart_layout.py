@@ -85,8 +85,9 @@ class ChartLayout:
             canvas.text(
                 rect.left() + self.indent, down, line, theme.ink if bold else theme.muted, 0, bold
             )
-        whole = Frame(rect, frame.x, frame.y)
-        key = self.chart.x, self.chart.y, tuple(self.keys), frame.rect.getRect()
+        whole = Frame(rect, (0, 1), (0, 1))
+        ranges = (frame.x, frame.y) if self.chart.x else None
+        key = self.chart.x, self.chart.y, ranges, tuple(self.keys), frame.rect.getRect()
         Canvas(painter, whole, theme, layers).layer(
             "axes and legend", key, lambda on: self._axes_and_legend(on.in_pixels(), frame, rect)
         )

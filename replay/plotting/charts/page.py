@@ -218,6 +218,10 @@ class Page(PageChart):
     def draw(self, canvas: Canvas) -> None:
         moment, scanpath, layers = self.moment, self.scanpath, self.layers
         now, key = moment.fixation, (scanpath, layers, self.only)
+        left, top, right, bottom = self.bounds
+        above = (self.headroom + 0.5) * canvas.theme.size / canvas.frame.scale
+        # In whole pixels, so that a view which stops at the page's edge lies inside it.
+        canvas.extent = left // 1 - 1, (top - above) // 1, right // 1 + 2, bottom // 1 + 2
         if layers & {"picture", "boxes"}:
             canvas.layer("ground", key, self._ground)
         if "tints" in layers:
