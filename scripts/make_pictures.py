@@ -48,7 +48,7 @@ def shoot(window: Window, name: str, subject: Callable[[], QWidget] | None = Non
 def screenshots() -> None:
     window = Window()
     window.set_appearance("Light")
-    window.resize(1366, 740)
+    window.resize(1440, 860)
     window.show()
     window.files.open(study_folder.EXAMPLE)
     shoot(window, "window")

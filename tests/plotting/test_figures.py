@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+import sys
 import warnings
 from xml.etree import ElementTree
 
@@ -188,6 +189,7 @@ def test_users_text_comes_out_as_typed_and_steers_no_file(tmp_path):
     }
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="its workers cannot draw off screen there")
 def test_a_batch_on_other_processes_gives_the_same_files(analysed, tmp_path, monkeypatch):
     made = []
     for name, processes_from in (("threads", 400), ("processes", 1)):
