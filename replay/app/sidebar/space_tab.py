@@ -1,5 +1,6 @@
 """Choosing a semantic space, with what must be known of it before its results are trusted."""
 
+import math
 from collections.abc import Callable
 from pathlib import Path
 
@@ -108,10 +109,11 @@ class SpaceTab(QWidget):
     def _show_check(self, found: SpaceCheck) -> None:
         space = self.state.space
         goals = f" and {found.goal_words:.0%} of the goals' words" if found.goal_words >= 0 else ""
+        unrelated = f" Unrelated text has a similarity of {number(found.unrelated)} in it."
         facts = (
             f"“{_WORDS.get(space.name, space.name)}” knows {found.words:.1%} of the study's words"
-            f"{goals}. Unrelated text "
-            f"has a similarity of {number(found.unrelated)} in it.\nChecksum {space.checksum[:12]}"
+            f"{goals}.{'' if math.isnan(found.unrelated) else unrelated}\n"
+            f"Checksum {space.checksum[:12]}"
         )
         self.facts.setText(facts if space.index else "")
         self.problem.setText(_NOT_ZERO if space.index else _UNCOVERED)

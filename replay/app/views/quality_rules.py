@@ -61,7 +61,7 @@ class RuleEditor(QWidget):
         """`of` says whether the rule is for PARTICIPANTS or SCREENS."""
         self.analysis, self.of = analysis, of
         self.heading.setText(f"Exclude {of} by a rule")
-        usual = self.measure.value if self.measure.value in measures else "off_text"
+        usual = self.measure.value if self.measure.value in measures else "short"
         self.measure.offer({name: QUALITY[name].heading for name in measures}, usual)
         self.in_force.clear()
         if analysis:

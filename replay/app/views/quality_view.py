@@ -42,8 +42,10 @@ class QualityView(QWidget):
         report = widgets.button("Report…", self.report_asked.emit, tip)
         top = widgets.row(self.kinds, self.summary, report, margin=8, grow=self.summary, gap=12)
         side = widgets.holding(widgets.column(self.plot, self.rules, grow=self.plot, gap=0))
-        side.setFixedWidth(_SIDE_WIDTH)
-        body = widgets.row(self.table, side, grow=self.table, gap=1)
+        side.setMinimumWidth(_SIDE_WIDTH)
+        body = widgets.row(self.table, side, gap=1)
+        body.setStretch(0, 2)
+        body.setStretch(1, 1)
         self.setLayout(widgets.column(top, body, grow=body, gap=0))
 
         self.kinds.currentChanged.connect(self._fill)
