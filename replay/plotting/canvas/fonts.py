@@ -38,7 +38,9 @@ def _platforms(on_display: bool) -> str:
         return "windows"  # which always has a display; off screen, Qt sees no system fonts
     if not on_display or threading.current_thread() is not threading.main_thread():
         return "offscreen"
-    usual = "cocoa" if sys.platform == "darwin" else "xcb;wayland"
+    # Wayland's own library complains when it is tried in vain.
+    on_linux = "xcb;wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
+    usual = "cocoa" if sys.platform == "darwin" else on_linux
     return f"{os.environ.get('QT_QPA_PLATFORM') or usual};offscreen"
 
 
