@@ -55,6 +55,7 @@ class QualityView(QWidget):
         state.edited.connect(self._outdated)
         state.analysed.connect(self._measure)
         state.restyled.connect(self._draw)
+        self._fill()
 
     def _set_up_table(self) -> None:
         table, header = self.table, self.table.horizontalHeader()
