@@ -18,7 +18,9 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QLineEdit,
+    QPushButton,
     QTabBar,
+    QToolButton,
     QWidget,
 )
 
@@ -41,6 +43,10 @@ def poke(rng, widget):
         widget.textActivated.emit(widget.currentText())
     elif isinstance(widget, QTabBar):
         widget.setCurrentIndex(rng.randrange(widget.count()))
+    elif isinstance(widget, QPushButton | QToolButton) and (menu := widget.menu()):
+        menu.aboutToShow.emit()  # a click would wait for the menu to close
+        if items := [one for one in menu.actions() if one.isEnabled()]:
+            rng.choice(items).trigger()
     elif isinstance(widget, QAbstractButton):
         widget.click()
     elif isinstance(widget, ChartView | SeekBar):

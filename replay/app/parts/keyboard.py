@@ -52,7 +52,7 @@ def mark(control: QObject, tabbed: bool) -> None:
     if isinstance(control, QWidget) and bool(control.property("tabbed")) != tabbed:
         control.setProperty("tabbed", tabbed)
         control.style().polish(control)  # the style sheet reads the property
-        control.update()
+        QWidget.update(control)  # a list has an `update` of its own, which takes a row
 
 
 def tab_in_reading_order(dialog: QWidget) -> None:
