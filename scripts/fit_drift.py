@@ -3,7 +3,8 @@
     python scripts/fit_drift.py ../shared/data/studies            the shipped values
     python scripts/fit_drift.py ../shared/data/studies --tune     about 15 minutes
 
-Every third reader is held back from all tuning, and scored separately.
+Every third reader is held back from all tuning, and scored separately. Slipping a line is too rare
+in these sets to tune on, so tuning also sees each of them under worse calibrations.
 """
 
 import argparse
@@ -24,6 +25,7 @@ from replay.reading.drift.assignment import doubt_of
 from replay.reading.drift.correction import Edited, as_recorded, correct
 from replay.reading.drift.learning import learn
 from replay.reading.drift.parameters import SHIPPED, SHIPPED_DOUBT, DoubtWeights, DriftParameters
+from replay.reading.drift.recording import place_on_page
 from replay.reading.layout import lay_out
 from replay.reading.lines import nearest_block, nearest_line
 from replay.study.study import Study
@@ -33,21 +35,26 @@ SETS = ("carr", "oz", "two-lines", "culemann", "haskins")
 # Every third of these few readers would have been only easy ones.
 HELD_BACK = {"culemann": ["s13"], "haskins": ["s0090", "s0146", "s0169"]}
 CUTS = (0.2, 0.4, 0.6, 0.8)  # shares of each trial that are kept, as if the reader had stopped
-TUNING_CUTS = (0.25, 0.6)
-TUNING_FIXATIONS = 10_000  # of each set, shared equally among its readers
-SIMULATED_WEIGHT = 0.5  # of each kind of simulated reader, against a set
+TUNING_FIXATIONS = 9000  # of each set in a round, in runs of one reader's trials
+TUNING_RUN = 10  # trials
+WORSE = " made worse"
+WORSE_RUN = 2  # trials that share a calibration
+WORSE_CALIBRATION = 0.25, 0.2, 0.3  # SDs in pitches of its offset, tilt and stretch
+WORSE_SCATTER = 0.3  # pitches: the SD about a trial's mean drift that a tidier set is scaled to
+WORSE_WEIGHT, SIMULATED_WEIGHT = 0.7, 0.5  # of such a set, and of a kind of reader, against a set
 LABEL_NOISE = 0.0025  # an error rate below which nothing is gained
-MISSED_ERROR = 3  # the weight of a wrong line against a right one, in fitting the doubt
+MISSED_ERROR = 4  # the weight of a wrong line against a right one, in fitting the doubt
 
 # Tuning starts from round values, and tries this many others around the best so far.
 START = DriftParameters(
-    offset=4, tilt=4, wander=0.1, residual_offset=1.5, residual_tilt=1.5, residual_wander=0.05,
-    tilt_wander=0.3, wobble=1, wobble_span=10, jump_span=10, noise=0.5, tails=10, change=0.02,
-    long_saccade=10, sweep_length=10, sweep_landing=5, sweep_launch=10, late_start=15, clean=0.2,
-    past_end=2, early_sweep=1, off_text=1, off_text_shift=2, shape_weight=0.7, calibration=0.5,
-    persistence=0.2,
+    offset=8, tilt=3, wander=0.1, residual_offset=1.5, residual_tilt=1.5, residual_wander=0.05,
+    settling=0.3, tilt_wander=0.5, wobble=1, residual_wobble=0.7, wobble_span=12, jump_span=5,
+    noise=0.5, tails=30, change=0.02, skip=0.005, finished=0.2, astray=0.2, long_saccade=5,
+    sweep_length=10, sweep_landing=3, sweep_launch=12, late_start=20, clean=0.3, past_end=5,
+    early_sweep=0.7, off_text=1.5, off_text_shift=4, shape_weight=0.7, calibration=0.8,
+    persistence=0.15,
 )  # fmt: skip
-ROUNDS, TRIES, STEP = 14, 24, 0.25  # the last is an SD of log values
+ROUNDS, TRIES, STEP = 12, 24, 0.2  # the last is an SD of log values
 
 
 @dataclass(frozen=True)
@@ -60,7 +67,7 @@ class Sample:
     fixations: pd.DataFrame  # with `true_line` (0 where discarded) and `held_back`
 
 
-def real_samples(folder: Path, tuning: bool) -> list[Sample]:
+def real_sets(folder: Path) -> list[Sample]:
     samples = []
     for name in SETS:
         study = replay.load(folder / name)
@@ -69,21 +76,62 @@ def real_samples(folder: Path, tuning: bool) -> list[Sample]:
         )
         readers = sorted(table["participant"].unique())
         table["held_back"] = table["participant"].isin(HELD_BACK.get(name, readers[2::3]))
-        if tuning:
-            table = table[~table["held_back"]]
-            earlier = table.groupby("participant").cumcount()
-            start = earlier.groupby([table["participant"], table["trial"]]).transform("min")
-            table = table[start < TUNING_FIXATIONS / table["participant"].nunique()]
-        trials = table.groupby(["participant", "trial"])
-        share = trials.cumcount() / trials["x"].transform("size")
-        # Each cut is another reader, who must not learn from the whole trials.
-        cuts = [
-            table[share < cut].assign(participant=table["participant"] + f" {cut}")
-            for cut in (TUNING_CUTS if tuning else CUTS)
-        ]
-        words = study.words[study.words["screen"].isin(table["screen"])]
-        samples += [Sample(name, False, words, table), Sample(name, True, words, pd.concat(cuts))]
+        samples.append(Sample(name, False, study.words, table))
     return samples
+
+
+def share_read(table: pd.DataFrame) -> pd.Series:
+    trials = table.groupby(["participant", "trial"])
+    return trials.cumcount() / trials["x"].transform("size")
+
+
+def with_every_cut(sample: Sample) -> list[Sample]:
+    table, share = sample.fixations, share_read(sample.fixations)
+    # Each cut is another reader, who must not learn from the whole trials.
+    cuts = [table[share < c].assign(participant=table["participant"] + f" {c}") for c in CUTS]
+    return [sample, replace(sample, cut=True, fixations=pd.concat(cuts))]
+
+
+def some_runs(table: pd.DataFrame, trials: int, rng: np.random.Generator) -> pd.DataFrame:
+    """Runs of a reader's trials drawn at random, each as a reader of its own."""
+    place = table.groupby("participant")["trial"].transform(lambda names: pd.factorize(names)[0])
+    runs = [run for _, run in table.groupby(["participant", place // trials])]
+    drawn = rng.permutation(np.tile(np.arange(len(runs)), 3))
+    drawn = drawn[np.cumsum([len(runs[n]) for n in drawn]) < TUNING_FIXATIONS]
+    return pd.concat(
+        [runs[n].assign(participant=str(name)) for name, n in enumerate(drawn)], ignore_index=True
+    )
+
+
+def made_worse(sample: Sample, rng: np.random.Generator) -> Sample:
+    """Real reading, with more of its own scatter, and a new calibration error for each reader."""
+    scorer = Scorer([sample])
+    presentations, columns = scorer.study.tables.presentations, scorer.recording.columns
+    table = sample.fixations.take(presentations.rows).reset_index(drop=True)
+    screen, y = presentations.screen[presentations.of_fixation], table["y"].to_numpy()
+    pitch = columns.pitch[screen]
+    drift = pd.Series((y - scorer.layout.lines.y[scorer.true]) / pitch).where(scorer.kept).ffill()
+    scatter = (drift - drift.groupby(presentations.of_fixation).transform("mean")).fillna(0)
+    reader = pd.factorize(table["participant"])[0]
+    plane = rng.normal(0, WORSE_CALIBRATION, (reader.max() + 1, 3))[reader].T
+    added = (plane * place_on_page(columns, screen, table["x"].to_numpy(), y)).sum(axis=0)
+    added += scatter * max(WORSE_SCATTER / scatter.std() - 1, 0)
+    return Sample(sample.name + WORSE, False, sample.words, table.assign(y=y + pitch * added))
+
+
+def tuning_samples(sets: list[Sample], seed: int) -> list[Sample]:
+    """New ones in each round, so that no lucky trial decides."""
+    rng, samples = np.random.default_rng(seed), []
+    for whole in sets:
+        table = whole.fixations[~whole.fixations["held_back"]]
+        real, to_spoil = (
+            replace(whole, fixations=some_runs(table, run, rng)) for run in (TUNING_RUN, WORSE_RUN)
+        )
+        for sample in (real, made_worse(to_spoil, rng)):
+            reader = pd.factorize(sample.fixations["participant"])[0]
+            kept = share_read(sample.fixations) < rng.choice(CUTS, reader.max() + 1)[reader]
+            samples += [sample, replace(sample, cut=True, fixations=sample.fixations[kept])]
+    return samples + simulated_samples(seed)
 
 
 def simulated_samples(seed: int) -> list[Sample]:
@@ -106,8 +154,8 @@ class Scorer:
             table = sample.fixations[[*FIXATION_COLUMNS, "true_line", "held_back"]]
             own = {name: f"{n} " + table[name] for name in ("participant", "screen")}
             fixations.append(table.assign(set=sample.name, cut=sample.cut, **own))
-            screens = f"{n} " + sample.words["screen"]
-            words.append(sample.words[list(WORD_COLUMNS)].assign(screen=screens))
+            shown = sample.words[sample.words["screen"].isin(table["screen"].unique())]
+            words.append(shown[list(WORD_COLUMNS)].assign(screen=f"{n} " + shown["screen"]))
         tables = Tables(*(pd.concat(parts, ignore_index=True) for parts in (words, fixations)))
         self.study, self.layout = Study(tables), lay_out(tables, "centred")
         self.recording, self.reader = as_recorded(tables, self.layout)
@@ -132,7 +180,7 @@ class Scorer:
         doubt: DoubtWeights = SHIPPED_DOUBT,
         sent: Ints | None = None,
     ) -> tuple[pd.DataFrame, Floats]:
-        """A row for each fixation that has a true line, and its (4, rows) warning signs."""
+        """A row for each fixation that has a true line, and its warning signs."""
         size = len(self.table)
         edited = self.edited if sent is None else replace(self.edited, sent=sent)
         expectation = learn(self.recording, self.reader, silent, parameters)
@@ -151,11 +199,14 @@ class Scorer:
     def loss(self, parameters: DriftParameters) -> float:
         """The mean log error rate, so that halving the errors counts the same on every set."""
         wrong = 1 - self.decode(parameters)[0].groupby(["set", "cut"])["right"].mean()
-        weights = [1 if name in SETS else SIMULATED_WEIGHT for name, _ in wrong.index]
+        weights = [
+            1 if name in SETS else WORSE_WEIGHT if name.endswith(WORSE) else SIMULATED_WEIGHT
+            for name, _ in wrong.index
+        ]
         return float(np.average(np.log(wrong + LABEL_NOISE), weights=weights))
 
 
-def tune(scorer: Scorer) -> DriftParameters:
+def tune(sets: list[Sample]) -> DriftParameters:
     """An evolution strategy: averaging the better tries finds a wide valley, not a lucky point."""
     rng, names = np.random.default_rng(0), list(asdict(START))
     centre = np.log(list(asdict(START).values()))
@@ -165,7 +216,8 @@ def tune(scorer: Scorer) -> DriftParameters:
         values = (float(f"{value:.2g}") for value in np.exp(logs))
         return DriftParameters(**dict(zip(names, values, strict=True)))
 
-    for _ in range(ROUNDS):
+    for number in range(ROUNDS):
+        scorer = Scorer(tuning_samples(sets, seed=100 + number))
         steps = rng.normal(0, STEP, (TRIES // 2, len(names)))
         tries = centre + np.concatenate([steps, -steps])
         losses = [scorer.loss(parameters(logs)) for logs in tries]
@@ -173,11 +225,11 @@ def tune(scorer: Scorer) -> DriftParameters:
     return parameters(centre)
 
 
-def fit_doubt(scorer: Scorer, parameters: DriftParameters) -> DoubtWeights:
-    """On the real readers' screens that are not in doubt as a whole."""
-    table, signs = scorer.decode(parameters)
-    used = table["set"].isin(SETS) & (table["screen_confidence"] >= DOUBTFUL)
-    used &= table["confidence"].notna()
+def fit_doubt(sets: list[Sample], parameters: DriftParameters) -> DoubtWeights:
+    """On the real readers' whole trials, without those that are mostly a line off."""
+    table, signs = Scorer(sets).decode(parameters)
+    used = table.groupby("presentation")["right"].transform("mean") > 0.5
+    used &= table["confidence"].notna() & ~table["held_back"]
     wrong, signs = ~table["right"][used].to_numpy(), signs[:, used]
 
     def log_loss(weights: Floats) -> float:
@@ -197,7 +249,7 @@ def try_corrections(scorer: Scorer) -> None:
     screens = screens[screens["right"] < 1]
     outcome = pd.cut(screens["after"], [0, 0.5, 0.8, 1], include_lowest=True).rename("right after")
     print("\nAfter one correction on each screen with an error")
-    print(pd.crosstab((screens["right"] < 0.5).rename("mostly wrong before"), outcome))
+    print(pd.crosstab(pd.cut(screens["right"], [0, 0.1, 0.5, 1], include_lowest=True), outcome))
 
 
 def summary(table: pd.DataFrame) -> pd.DataFrame:
@@ -225,19 +277,19 @@ def main() -> None:
     parser.add_argument("studies", type=Path)
     parser.add_argument("--tune", action="store_true")
     arguments = parser.parse_args()
-    scored = real_samples(arguments.studies, tuning=False)
+    sets = real_sets(arguments.studies)
+    scored = [sample for whole in sets for sample in with_every_cut(whole)]
     simulated = [sample for seed in range(1, 6) for sample in simulated_samples(seed)]
     everything = Scorer(scored + simulated)
     report("As shipped", everything.decode(SHIPPED)[0])
     try_corrections(everything)
     if not arguments.tune:
         return
-    training = real_samples(arguments.studies, tuning=True) + simulated_samples(seed=0)
     unseen = []
     for left_out in (None, *SETS):
-        scorer = Scorer([sample for sample in training if sample.name != left_out])
-        parameters = tune(scorer)
-        doubt = fit_doubt(scorer, parameters)
+        training = [sample for sample in sets if sample.name != left_out]
+        parameters = tune(training)
+        doubt = fit_doubt(training, parameters)
         print(f"\nWithout {left_out or 'any set left out'}: {parameters}, {doubt}", flush=True)
         if left_out:
             own = Scorer([sample for sample in scored if sample.name == left_out])

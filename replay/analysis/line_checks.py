@@ -10,7 +10,7 @@ from replay.reading.drift.correction import as_recorded
 from replay.reading.drift.flat import flat_presentations
 from replay.reading.drift.neighbours import Neighbours
 
-_UNCLEAR = 0.5  # share of a participant's lines in doubt: badly calibrated readers stay under it
+_UNCLEAR = 0.4  # share of a participant's lines in doubt: badly calibrated readers stay under it
 _FEWEST = 50  # fixations to judge a participant by
 
 
@@ -32,33 +32,38 @@ def no_vertical_information(analysis: Analysis) -> str:
 
 
 def a_line_off(analysis: Analysis) -> str:
-    placed = analysis.trace.gaze
-    doubted = (placed.screen_confidence < DOUBTFUL) & ~analysis.left_out
+    participant = analysis.study.tables.presentations.table["participant"]
+    doubted = (analysis.trace.gaze.screen_confidence < DOUBTFUL) & ~analysis.left_out
+    doubted &= ~participant.isin(_unclear(analysis)).to_numpy()  # no correction would help them
     if not doubted.any():
         return ""
     return (
-        f"The fixations might be a whole line off on {_screens(analysis, doubted)}. In the window, "
-        "list the “line-off” screens, and on each send one fixation to its line."
+        f"The fixations, or a long stretch of them, might be a whole line off on "
+        f"{_screens(analysis, doubted)}. In the window, list the “line-off” screens, and on each "
+        "send one fixation to its line."
     )
 
 
 def unclear_lines(analysis: Analysis) -> str:
-    placed, presentations = analysis.trace.gaze, analysis.study.tables.presentations
-    judged = ~np.isnan(placed.confidence) & ~analysis.left_out[presentations.of_fixation]
-    of_judged = presentations.of_fixation[judged]
-    # Apart from the doubt about whole screens, which is reported by itself.
-    doubtful = placed.confidence[judged] < DOUBTFUL * placed.screen_confidence[of_judged]
-    counts = presentations.table[["participant"]].assign(
-        judged=np.bincount(of_judged, minlength=len(presentations)),
-        doubtful=np.bincount(of_judged[doubtful], minlength=len(presentations)),
-    )
-    totals = counts.groupby("participant", sort=False).sum()
-    unclear = (totals["judged"] >= _FEWEST) & (totals["doubtful"] > _UNCLEAR * totals["judged"])
-    names = quoted(map(str, totals.index[unclear]))
+    names = quoted(_unclear(analysis))
     return names and (
         f"Most lines are in doubt for participants {names}: their gaze is too scattered to tell "
         "one line from the next. Measures of whole paragraphs are safer than those of words."
     )
+
+
+def _unclear(analysis: Analysis) -> list[str]:
+    placed, presentations = analysis.trace.gaze, analysis.study.tables.presentations
+    screen, count = presentations.of_fixation, len(presentations)
+    # By a doubt of its own, and not just because its screen is in doubt.
+    doubtful = placed.confidence < np.minimum(DOUBTFUL, placed.screen_confidence)[screen]
+    counts = presentations.table[["participant"]].assign(
+        judged=np.bincount(screen[~np.isnan(placed.confidence)], minlength=count),
+        doubtful=np.bincount(screen[doubtful], minlength=count),
+    )
+    totals = counts[~analysis.left_out].groupby("participant", sort=False).sum()
+    unclear = (totals["judged"] >= _FEWEST) & (totals["doubtful"] > _UNCLEAR * totals["judged"])
+    return list(map(str, totals.index[unclear]))
 
 
 def _screens(analysis: Analysis, chosen: Bools) -> str:

@@ -63,7 +63,7 @@ QUALITY = {
     "line_off": QualityMeasure(
         "A line off",
         "%",
-        "the chance that the whole screen is put a line too high or low",
+        "the chance that the screen, or a long stretch of it, is a line too high or low",
         "mean",
         10,
     ),

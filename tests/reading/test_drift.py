@@ -91,6 +91,13 @@ def test_a_stray_first_fixation_moves_no_other(line, x, seed):
     assert table["line"].tolist() == table["true_line"].tolist()
 
 
+@given(SEEDS)
+def test_drift_that_settles_along_the_first_line_is_no_change_of_line(seed):
+    screen = recorded(along(range(6)), 0.3, 0.3, seed=seed)
+    settling = 0.9 * 50 * np.exp(-np.arange(len(screen)) / 4)
+    assert share_right(session([screen.assign(y=screen["y"] - settling)])) == 1
+
+
 def test_drift_brings_a_line_back_within_reach():
     screens = [recorded(along(range(8)), -1.3, -0.4, seed=seed) for seed in range(3)]
     assert analysis_of(session(screens, lines="nearest")).fixations["line"].isna().any()
@@ -205,6 +212,14 @@ def test_a_screen_that_might_be_a_line_off_is_reported():
     analysis = analysis_of(halfway())
     assert (analysis.fixations["line_confidence"] < DOUBTFUL).all()
     assert "a whole line off on 1 screen (“r / t0 / s”)" in a_line_off(analysis)
+
+
+def test_a_screen_whose_reading_runs_between_the_lines_is_in_doubt_as_a_whole():
+    screen = recorded(along(range(8)))
+    swaying = 0.7 * 50 * np.sin(np.arange(len(screen)) / 1.5)
+    found = analysis_of(session([screen.assign(y=screen["y"] + swaying)])).fixations
+    assert found["screen_confidence"].iloc[0] < DOUBTFUL
+    assert (found["line_confidence"].dropna() <= found["screen_confidence"].iloc[0]).all()
 
 
 def test_a_clean_study_is_not_reported(analysed):

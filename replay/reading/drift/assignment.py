@@ -1,6 +1,6 @@
 """Each fixation's line, given the drift to expect and the fixations that were placed by hand."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 
@@ -30,8 +30,9 @@ class Assignment:
     line: Ints
     y: Floats  # pixels, with the drift taken out
     confidence: Floats  # that the line is right
-    warning_signs: Floats  # (4, fixations) the terms of `DoubtWeights`
-    screen_confidence: Floats  # (presentations,) that it is not a whole line off; NaN if empty
+    warning_signs: Floats  # (terms of `DoubtWeights`, fixations)
+    # (presentations,) that neither it nor a long stretch of it is a line off; NaN if it is empty
+    screen_confidence: Floats
 
 
 def expected_drift(plane: Floats, place: Floats) -> Floats:
@@ -50,7 +51,8 @@ def assign(
     """`sent` is (fixations,): the line that each was sent to by hand, or -1."""
     size, rows = len(recording.x), recording.columns.rows
     anchor = ragged.take_or(recording.columns.row_of_line, sent, -1)
-    row, y, signs = np.empty(size, int), np.empty(size), np.empty((4, size), np.float32)
+    row, y = np.empty(size, int), np.empty(size)
+    signs = np.empty((len(astuple(doubt_weights)), size), np.float32)
 
     def decode(batch: Ints) -> None:
         part = recording.only(batch)
@@ -68,13 +70,14 @@ def assign(
         y[batch] = level + np.clip(part.y - found.drift - level, -limit, limit)
 
     list(parallel.each(decode, recording.batches(progress, "Correcting drift")))
-    screen_confidence = _screen_confidence(recording, row, anchor, expectation)
-    doubt = doubt_of(signs, doubt_weights)
-    confidence = np.minimum(1 - doubt, np.where(rows.blank[row], _ON_BLANK_ROW, 1))
+    # Where a path slips a line, a long stretch of plain reading is in doubt.
+    slipping = recording.mean(doubt_of(signs, replace(doubt_weights, jumps=0)))
+    screen_confidence = _screen_confidence(recording, row, anchor, expectation, slipping)
+    own = np.minimum(1 - doubt_of(signs, doubt_weights), 1 - rows.blank[row] * (1 - _ON_BLANK_ROW))
     return Assignment(
         rows.line[row],
         y,
-        confidence * screen_confidence[recording.presentation],
+        np.minimum(own, screen_confidence[recording.presentation]),
         signs,
         np.where(recording.counts > 0, screen_confidence, np.nan),
     )
@@ -99,6 +102,7 @@ def _track(
         offset=parameters.residual_offset * spread,
         tilt=parameters.residual_tilt * spread,
         wander=parameters.residual_wander * spread,
+        wobble=parameters.residual_wobble * (expectation.habits.jitter + spread),
     )
     return track(recording, expected, anchor, expectation.habits, freedom, parameters)
 
@@ -116,10 +120,11 @@ def _rows_beside(recording: Recording, row: Ints) -> tuple[Ints, Ints]:
 
 
 def _screen_confidence(
-    recording: Recording, row: Ints, anchor: Ints, expectation: Expectation
+    recording: Recording, row: Ints, anchor: Ints, expectation: Expectation, slipping: Floats
 ) -> Floats:
     shift = _shift_taken(recording, row, expectation)
     confidence = np.take_along_axis(chances(expectation.shift_costs / _TOO_SURE), shift[None], 0)[0]
+    confidence = np.minimum(confidence, 1 - slipping)
     # Nobody reads a blank row, so a path that does is a line off there, if not everywhere.
     blank = recording.columns.rows.blank[row]
     before, after = _rows_beside(recording, row)
@@ -143,8 +148,7 @@ def _votes(recording: Recording, found: Track, anchor: Ints, expectation: Expect
     speaks = (anchor >= 0) & ((row == before) | (row == after)) & ~joins
     weight = speaks * np.clip(found.margin, _LEAST_ANCHOR, _ANCHOR)
     wanted = _shift_taken(recording, row, expectation)[recording.presentation] + anchor - row
-    shifts = range(len(text_shape.SHIFTS))
-    return np.array([recording.total(weight * (wanted != shift)) for shift in shifts])
+    return recording.total(weight * (wanted != np.arange(len(text_shape.SHIFTS))[:, None]))
 
 
 def _drift_change(expectation: Expectation, shift_costs: Floats) -> Floats:
@@ -162,6 +166,7 @@ def _warning_signs(recording: Recording, found: Track, expected: Floats) -> Floa
             np.ones(len(level)),
             np.log1p(np.clip(found.margin, 0, _BEYOND_DOUBT)),
             np.minimum(abs(recording.y - expected - level) / recording.pitch, 1),
+            np.minimum(abs(recording.y - found.drift - level) / recording.pitch, 1),
             jumped + np.roll(jumped, -1),
         ]
     )

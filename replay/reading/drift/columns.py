@@ -28,6 +28,7 @@ class Rows:
     line: Ints  # of the layout; the nearest one for a blank row
     blank: Bools
     opens_paragraph: Bools
+    closes_paragraph: Bools
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,7 @@ def find_columns(layout: Layout) -> Columns:
         line,
         blank,
         ~blank & (line == blocks.lines[lines.block[line]]),
+        ~blank & (line == blocks.lines[lines.block[line] + 1] - 1),
     )
     text_left, text_right = ragged.group_extents(blocks.left, blocks.right, blocks.screen, screens)
     top = ragged.group_extents(blocks.top, blocks.top, blocks.screen, screens)[0]

@@ -23,7 +23,8 @@ _USUAL_JITTER = 0.08  # pitches, towards which that of a screen with few fixatio
 _JITTER_PRIOR = 2  # fixations' worth of that
 _LEAST_JITTER = 0.01  # pitches
 _LEAST_SPREAD = 0.02
-_CHANGE_PRIOR = 10  # saccades' worth of the usual odds of changing line
+_CHANGE_PRIOR = 30  # saccades' worth of the usual odds of changing line
+_SKIP_PRIOR = 8  # and of skipping ahead, in which readers differ more
 _BEST_CALIBRATION = 0.03  # pitches: the usual mean drift of a reader with no spread
 _CALIBRATION_TAILS = 3  # Student's degrees of freedom: a few calibrations are very bad
 _PERSISTENCE_TAILS = 8
@@ -81,8 +82,7 @@ class _Alone:
     shift_drifts: Floats  # (shifts, …) pixels
     # Sums of products of the three terms of `place_on_page` and the drift about its mean, in pixels
     products: Floats  # (4, 4, …)
-    jumps: Floats  # changes of line without a return sweep
-    exposure: Floats  # the chances of one that were not taken, in short saccades
+    jumps: Floats  # (4, …) as `_count_jumps` gives them
 
 
 def learn(
@@ -113,8 +113,8 @@ def learn(
     plane, square = _fit_planes(alone.products, drift, neighbours, alike)
     jitter = np.maximum(pooled(scatter.jitter, alike), _LEAST_JITTER)
     spread = _spread(pooled(square / pitch**2, alike), jitter)
-    jumps, exposure = neighbours.total(np.stack([alone.jumps, alone.exposure]), alike)
-    habits = ScreenHabits(jitter, spread, _change_odds(jumps, exposure, parameters), late_start)
+    change, skip = _odds(neighbours.total(alone.jumps, alike), parameters)
+    habits = ScreenHabits(jitter, spread, change, skip, late_start)
     return Expectation(plane, habits, alone.shift_drifts, costs, flat)
 
 
@@ -153,9 +153,26 @@ def _spread(square: Floats, jitter: Floats) -> Floats:
     return np.asarray(np.sqrt(np.maximum(square - jitter**2, 0)) + _LEAST_SPREAD)
 
 
-def _change_odds(jumps: Floats, exposure: Floats, parameters: DriftParameters) -> Floats:
-    """Of a change in one given direction, up or down."""
-    return (jumps / 2 + _CHANGE_PRIOR * parameters.change) / (exposure + _CHANGE_PRIOR)
+def _count_jumps(recording: Recording, jumped: Bools, parameters: DriftParameters) -> Floats:
+    """(4, presentations) the changes of line without a return sweep, and the chances of one that
+    were not taken, in short saccades; then the same for those that skip ahead to a new line."""
+    front, stayed = recording.at_the_front, ~jumped
+    counted = (
+        jumped,
+        stayed * change_exposure(recording, parameters),
+        jumped & front & (recording.down > 0),
+        stayed & front,
+    )
+    return recording.total(np.array(counted))
+
+
+def _odds(counts: Floats, parameters: DriftParameters) -> tuple[Floats, Floats]:
+    """From `_count_jumps`: of a change in one given direction, up or down, and of a skip."""
+    jumps, stays, skips, stays_in_front = counts
+    return (
+        (jumps / 2 + _CHANGE_PRIOR * parameters.change) / (stays + _CHANGE_PRIOR),
+        (skips + _SKIP_PRIOR * parameters.skip) / (stays_in_front + _SKIP_PRIOR),
+    )
 
 
 def _decode_alone(
@@ -172,28 +189,23 @@ def _decode_alone(
         offset=parameters.offset * _spread(scatter.about_lines, scatter.jitter),
         tilt=parameters.tilt * spread,
         wander=parameters.wander * spread,
+        wobble=parameters.wobble * (scatter.jitter + spread),
     )
 
     def decode(rows: Ints) -> tuple[Floats, ...]:
         part = recording.only(rows)
-        exposed = change_exposure(part, parameters)
-        change = _change_odds(
-            part.total(part.jumped), part.total(exposed * ~part.jumped), parameters
-        )
+        change, skip = _odds(_count_jumps(part, part.jumped, parameters), parameters)
         no_drift, no_anchors = np.zeros(len(rows)), np.full(len(rows), -1)
-        habits = ScreenHabits(scatter.jitter, spread, change, late_start)
+        habits = ScreenHabits(scatter.jitter, spread, change, skip, late_start)
         row = track(part, no_drift, no_anchors, habits, freedom, parameters).row
 
         costs, drifts = text_shape.compare_shifts(part, row, late_start, parameters)
         drift = part.y - part.columns.rows.y[row]
-        terms = [*part.place, drift - part.mean(drift)[part.presentation]]
-        products = np.zeros((len(terms), len(terms), count))
-        for a, b in zip(*np.triu_indices(len(terms)), strict=True):
-            products[a, b] = products[b, a] = part.total(terms[a] * terms[b])
-        jumped = part.jumps_along(row)
-        return costs, drifts, products, part.total(jumped), part.total(exposed * ~jumped)
+        terms = np.array([*part.place, drift - part.mean(drift)[part.presentation]])
+        products = part.total(terms[:, None] * terms)
+        return costs, drifts, products, _count_jumps(part, part.jumps_along(row), parameters)
 
-    shapes = (len(text_shape.SHIFTS),), (len(text_shape.SHIFTS),), (4, 4), (), ()
+    shapes = (len(text_shape.SHIFTS),), (len(text_shape.SHIFTS),), (4, 4), (4,)
     totals = [np.zeros((*shape, count)) for shape in shapes]
     for found in parallel.each(decode, recording.batches(progress, "Measuring drift")):
         # A presentation is in one batch, and adds 0 in the others.

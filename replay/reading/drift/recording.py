@@ -53,11 +53,14 @@ class Recording:
             yield ragged.expand_ranges(offsets[chosen], offsets[chosen + 1])[1]
 
     def total(self, values: Numbers | Bools) -> Floats:
-        """(presentations,) sums."""
-        return ragged.group_sums(values, self.presentation, len(self.screens))
+        """Sums along the last axis, which becomes (presentations,)."""
+        sums = np.zeros((*values.shape[:-1], len(self.screens)))
+        starts = np.flatnonzero(self.first)
+        sums[..., self.presentation[starts]] = np.add.reduceat(values, starts, -1, float)
+        return sums
 
     def mean(self, values: Numbers | Bools) -> Floats:
-        """(presentations,) means, and 0 where there is no fixation."""
+        """Means likewise, and 0 where there is no fixation."""
         return self.total(values) / np.maximum(self.counts, 1)
 
     def step(self, values: Numbers) -> Floats:
@@ -121,6 +124,14 @@ class Recording:
     def jumped(self) -> Bools:
         """Whether it does so without being a return sweep."""
         return self.steep & ~(self.far_back & (self.down > 0))
+
+    @cached_property
+    def at_the_front(self) -> Bools:
+        """Whether the incoming saccade left from the lowest line that had been reached."""
+        y = np.round(self.y)  # so that the running maximum is exact
+        # The first fixation was made before the text showed.
+        lowest = ragged.running_maximum(np.where(self.first, y.min(), y), self.presentation)
+        return np.roll(lowest - y <= _JUMP * self.pitch, 1) & (self.time > 1)
 
     def jumps_along(self, row: Ints) -> Bools:
         """Where a path through these rows changes line without a return sweep."""

@@ -55,8 +55,9 @@ def sweep_chances(
     landing: Floats,
     width: Floats,
     parameters: DriftParameters,
-) -> Floats:
-    """(candidates, fixations), like `launch_row`: that the saccade was a return sweep from there.
+) -> tuple[Floats, Floats]:
+    """Both (candidates, fixations), like `launch_row`: that the saccade was a return sweep from
+    there, and the share of the column's width that it left unread.
 
     The other arrays are (fixations,), as `Recording` has them.
     """
@@ -68,7 +69,7 @@ def sweep_chances(
         - parameters.sweep_landing * np.maximum(landing, 0)
         - parameters.sweep_launch * unread
     )
-    return np.asarray(1 / (1 + np.exp(-np.maximum(log_odds, -_CERTAIN))))
+    return np.asarray(1 / (1 + np.exp(-np.maximum(log_odds, -_CERTAIN)))), unread
 
 
 def compare_shifts(
@@ -92,12 +93,10 @@ def compare_shifts(
     unread = (rows.end[shifted[:, sweep - 1]] - along[sweep - 1]) / pitch[sweep] - _UNFIXATED_END
     costs[:, sweep] += np.clip(parameters.early_sweep * unread, 0, _MOST)
 
-    drift = recording.mean(recording.y - rows.y[row])
-    totals, drifts = [], []
-    for cost, moved in zip(costs, rows.y[shifted] - rows.y[row], strict=True):
-        mean_move = recording.mean(moved)
-        misfit = (moved - mean_move[recording.presentation]) / (pitch * _UNEVEN)
-        totals.append(recording.total(cost + np.minimum(misfit**2 / 2, _MOST)))
-        drifts.append(drift - mean_move)
+    moved = rows.y[shifted] - rows.y[row]
+    mean_move = recording.mean(moved)
+    misfit = (moved - mean_move.take(recording.presentation, axis=1)) / (pitch * _UNEVEN)
+    totals = recording.total(costs + np.minimum(misfit**2 / 2, _MOST))
     reading = recording.mean(~recording.jumped)  # the shape says little about one who only looks
-    return parameters.shape_weight * reading * np.array(totals), np.array(drifts)
+    drift = recording.mean(recording.y - rows.y[row])
+    return parameters.shape_weight * reading * totals, drift - mean_move

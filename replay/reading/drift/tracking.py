@@ -19,7 +19,11 @@ from replay.reading.drift.parameters import DriftParameters
 from replay.reading.drift.recording import Recording
 
 _FAR = 0.3  # odds of a jump over a line, against one to the next line
-_RETURN = 0.7  # odds of a change of line that undoes the jump before it
+_RETURN = 0.4  # odds of a change of line that undoes the jump before it
+_LEAVING = 0.1  # odds of a change at a screen's last fixation, as the reader turns away
+_LEAVING_SPAN = 2  # fixations before the last over which those fall to 1/e
+_NEARLY_READ = 0.3  # share of the last line left unread at which `finished` falls to 1/e
+_SETTLING_SPAN = 12  # fixations over which the drift settles, as the pupil does
 _AFTER_FIRST = 0.2  # odds of a change after the first fixation, which was made before the text
 _FIRST_NOISE = 3.0  # jitters: the first fixation's SD, for the same reason
 _FIXATION_SPAN = 2.3  # pitches of eye movement that forget as much wobble as one fixation does
@@ -35,7 +39,8 @@ class ScreenHabits:
 
     jitter: Floats  # pitches: the usual vertical step along a line
     spread: Floats  # pitches: the distance from the lines that jitter does not explain
-    change: Floats  # odds of changing line on a short saccade
+    change: Floats  # odds of changing line on a short saccade, within what has been reached
+    skip: Floats  # odds of going down to a new line without a return sweep
     late_start: Floats  # cost of beginning below a paragraph's first line
 
 
@@ -47,6 +52,7 @@ class Freedom:
     offset: Floats
     tilt: Floats
     wander: Floats
+    wobble: Floats
 
 
 @dataclass(frozen=True)
@@ -119,6 +125,21 @@ def change_exposure(recording: Recording, parameters: DriftParameters) -> Floats
     return np.asarray(1 + parameters.long_saccade * np.minimum(abs(recording.forward), 1))
 
 
+def _jump_odds(
+    recording: Recording, habits: ScreenHabits, parameters: DriftParameters
+) -> tuple[Floats, Floats]:
+    """(fixations,) of changing line upwards, and downwards without a return sweep."""
+    change = habits.change[recording.presentation] * change_exposure(recording, parameters)
+    turned = recording.steep & (recording.down * np.roll(recording.down, 1) < 0)
+    usual = np.maximum(
+        _RETURN * (turned & np.roll(recording.jumped, 1)), _AFTER_FIRST * (recording.time == 1)
+    )
+    to_come = recording.counts[recording.presentation] - recording.time - 1
+    usual += _LEAVING * np.exp(to_come / -_LEAVING_SPAN)
+    downwards = np.where(recording.at_the_front, habits.skip[recording.presentation], change)
+    return np.minimum(change + usual, 1), np.minimum(downwards + usual, 1)
+
+
 def _move_costs(
     recording: Recording,
     steps: _Steps,
@@ -128,22 +149,23 @@ def _move_costs(
 ) -> Floats:
     """(from, to, fixations): the cost of each move between candidates, without their heights."""
     rows, start = recording.columns.rows, steps.spans[0]
-    odds = habits.change[recording.presentation] * change_exposure(recording, parameters)
-    turned = recording.steep & (recording.down * np.roll(recording.down, 1) < 0)
-    odds = np.maximum(odds, _RETURN * (turned & np.roll(recording.jumped, 1)))
-    odds = np.maximum(odds, _AFTER_FIRST * (recording.time == 1))
-    change = steps.arrange(np.minimum(odds, 1))
-
     along, launch = steps.arrange(recording.along), candidates.take(steps.before, axis=1)
     forward, landing, width, pitch = map(
         steps.arrange, (recording.forward, recording.landing, recording.width, recording.pitch)
     )
-    sweep = text_shape.sweep_chances(rows, launch, along, forward, landing, width, parameters)
-    down = candidates.astype(np.int32) - launch.astype(np.int32)[:, None]
-    chances = (down == 0) * (1 - sweep)[:, None]
-    chances += (down == 1) * sweep[:, None]
-    chances += (abs(down) <= 1) * change
-    chances += _FAR * change
+    sweep, unread = text_shape.sweep_chances(
+        rows, launch, along, forward, landing, width, parameters
+    )
+    up, down = map(steps.arrange, _jump_odds(recording, habits, parameters))
+    # A sweep seldom misses the next line, but from the end of the text the eyes go anywhere.
+    up = up * (1 - (1 - parameters.astray) * sweep)
+    up += rows.closes_paragraph[launch] * np.exp(unread / -_NEARLY_READ) * parameters.finished
+
+    moved = candidates.astype(np.int32) - launch.astype(np.int32)[:, None]  # rows down
+    chances = (moved <= 0) * up[:, None] + (moved > 0) * down
+    chances *= (abs(moved) <= 1) + np.float32(_FAR)
+    chances += (moved == 0) * (1 - sweep)[:, None]
+    chances += (moved == 1) * sweep[:, None]
     chances[:, :, start] = 1
     opening = steps.arrange(text_shape.opening_costs(recording, habits.late_start))
     there = text_shape.position_costs(rows, candidates, along, pitch, opening, parameters)
@@ -173,6 +195,7 @@ def _drift_process(
     jitter = steps.arrange(habits.jitter[recording.presentation])
     spread = steps.arrange(habits.spread[recording.presentation])
     wander = steps.arrange(freedom.wander[recording.presentation])
+    wobble = steps.arrange(freedom.wobble[recording.presentation])
     sideways = abs(recording.forward) * recording.width / recording.pitch
     travel = steps.arrange(sideways + parameters.jump_span * recording.jumped)
     # Judged by return sweeps: were a step's own height to count, a jump could pass for drift.
@@ -185,10 +208,10 @@ def _drift_process(
 
     added = np.zeros((3, 3, size), np.float32)
     added[_OFFSET, _OFFSET] = wander**2 * (1 + lines_passed)
+    unsettled = steps.arrange(np.exp(recording.time / -_SETTLING_SPAN))
+    added[_OFFSET, _OFFSET] += (parameters.settling * spread) ** 2 * unsettled
     added[_TILT, _TILT] = (parameters.tilt_wander * spread) ** 2 * lines_passed
-    added[_WOBBLE, _WOBBLE] = (parameters.wobble * (jitter + spread)) ** 2 * (
-        1 - kept[_WOBBLE] ** 2
-    )
+    added[_WOBBLE, _WOBBLE] = wobble**2 * (1 - kept[_WOBBLE] ** 2)
     presentation = recording.presentation[steps.order[start]]
     added[_OFFSET, _OFFSET, start] = freedom.offset[presentation] ** 2
     added[_TILT, _TILT, start] = freedom.tilt[presentation] ** 2
