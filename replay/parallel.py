@@ -8,6 +8,7 @@ from typing import TypeVar
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
+Other = TypeVar("Other")
 _THREADS = 2  # more would wait on Python itself, and hold more parts in memory
 
 
@@ -26,3 +27,10 @@ def each(work: Callable[[Part], Result], parts: Iterable[Part]) -> Iterator[Resu
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+
+def both(one: Callable[[], Result], other: Callable[[], Other]) -> tuple[Result, Other]:
+    """Two jobs at once. If both fail, the first one's error is raised."""
+    with ThreadPoolExecutor(1) as beside:
+        running = beside.submit(other)
+        return one(), running.result()

@@ -2,11 +2,11 @@
 
 import hashlib
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import msgspec
 
+from replay import parallel
 from replay.errors import InputError
 from replay.formats import unlisted_results
 from replay.formats.transaction import Outgoing
@@ -92,5 +92,4 @@ def _checksums(folder: Path, names: Iterable[str]) -> dict[str, str]:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
     there = [name for name in names if (folder / name).is_file()]
-    with ThreadPoolExecutor(4) as pool:
-        return dict(zip(there, pool.map(checksum, there), strict=True))
+    return dict(zip(there, parallel.each(checksum, there), strict=True))

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from replay import ragged
 from replay.arrays import Bools, Floats, Ints
@@ -79,8 +78,8 @@ class Layout:
 def lay_out(tables: Tables, boxes: str) -> Layout:
     rows, block, block_screen = _blocks(tables)
     offsets = ragged.group_offsets(block, len(block_screen))
-    both, spellings = pd.factorize(pd.concat([tables.words["word"], tables.whole_words]))
-    vocabulary, (token, whole_token) = spellings.tolist(), both.reshape(2, -1)[:, rows]
+    token, whole_token = tables.tokens.shown[rows], tables.tokens.whole[rows]
+    vocabulary = tables.tokens.vocabulary
     unspaced = np.array([tokens.unspaced(word) for word in vocabulary], bool)[token]
     letters = np.array([tokens.length(word) for word in vocabulary], float)[token]
     box = np.array([tables.words[name].to_numpy(float)[rows] for name in BOX])

@@ -29,6 +29,14 @@ class PresentationKey(NamedTuple):
     showing: int  # 2 when the trial shows the screen again
 
 
+class Tokens(NamedTuple):
+    """The word table's rows as indexes into a vocabulary, with -1 where there is no word."""
+
+    shown: Ints
+    whole: Ints  # for similarity: a word hyphenated over two lines is whole at its first part
+    vocabulary: list[str]
+
+
 @dataclass(frozen=True)
 class Screens:
     """A screen that has no words is declared by a row with an empty word."""
@@ -131,21 +139,16 @@ class Tables:
         return Presentations(rows, offsets, trial, screen, table)
 
     @cached_property
-    def whole_words(self) -> "pd.Series[str]":
-        """What each row of the word table counts as for similarity."""
-        return hyphenation.rejoined(self.words)
+    def tokens(self) -> Tokens:
+        shown, spellings = pd.factorize(self.words["word"])
+        return Tokens(shown, *hyphenation.rejoined(self.words, shown, spellings.tolist()))
 
     @cached_property
     def token_counts(self) -> Counter[str]:
         """How often each token stands in the stimuli and in their goals."""
-        found = self.whole_words.value_counts()
-        counts = Counter(
-            {
-                str(word): n
-                for word, n in zip(found.index.tolist(), found.tolist(), strict=True)
-                if word
-            }
-        )
+        _, whole, vocabulary = self.tokens
+        found = np.bincount(whole[whole >= 0], minlength=len(vocabulary)).tolist()
+        counts = Counter({word: n for word, n in zip(vocabulary, found, strict=True) if word and n})
         counts.update(" ".join(self.screens.goal.dropna().unique()).split())
         # A word box can hold a phrase.
         for phrase in [token for token in counts if len(token.split()) > 1]:

@@ -75,7 +75,7 @@ def test_a_compound_keeps_its_own_hyphen():
 @pytest.mark.parametrize("text", ["pre- and post", "ice -\nand snow", "1914-\n1918"])
 def test_other_hyphens_join_nothing(text):
     tables = study_of(paragraph(text), fixations((110, 100))).tables
-    assert tables.whole_words.tolist() == text.split()
+    assert [tables.tokens.vocabulary[n] for n in tables.tokens.whole] == text.split()
 
 
 def test_a_file_of_vectors_keeps_the_rejoined_word():

@@ -10,6 +10,17 @@ from replay.study.tables import BOX, Tables
 
 
 def check_screens(words: StackedTable) -> None:
+    _check_words(words.distinct)
+    if "goal" in words.frame:
+        goal = pd.Series(ragged.group_ids(words.frame["goal"]))
+        first = goal.where(goal >= 0).groupby(words.screen_content[0]).transform("first")
+        words.refuse(
+            ((goal >= 0) & (goal != first)).to_numpy(),
+            "screen “{screen}” has a second goal, “{goal}”. Give it one.",
+        )
+
+
+def _check_words(words: StackedTable) -> None:
     frame = words.frame
     screen = ragged.group_ids(frame["screen"])
     words.refuse(
@@ -31,13 +42,6 @@ def check_screens(words: StackedTable) -> None:
         "screen “{screen}” already has a word in this box. List each screen once, and remove any "
         "copy of a table from the folder.",
     )
-    if "goal" in frame:
-        goal = pd.Series(ragged.group_ids(frame["goal"]))
-        first = goal.where(goal >= 0).groupby(screen).transform("first")
-        words.refuse(
-            ((goal >= 0) & (goal != first)).to_numpy(),
-            "screen “{screen}” has a second goal, “{goal}”. Give it one.",
-        )
 
 
 def check_sessions(sessions: StackedTable, tables: Tables) -> None:

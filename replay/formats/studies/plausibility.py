@@ -1,10 +1,11 @@
 """The gate that every study passes, imported or made by hand: can it be a recording of reading?"""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
+from replay import parallel
 from replay.errors import InputError
 from replay.formats.studies import plausible_fixations, plausible_words
 from replay.formats.studies.stacked_table import StackedTable
@@ -29,12 +30,11 @@ class Gate:
             counted[[number for number, edit in edits.items() if edit.excluded]] = False
         if (key := np.packbits(counted).tobytes()) not in self._found:
             screens = np.bincount(shown.screen, counted, len(tables.screens.names)) > 0
-            with ThreadPoolExecutor(1) as beside:
-                of_words = beside.submit(
-                    plausible_words.faults, self.words, tables.screens, screens
-                )
-                of_fixations = plausible_fixations.faults(self.sessions, shown, counted)
-            self._found[key] = [*self.of_the_folder, *of_fixations, *of_words.result()]
+            of_fixations, of_words = parallel.both(
+                partial(plausible_fixations.faults, self.sessions, shown, counted),
+                partial(plausible_words.faults, self.words, tables.screens, screens),
+            )
+            self._found[key] = [*self.of_the_folder, *of_fixations, *of_words]
         return self._found[key]
 
     def check(self, corrections: Corrections) -> None:

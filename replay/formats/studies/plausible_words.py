@@ -45,16 +45,17 @@ class Boxes:
     """The words of some screens, paragraph by paragraph. Each array is (words,)."""
 
     def __init__(self, words: StackedTable, screens: Screens, shown: Bools) -> None:
-        """`shown` is (screens,)."""
-        screen = ragged.group_of_rows(screens.offsets)
-        rows, screen = screens.rows[shown[screen]], screen[shown[screen]]
-        block = ragged.group_ids(screen, ragged.group_ids(words.frame["paragraph"])[rows])
+        """`shown` is (screens,). Screens with the same words and boxes are judged once."""
+        chosen = np.flatnonzero(words.distinct_screens(shown))
+        screen, places = ragged.expand_ranges(screens.offsets[chosen], screens.offsets[chosen + 1])
+        rows = screens.rows[places]
+        block = ragged.group_ids(screen, words.frame["paragraph"].take(rows))
         order = np.argsort(block, kind="stable")
         self.words, self.rows = words, rows[order]
         self.screen, self.block = screen[order], block[order]
         self.box = np.array([words.frame[name].to_numpy(float)[self.rows] for name in BOX])
-        token, spellings = pd.factorize(words.frame["word"])
-        self.token, self.spellings = token[self.rows], spellings.tolist()
+        self.token, spellings = pd.factorize(words.frame["word"].take(self.rows))
+        self.spellings = spellings.tolist()
 
     def each(self, test: Callable[[str], float]) -> Floats:
         return np.array([test(word) for word in self.spellings])[self.token]

@@ -74,24 +74,28 @@ def _by_fixation_index(table: StackedTable) -> tuple[StackedTable, str]:
 
 def words(table: StackedTable) -> tuple[StackedTable, list[str]]:
     frame = table.frame
-    if not (placed := frame["word"].notna().to_numpy()).any():
-        return table, []
-    block = ragged.group_ids(frame["screen"], frame["paragraph"].fillna(""))
-    token, spellings = pd.factorize(frame["word"].fillna(""))
-    script = np.array([plausible_words.direction(word) for word in spellings])[token]
-    box = np.nan_to_num(frame[list(BOX)].to_numpy(float).T)
-
-    def misplaced(rows: Ints) -> Ints:
-        return rows[plausible_words.backward_steps(box[:, rows], block[rows], script[rows])]
-
-    if not len(wrong := misplaced(np.argsort(block, kind="stable"))):
+    if not (placed := frame["word"].notna()).any() or not len(_misplaced(table.distinct.frame)):
         return table, []
     if column := _index_column(frame[placed], _WORD_INDEX):
         index = pd.to_numeric(frame[column], errors="coerce").fillna(0).to_numpy(float)
-        if not len(misplaced(indexed := ragged.order_in_groups(block, index))):
-            return table.take(indexed), [f"Words were taken in the order of “{column}”."]
-    screens = quoted(frame["screen"].take(wrong).unique().tolist())
+        indexed = table.take(ragged.order_in_groups(_blocks(frame), index))
+        if not len(_misplaced(indexed.distinct.frame)):
+            return indexed, [f"Words were taken in the order of “{column}”."]
+    screens = quoted(frame["screen"].take(_misplaced(frame)).unique().tolist())
     return table, [f"Some words of screens {screens} are not listed in reading order."]
+
+
+def _blocks(frame: pd.DataFrame) -> Ints:
+    return ragged.group_ids(frame["screen"], frame["paragraph"].fillna(""))
+
+
+def _misplaced(frame: pd.DataFrame) -> Ints:
+    """The rows of the words that stand before the one listed above them."""
+    block = _blocks(frame)
+    token, spellings = pd.factorize(frame["word"].fillna(""))
+    script = np.array([plausible_words.direction(word) for word in spellings])[token]
+    box, rows = np.nan_to_num(frame[list(BOX)].to_numpy(float).T), np.argsort(block, kind="stable")
+    return rows[plausible_words.backward_steps(box[:, rows], block[rows], script[rows])]
 
 
 def _index_column(frame: pd.DataFrame, pattern: re.Pattern[str]) -> str:

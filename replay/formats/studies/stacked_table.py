@@ -1,12 +1,16 @@
 """Several tables end to end, with messages that name the file and line of a row."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from replay import ragged
 from replay.arrays import Bools, Ints
 from replay.errors import InputError
+from replay.study.tables import BOX, WORD_COLUMNS
 
 
 @dataclass(frozen=True)
@@ -37,3 +41,28 @@ class StackedTable:
     def take(self, rows: Ints) -> "StackedTable":
         frame = self.frame.take(rows).reset_index(drop=True)
         return replace(self, frame=frame, file=self.file[rows], line=self.line[rows])
+
+    @cached_property
+    def screen_content(self) -> tuple[Ints, Ints]:
+        """Of a word table: each row's screen, and a number for each screen, which those with the
+        same words and boxes share. Data Viewer lists a page anew for every reader."""
+        screen, paragraph, word = (ragged.group_ids(self.frame[n]) for n in WORD_COLUMNS[:3])
+        rows = self.frame[list(BOX)].assign(
+            paragraph=paragraph, word=word, place=ragged.occurrence(screen)
+        )
+        sums = np.zeros(screen.max(initial=-1) + 1, np.uint64)
+        np.add.at(sums, screen, pd.util.hash_pandas_object(rows, index=False).to_numpy())
+        return screen, ragged.group_ids(sums)
+
+    def distinct_screens(self, among: Bools | None = None) -> Bools:
+        """(screens,) the first with each content: of all the screens, or of those flagged."""
+        content = self.screen_content[1]
+        places = np.arange(len(content)) if among is None else np.flatnonzero(among)
+        first = places[ragged.first_rows(ragged.group_ids(content[places]))]
+        return np.isin(np.arange(len(content)), first)
+
+    @cached_property
+    def distinct(self) -> "StackedTable":
+        """Without the screens that repeat an earlier one."""
+        kept = self.distinct_screens()[self.screen_content[0]]
+        return self if kept.all() else self.take(np.flatnonzero(kept))

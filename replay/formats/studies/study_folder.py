@@ -1,18 +1,19 @@
 """A study on disk: a folder with stimuli/ and sessions/, each holding tables."""
 
 import unicodedata
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
 
+from replay import parallel
 from replay.errors import InputError
 from replay.formats import transaction
 from replay.formats.decoding import check_encoding
 from replay.formats.studies import settling, study_file
 from replay.formats.studies.consistency import check_screens, check_sessions
 from replay.formats.studies.plausibility import Gate
+from replay.formats.studies.stacked_table import StackedTable
 from replay.formats.studies.study_tables import SESSIONS, STIMULI, TableFolder
 from replay.formats.studies.study_tables import data_files as data_files
 from replay.phrases import quoted
@@ -54,16 +55,22 @@ def read(folder: Path, progress: Progress = silent, encoding: str = "") -> tuple
     check_encoding(settings.encoding)
     stimuli = TableFolder(folder, STIMULI, settings.encoding)
     sessions = TableFolder(folder, SESSIONS, settings.encoding)
-    with ThreadPoolExecutor(1) as beside:
-        reading = beside.submit(sessions.read, part(progress, 0, 0.9))
-        words, of_words = settling.words(stimuli.read(part(progress, 0, 0.9)))
-        fixations = reading.result()
-    if fixations.frame.empty:
-        raise InputError(f"{fixations.paths[0]}: there are no fixations. Add a row for each one.")
+    reading = part(progress, 0, 0.9)
+
+    def read_words() -> tuple[StackedTable, list[str]]:
+        words, notes = settling.words(stimuli.read(reading))
+        check_screens(words)
+        return words, notes
+
+    def read_fixations() -> tuple[StackedTable, list[str]]:
+        rows = sessions.read(reading)
+        if rows.frame.empty:
+            raise InputError(f"{rows.paths[0]}: there are no fixations. Add a row for each one.")
+        return settling.sessions(rows)
+
+    (words, of_words), (fixations, of_fixations) = parallel.both(read_words, read_fixations)
     progress(0.9, "Checking the study")
-    fixations, of_fixations = settling.sessions(fixations)
     tables = Tables(words.frame, fixations.frame)
-    check_screens(words)
     check_sessions(fixations, tables)
     pa.default_memory_pool().release_unused()  # several times the tables' size, after parsing
     notes: tuple[str, ...] = (*stimuli.notes, *sessions.notes, *of_words, *of_fixations)

@@ -31,7 +31,8 @@ def split_cells(path: Path, data: bytes, expected: Collection[str], headed: bool
     """`data` is UTF-8. `expected` names columns that tell the header from a title above it."""
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    top = data[: limits.LINE_BYTES].decode(errors="ignore").split("\n")[: 2 * HEADER_WITHIN]
+    lines = data[: limits.LINE_BYTES].split(b"\n", 2 * HEADER_WITHIN)[: 2 * HEADER_WITHIN]
+    top = [line.decode(errors="ignore") for line in lines]
     above, separator = _find_header(path, top, {name.lower() for name in expected})
     header = _split(top[above], separator)
     limits.check_count(path, len(header), limits.COLUMNS, "columns")
@@ -39,7 +40,7 @@ def split_cells(path: Path, data: bytes, expected: Collection[str], headed: bool
         header.insert(0, "row_name")
     if not headed:
         header, above = [f"column {n + 1}" for n in range(len(header))], -1
-    body = data[sum(len(line.encode()) + 1 for line in top[: above + 1]) :]
+    body = data[sum(len(line) + 1 for line in lines[: above + 1]) :]
     del data
     if len(body) * len(header) > limits.CELLS:  # or else there is no need to count
         limits.check_count(path, body.count(b"\n") * len(header), limits.CELLS, "cells")

@@ -194,7 +194,8 @@ def parse_table(
     for number, name in enumerate(cells.header):
         column = pc.utf8_trim_whitespace(cells.columns[number])
         cells.columns[number] = None  # frees the untrimmed copy
-        column = pc.if_else(pc.equal(column, ""), None, column)
+        if pc.any(blank := pc.equal(column, "")).as_py():
+            column = pc.if_else(blank, None, column)
         is_copy = name in columns and column.equals(columns[name])
         if is_copy or (not name and column.null_count == len(column)):
             continue
