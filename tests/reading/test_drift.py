@@ -215,9 +215,7 @@ def test_a_screen_that_might_be_a_line_off_is_reported():
 
 
 def test_a_screen_whose_reading_runs_between_the_lines_is_in_doubt_as_a_whole():
-    screen = recorded(along(range(8)))
-    swaying = 0.7 * 50 * np.sin(np.arange(len(screen)) / 1.5)
-    found = analysis_of(session([screen.assign(y=screen["y"] + swaying)])).fixations
+    found = analysis_of(session([recorded(along(range(8)), noise=0.5)])).fixations
     assert found["screen_confidence"].iloc[0] < DOUBTFUL
     assert (found["line_confidence"].dropna() <= found["screen_confidence"].iloc[0]).all()
 

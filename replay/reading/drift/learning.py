@@ -163,7 +163,7 @@ def _count_jumps(recording: Recording, jumped: Bools, parameters: DriftParameter
         jumped & front & (recording.down > 0),
         stayed & front,
     )
-    return recording.total(np.array(counted))
+    return recording.total(np.array(counted, float))
 
 
 def _odds(counts: Floats, parameters: DriftParameters) -> tuple[Floats, Floats]:
