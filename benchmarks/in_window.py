@@ -12,7 +12,7 @@ from typing import Any
 from timing import main, megabytes, timed
 
 
-def _open(source: Path, out: Path, whole: bool = True) -> Any:
+def _open(source: Path, out: Path) -> Any:
     from PySide6.QtCore import QSettings, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
@@ -24,12 +24,13 @@ def _open(source: Path, out: Path, whole: bool = True) -> Any:
     )
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(out))
     window = Window()
+    gc.freeze()  # as the program does
     window.files.saver.save = lambda: None
     window.files.may_leave = lambda: True
     window.files.open(source)
     window.resize(1600, 950)
     window.show()
-    _wait(lambda: window.state.fresh if whole else window.workspace.replay.page.chart)
+    _wait(lambda: window.state.fresh)
     return window
 
 
@@ -53,11 +54,26 @@ def _each(window: Any, step: Callable[[int], object], count: int) -> dict[str, f
 
 
 def launch(source: Path, out: Path) -> None:
-    from replay.formats.studies import study_folder
+    """The program itself, up to the moment at which a page is on the screen."""
+    gc.disable()  # as the program does for its own imports
+    from PySide6.QtCore import QSettings, QTimer
 
-    _open(study_folder.EXAMPLE if source.name == "example" else source, out, whole=False)
-    print(f'{{"result": null, "megabytes": {megabytes()}}}', flush=True)
-    os._exit(0)
+    from replay.__main__ import run
+    from replay.app.views.page_view import PageView
+
+    def leave() -> None:
+        print(f'{{"result": null, "megabytes": {megabytes()}}}', flush=True)
+        os._exit(0)
+
+    def paint(view: PageView, event: Any, usual: Any = PageView.paintEvent) -> None:
+        usual(view, event)
+        if view.chart:
+            QTimer.singleShot(0, leave)
+
+    PageView.paintEvent = paint
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(out))
+    sys.argv[1:] = [] if source.name == "example" else [str(source)]
+    run()
 
 
 def frames(source: Path, out: Path, direction: str) -> dict[str, float]:
@@ -65,6 +81,8 @@ def frames(source: Path, out: Path, direction: str) -> dict[str, float]:
     window = _open(source, out)
     count = len(window.state.moment.scanpath)
     order = range(count)[:: int(direction)]
+    window.state.seek(order[0])  # a jump, which repaints the whole trail
+    _wait(lambda begun=time.perf_counter(): time.perf_counter() > begun + 1)  # the study's checks
     return _each(window, lambda n: window.state.seek(order[n % count]), max(count, 500))
 
 
@@ -98,7 +116,8 @@ def stalls(source: Path, out: Path) -> float:
     window.files.open(source)
     _wait(lambda: window.state.study.folder == source.resolve() and window.state.fresh)
     window.workspace.tabs.setCurrentWidget(window.workspace.fit)
-    _wait(lambda: window.workspace.fit.fit)
+    _wait(lambda: not window.state.jobs.running)
+    assert window.state.fit
     window.dispose()
     return max(later - earlier for earlier, later in pairwise(beats))
 

@@ -1,15 +1,18 @@
 """Starting the application."""
 
+import gc
 import os
 import re
 import signal
 import sys
+import threading
 from pathlib import Path
 
 from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from replay.app import advice
+from replay.formats import spaces
 from replay.formats.studies import study_folder
 
 _NO_PLUGIN = re.compile("Could not (find|load) the Qt platform plugin")
@@ -18,12 +21,16 @@ _NO_PLUGIN = re.compile("Could not (find|load) the Qt platform plugin")
 def launch(study: str | None) -> int:
     folder = study_folder.EXAMPLE if study is None else Path(study)
     study_folder.check_is_study(folder)
+    gc.disable()  # what is made from here until the window shows lasts as long as the window
+    # Nearly every study needs it, and unpacking it leaves Python free to build the window.
+    threading.Thread(target=spaces.bundled, args=("en",), daemon=True).start()
     application = _application()
     from replay.app.window import Window
 
     window = Window()
     sys.excepthook = window.unexpected
     signal.signal(signal.SIGINT, lambda *_: window.close())
+    gc.freeze()
     window.welcome()
     window.files.open(folder)
     window.show()

@@ -7,12 +7,12 @@ from pathlib import Path
 from types import TracebackType
 
 import shiboken6
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QByteArray, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from replay.app import actions
+from replay.app.core.garbage import GarbageCollector
 from replay.app.core.memory import Arrangement, Memory
 from replay.app.core.player import Player
 from replay.app.core.state import State
@@ -45,8 +45,7 @@ class Window(QMainWindow):
         self.setWindowTitle("Replay")
         self.setAcceptDrops(True)
         fonts.start()
-        # Left to Python, a widget in a reference cycle could be collected on a worker thread.
-        self.collector = GarbageCollector(interval=2)
+        self.collector = GarbageCollector(self)
         self.memory, self.state = Memory(), State(self)
         self.state.view = self.memory.view
         self.player = Player(self, self.state)
@@ -203,7 +202,6 @@ class Window(QMainWindow):
     def dispose(self) -> None:
         """Ends the workers and deletes the widgets: one that outlives Python crashes it."""
         self.state.close()
-        self.collector.timer.stop()
         self.state.undo.blockSignals(True)
         shiboken6.delete(self)
         gc.enable()

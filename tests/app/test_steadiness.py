@@ -50,16 +50,15 @@ def poke(rng, widget):
     elif isinstance(widget, QAbstractButton):
         widget.click()
     elif isinstance(widget, ChartView | SeekBar):
-        target = widget.viewport() if isinstance(widget, ChartView) else widget
         start, end = (
-            QPoint(rng.randrange(1, target.width()), rng.randrange(1, target.height()))
+            QPoint(rng.randrange(1, widget.width()), rng.randrange(1, widget.height()))
             for _ in "ab"
         )
         keys = rng.choice([PLAIN, Qt.KeyboardModifier.ShiftModifier])
         moves = rng.random() < 0.5
-        QTest.mousePress(target, LEFT, keys, start)
-        QTest.mouseMove(target, end if moves else start)
-        QTest.mouseRelease(target, LEFT, keys, end if moves else start)
+        QTest.mousePress(widget, LEFT, keys, start)
+        QTest.mouseMove(widget, end if moves else start)
+        QTest.mouseRelease(widget, LEFT, keys, end if moves else start)
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("REPLAY_WALKS", 3))))

@@ -125,9 +125,7 @@ def test_clicks_seek_and_hovering_explains(window, state):
     for word in ("Alpine", "the", "month."):
         box = state.study.words.query("screen == '01ae' and word == @word").iloc[0]
         at = point(page, box["left"] + 9, box["top"] + 9)
-        QApplication.sendEvent(
-            page.viewport(), QHelpEvent(QHelpEvent.Type.ToolTip, at, page.mapToGlobal(at))
-        )
+        QApplication.sendEvent(page, QHelpEvent(QHelpEvent.Type.ToolTip, at, page.mapToGlobal(at)))
         message[word] = QToolTip.text()
     assert "cosine 0." in message["Alpine"]
     assert "a success" in message["Alpine"]
@@ -139,7 +137,7 @@ def test_zoom_and_pan_keep_true_proportions(window, state):
     page = window.workspace.replay.page
     before, at = page.frame, QPointF(point(page, 300, 330))
     QApplication.sendEvent(
-        page.viewport(),
+        page,
         QWheelEvent(
             at,
             page.mapToGlobal(at),

@@ -1,12 +1,19 @@
-"""A chart in the window. pyqtgraph gives it zooming, panning, clicks and drags."""
+"""A chart in the window, which can be zoomed, panned, clicked and dragged."""
 
 from collections.abc import Callable
 from typing import Any
 
-import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QHelpEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtGui import (
+    QFocusEvent,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from replay.app.parts import messages
 from replay.app.parts.keyboard import TABBING
@@ -20,72 +27,48 @@ from replay.plotting.charts.page import PageChart
 # Given where a drag is now, and whether it has ended.
 Drag = Callable[[QPointF, bool], None]
 _MARGIN = 12
-_DEEPEST_ZOOM = 40
+_ZOOMS = 1 / 8, 40  # the widest and the deepest
+_WHEEL = 1.0025  # zoom for an eighth of a degree, of which a notch has 120
+_STILL = 4  # pixels that a click may move, and not be a drag
 
 
-class _Box(pg.ViewBox):  # type: ignore[misc]
-    """Pans by default, unless the view has a use for the drag."""
-
-    def __init__(self, view: "ChartView") -> None:
-        super().__init__(enableMenu=False, defaultPadding=0)
-        self.view = view
-        self.drag: Drag | None = None
-
-    def mouseClickEvent(self, event: Any) -> None:
-        event.accept()
-        if event.double():
-            self.view.reset_zoom()
-        elif event.button() == Qt.MouseButton.LeftButton:
-            self.view.clicked.emit(QPointF(event.scenePos()), event.modifiers())
-
-    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
-        if event.isStart():
-            left = event.button() == Qt.MouseButton.LeftButton
-            start, grab = QPointF(event.buttonDownScenePos()), self.view.grab_at
-            self.drag = grab(start, self.view.keys) if left and grab else None
-        if self.drag:
-            event.accept()
-            self.drag(QPointF(event.scenePos()), event.isFinish())
-        elif event.button() != Qt.MouseButton.RightButton:
-            super().mouseDragEvent(event, axis)
-
-
-class ChartView(pg.GraphicsView):  # type: ignore[misc]
+class ChartView(QWidget):
     clicked = Signal(object, object)  # a point, and the keyboard's modifiers
 
     def __init__(self, name: str, parent: QWidget | None = None, wheel: bool = True) -> None:
-        super().__init__(parent, background=None)
+        """Without `wheel`, zooming needs Ctrl, so that what holds the view can scroll."""
+        super().__init__(parent)
         self.chart: Chart | None = None
         self.theme = LIGHT.on_screen()
+        # Gives a use for a drag from there, or else None, and the view pans.
         self.grab_at: Callable[[QPointF, Qt.KeyboardModifier], Drag | None] | None = None
         self.advice = ""  # on using it, for the end of its tooltips
         self.clear_right = 0  # pixels kept free for a button
         self.band: QRectF | None = None  # being dragged out
-        self.keys = Qt.KeyboardModifier.NoModifier  # held at the last press
         self.zoom: tuple[Range, Range] | None = None
+        self.only_sideways = False  # zooming and panning leave y as it is
         self._placed: ChartLayout | None = None
         self._layers: Layers = {}
         self._wheel = wheel
         self._tabbed = False  # into, which is when the focus has to show
-        self.box = _Box(self)
-        self.scene().addItem(self.box)
-        self.box.disableAutoRange()
-        self.box.sigRangeChangedManually.connect(self._zoomed)
+        self._pressed: tuple[QPointF, Qt.KeyboardModifier] | None = None
+        self._drag: Drag | None = None
         self.setAccessibleName(name)
         self.setMinimumSize(200, 130)
-        self.setCacheMode(self.CacheModeFlag.CacheNone)
-        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def show_chart(self, chart: Chart | None, theme: Theme) -> None:
         self.chart, self.theme, self._placed = chart, theme, None
         self.setAccessibleDescription(
             ". ".join(filter(None, [chart.title or chart.about, *chart.notes])) if chart else ""
         )
-        self.viewport().update()
+        self.update()
 
     @property
     def area(self) -> QRectF:
-        return QRectF(self.viewport().rect()).adjusted(
+        return QRectF(self.rect()).adjusted(
             _MARGIN, _MARGIN * 0.7, -_MARGIN - self.clear_right, -_MARGIN * 0.5
         )
 
@@ -106,75 +89,83 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
 
     def reset_zoom(self) -> None:
         self.zoom = None
-        self.viewport().update()
+        self.update()
 
-    def zoom_by(self, factor: float) -> None:
-        self._follow()
-        self.box.scaleBy((1 / factor, 1 / factor))
-        self._zoomed()
-
-    def _follow(self) -> None:
-        """The box takes the chart's place and range only when the mouse is about to use it."""
+    def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         frame = self.frame
-        self.box.setGeometry(frame.rect)
-        self.box.invertY(frame.y[0] > frame.y[1])
-        self.box.setRange(xRange=frame.x, yRange=sorted(frame.y), padding=0)
-        self.box.updateMatrix()
+        fixed = frame.rect.center() if about is None else about
+        self._carry(frame, fixed, fixed, factor)
 
-    def _zoomed(self, *_: object) -> None:
+    def _carry(self, frame: Frame, start: QPointF, end: QPointF, factor: float = 1) -> None:
+        """Puts what the frame has at `start` under `end`, magnified by the factor."""
         if not self.chart:
             return
-        x, y = self.box.viewRange()
-        usual = self.chart.ranges(self.frame.rect, self.theme)[0]
-        if 1 / 8 < (usual[1] - usual[0]) / (x[1] - x[0]) < _DEEPEST_ZOOM:
-            self.zoom = (x[0], x[1]), (y[1], y[0]) if self.box.yInverted() else (y[0], y[1])
-        self.viewport().update()
+        axes = zip((frame.x, frame.y), frame.values(start), frame.values(end), strict=True)
+        x, y = ((a + (low - b) / factor, a + (high - b) / factor) for (low, high), a, b in axes)
+        usual = self.chart.ranges(frame.rect, self.theme)[0]
+        if _ZOOMS[0] < (usual[1] - usual[0]) / (x[1] - x[0]) < _ZOOMS[1]:
+            self.zoom = x, frame.y if self.only_sideways else y
+            self.update()
 
-    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
-        painter.fillRect(rect, self.theme.paper)
-        if self.chart:
+    def _drag_from(self, start: QPointF, keys: Qt.KeyboardModifier, left: bool) -> Drag:
+        frame, own = self.frame, self.grab_at(start, keys) if left and self.grab_at else None
+        return own or (lambda point, _: self._carry(frame, start, point))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), self.theme.paper)
             painter.setRenderHints(
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
             )
-            frame = self.frame
-            assert self._placed
-            self._placed.paint(painter, self.area, frame, self._layers)
-        if self._tabbed and self.hasFocus():
-            ring = 1, 1, self.viewport().width() - 1, self.viewport().height() - 1
-            Canvas(painter, PIXELS, self.theme).boxes(*ring, Style(self.theme.reader, 2))
-        if band := self.band:
-            corners = band.left(), band.top(), band.right(), band.bottom()
-            Canvas(painter, PIXELS, self.theme).boxes(*corners, Style(self.theme.ink, 1, (3, 2)))
+            if self.chart:
+                frame = self.frame
+                assert self._placed
+                self._placed.paint(painter, self.area, frame, self._layers)
+            over = Canvas(painter, PIXELS, self.theme)
+            if self._tabbed and self.hasFocus():
+                over.boxes(1, 1, self.width() - 1, self.height() - 1, Style(self.theme.reader, 2))
+            if band := self.band:
+                corners = band.left(), band.top(), band.right(), band.bottom()
+                over.boxes(*corners, Style(self.theme.ink, 1, (3, 2)))
 
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
+    def resizeEvent(self, event: QResizeEvent) -> None:
         self._placed = None
-        super().resizeEvent(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._tabbed = event.reason() in TABBING
         super().focusInEvent(event)
-        self.viewport().update()
 
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        super().focusOutEvent(event)
-        self.viewport().update()
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.RightButton and not self._drag:
+            self._pressed = event.position(), event.modifiers()
 
-    def mousePressEvent(self, event: Any) -> None:
-        self.keys = event.modifiers()
-        self._follow()
-        super().mousePressEvent(event)
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed and (event.position() - self._pressed[0]).manhattanLength() > _STILL:
+            left = bool(event.buttons() & Qt.MouseButton.LeftButton)
+            self._drag, self._pressed = self._drag_from(*self._pressed, left), None
+        if self._drag:
+            self._drag(event.position(), False)
 
-    def wheelEvent(self, event: Any) -> None:
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, drag, self._pressed, self._drag = self._pressed, self._drag, None, None
+        if drag:
+            drag(event.position(), True)
+        elif pressed and event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(*pressed)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.reset_zoom()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
         if self._wheel or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self._follow()
-            super().wheelEvent(event)
+            self.zoom_by(_WHEEL ** event.angleDelta().y(), event.position())
         else:
             event.ignore()
 
-    def viewportEvent(self, event: QEvent) -> bool:
+    def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip and self.chart:
             text = self.chart.tooltip(self.frame, QPointF(event.pos()))
             text = "\n\n".join(filter(None, (text, self.advice)))
             QToolTip.showText(event.globalPos(), messages.tooltip(text), self)
             return True
-        return bool(super().viewportEvent(event))
+        return super().event(event)

@@ -24,7 +24,11 @@ class QualityTable(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.theme = LIGHT
-        self.show(pd.DataFrame(columns=["excluded", _REASON]))
+        self.table = self.far = pd.DataFrame()
+        self.measures: list[str] = []
+        self.names: list[str] = []
+        self.order: Ints = np.arange(0)  # the row of `table` in each place
+        self._sorted: dict[str, str] = {}  # a column's name, and its arrow
 
     def show(self, table: pd.DataFrame) -> None:
         """By participant or by screen. A measure that the study lacks gets no column."""
@@ -33,8 +37,7 @@ class QualityTable(QAbstractTableModel):
         self.measures = [name for name in self.far.columns if table[name].notna().any()]
         keys = [name for name in _NAMES if name in table]
         self.names = [*keys, *self.measures, *([_REASON] if table["excluded"].any() else [])]
-        self.order: Ints = np.arange(len(table))  # the row of `table` in each place
-        self._sorted: dict[str, str] = {}  # a column's name, and its arrow
+        self.order, self._sorted = np.arange(len(table)), {}
         self.endResetModel()
 
     def rowCount(self, parent: Index | None = None) -> int:

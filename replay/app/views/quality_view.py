@@ -124,7 +124,7 @@ class QualityView(QWidget):
         sorted_by = self.model.names[column] if 0 <= column < len(self.model.names) else ""
         if analysis:
             self.model.show(analysis.quality if self.of == PARTICIPANTS else analysis.screens)
-        else:
+        elif len(self.model.table):
             self.model.show(self.model.table.iloc[:0])
         names = self.model.names
         column = names.index(sorted_by) if sorted_by in names else -1

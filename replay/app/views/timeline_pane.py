@@ -22,7 +22,7 @@ class TimelinePane(Pane):
         self.state, self.player, self.view = state, player, view
         view.setMinimumHeight(100)
         view.clear_right = self.closer.sizeHint().width() - 8
-        view.box.setMouseEnabled(y=False)
+        view.only_sideways = True
         view.advice = "Click to go to a moment, or drag to choose a range to loop or export."
         self.chosen = messages.label(wrap=False)
         self.uses = (

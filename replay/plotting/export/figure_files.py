@@ -4,9 +4,9 @@ import json
 import math
 import re
 from collections.abc import Iterable
+from html import escape
 from pathlib import Path
 from typing import Any
-from xml.sax.saxutils import escape
 
 import msgspec
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
@@ -97,8 +97,8 @@ def _svg(sheet: Sheet, description: str) -> bytes:
     # Qt rounds the size to whole pixels, and names no font to stand in for ours.
     size = f'width="{sheet.options.width_mm:g}mm" height="{sheet.height / UNITS_PER_MM:.3f}mm"'
     text = re.sub(r'width="[^"]*" height="[^"]*"', size, text, count=1)
-    title = escape(printable(sheet.charts[0].title))
-    head = f"<title>{title}</title>\n<desc>{escape(description)}</desc>\n"
+    title = escape(printable(sheet.charts[0].title), quote=False)
+    head = f"<title>{title}</title>\n<desc>{escape(description, quote=False)}</desc>\n"
     text = re.sub(
         r"(?s)(<title>.*?</title>\s*)?(<desc>.*?</desc>\s*)?(?=<defs)",
         lambda _: head,
@@ -140,7 +140,7 @@ def pdf(sheets: Iterable[Sheet], description: str) -> bytes:
 
 
 def xmp(description: str) -> bytes:
-    return _XMP.format(escape(description)).encode()
+    return _XMP.format(escape(description, quote=False)).encode()
 
 
 _XMP = """<?xpacket begin="" id="W5M0MpCehiHzreSzNTczkc9d"?>
