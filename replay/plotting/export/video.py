@@ -140,6 +140,7 @@ def _gif(container: Any, film: VideoFrames, fps: int) -> tuple[Any, Any]:
 
     def convert(image: QImage) -> av.VideoFrame:
         indexed = pixels.to_pillow(image).quantize(palette=palette, dither=Image.Dither.NONE)
-        return av.VideoFrame.from_ndarray((np.asarray(indexed), colours), "pal8")  # type: ignore[arg-type]
+        picture: Any = np.asarray(indexed), colours
+        return av.VideoFrame.from_ndarray(picture, "pal8")
 
     return stream, convert
