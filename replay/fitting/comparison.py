@@ -94,11 +94,9 @@ class HazardModel:
 
     def observations(self) -> Observations:
         """Made anew each time, as a copy for every model would fill the memory."""
-        rows, size = self.rows, self.baseline.predictors.shape[1]
-        predictors = np.empty((len(rows), size + len(self.rules)), order="F")
-        predictors[:, :size] = self.baseline.predictors
-        for n, name in enumerate(self.rules):
-            predictors[:, size + n] = (rows.evidence[name] - self.means[n]) / self.sds[n]
+        rows, evidence = self.rows, zip(self.rules, self.means, self.sds, strict=True)
+        scaled = (((rows.evidence[name] - mean) / sd)[:, None] for name, mean, sd in evidence)
+        predictors = self.baseline.predictors, *scaled
         levels = (ragged.group_ids(ids[rows.first]) for ids in (rows.participant, rows.paragraph))
         participant, paragraph = levels
         return Observations(

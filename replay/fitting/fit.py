@@ -14,7 +14,7 @@ from replay.fitting.comparison import Comparison
 from replay.fitting.fit_options import FitOptions
 from replay.fitting.paper_score import FEWEST_VISITS, PaperScore
 from replay.fitting.predictions import Predictions, median_stops
-from replay.fitting.sampling import sample_of
+from replay.fitting.sampling import sample_of, visits_with_gap
 from replay.phrases import counted
 from replay.progress import Progress, part, silent
 from replay.stopping import frontier, gap
@@ -188,7 +188,7 @@ def fit(analysis: Analysis, options: FitOptions, progress: Progress = silent) ->
 
 
 def can_fit(analysis: Analysis, options: FitOptions) -> bool:
-    return len(sample_of(analysis, options.condition)) >= FEWEST_VISITS
+    return len(visits_with_gap(analysis, options.condition)) >= FEWEST_VISITS
 
 
 def _fit_together(analysis: Analysis, options: FitOptions, progress: Progress) -> Fit:
@@ -218,7 +218,7 @@ def _too_few(analysis: Analysis, condition: str) -> InputError:
             "Too few visits to fit: no semantic space covers this study's words, so no visit has "
             "a Gap. Choose one with --space."
         )
-    counts = {c: len(sample_of(analysis, c)) for c in (*gap.CONDITIONS, "all")}
+    counts = {c: len(visits_with_gap(analysis, c)) for c in (*gap.CONDITIONS, "all")}
     enough = [f"{c} has {count:,}" for c, count in counts.items() if count >= FEWEST_VISITS]
     remedy = f"Choose another condition: {', '.join(enough)}."
     if not enough:

@@ -7,6 +7,7 @@ are summed by visit before they meet the random effects.
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import scipy  # which loads its slow parts on first use
@@ -24,6 +25,7 @@ _MOST_SD = 15.0  # past which the intercepts alone are explaining every stop
 _SETTLED = 1e-9  # log likelihood that one more Newton step would gain
 _FLAT = 2e-3  # gradient at the maximum, for parameters measured in standard errors
 _MOST_STEPS = 100
+_AT_ONCE = 8192  # rows
 _NUDGE = 1e-3  # of an SD, for the curvature
 
 
@@ -34,7 +36,8 @@ class NotConverged(Exception):
 @dataclass(frozen=True, eq=False)
 class Observations:
     stop: Floats  # (rows,) 1 or 0
-    predictors: Floats  # (rows, coefficients)
+    # Blocks of columns that make (rows, coefficients) side by side, so that models can share one
+    predictors: tuple[Floats, ...]
     offsets: Ints  # (visits + 1,); no visit is empty
     # (visits,), numbered from 0. A factor with one level has no random intercept.
     participant: Ints
@@ -65,6 +68,35 @@ class Observations:
         visit = np.tile(np.arange(len(self.participant)), 2)
         return scipy.sparse.csr_array((np.ones(len(level)), (level, visit)))
 
+    @cached_property
+    def size(self) -> int:
+        """The number of coefficients."""
+        return sum(block.shape[1] for block in self.predictors)
+
+    def weighted_predictors(self, coefficients: Floats) -> Floats:
+        """(rows,) predictors · coefficients."""
+        total, first = np.zeros(len(self.stop)), 0
+        for block in self.predictors:
+            total += block @ coefficients[first : (first := first + block.shape[1])]
+        return total
+
+    def predictor_sums(self, weights: Floats) -> Floats:
+        """(coefficients,) each predictor's sum over the rows, with (rows,) weights."""
+        return np.concatenate([weights @ block for block in self.predictors])
+
+    def moments(self, weights: Floats) -> tuple[Floats, Floats]:
+        """With (rows,) weights: the predictors' sums (visits, coefficients), and the sums of their
+        products (coefficients, coefficients). A few visits at a time, to spare memory."""
+        sums, products = [], np.zeros((self.size, self.size))
+        runs = ragged.run_offsets(ragged.run_starts(self.offsets[:-1] // _AT_ONCE))
+        for first, end in pairwise(runs.tolist()):
+            rows = slice(*self.offsets[[first, end]])
+            plain = np.concatenate([block[rows].T for block in self.predictors])
+            weighted = plain * weights[rows]
+            sums.append(np.add.reduceat(weighted, self.offsets[first:end] - rows.start, axis=1).T)
+            products += weighted @ plain.T
+        return np.concatenate(sums), products
+
     def visit_sums(self, by_row: Floats) -> Floats:
         return np.add.reduceat(by_row, self.offsets[:-1])
 
@@ -90,7 +122,7 @@ class Parameters:
 
     def log_odds(self, data: Observations) -> Floats:
         """(rows,)"""
-        return np.asarray(data.predictors @ self.coefficients + data.to_rows(self.intercepts(data)))
+        return data.weighted_predictors(self.coefficients) + data.to_rows(self.intercepts(data))
 
 
 @dataclass(frozen=True)
@@ -165,10 +197,10 @@ class _Point:
     def information(self) -> tuple[Floats, Floats]:
         """The curvature in the coefficients once the scores have followed them, and (levels,
         coefficients) how far the scores fall for each."""
-        data, weighted = self.data, self.data.predictors * self.variance[:, None]
-        cross = self.scale[:, None] * data.level_sums(data.visit_sums(weighted))
+        sums, products = self.data.moments(self.variance)
+        cross = self.scale[:, None] * self.data.level_sums(sums)
         following = self.curvature.solve(cross)
-        own = weighted.T @ data.predictors + np.eye(weighted.shape[1]) / PRIOR_SD**2
+        own = products + np.eye(len(products)) / PRIOR_SD**2
         return own - cross.T @ following, following
 
     def newton_step(self, coefficients_too: bool) -> tuple[Floats, Floats, float]:
@@ -180,7 +212,7 @@ class _Point:
         if not coefficients_too:
             return np.zeros(len(at.coefficients)), scores, float(gain)
         information, following = self.information
-        slope = self.residual @ data.predictors - at.coefficients / PRIOR_SD**2
+        slope = data.predictor_sums(self.residual) - at.coefficients / PRIOR_SD**2
         slope -= uphill @ following
         coefficients = np.linalg.solve(information, slope)
         return coefficients, scores - following @ coefficients, float(gain + slope @ coefficients)
@@ -200,7 +232,7 @@ class _Point:
         by_level += data.level_sums(data.visit_sums(self.residual)) * shift
         by_level += (1 - of_score) / self.scale
         gradient = np.r_[
-            by_row @ data.predictors + at.coefficients / PRIOR_SD**2,
+            data.predictor_sums(by_row) + at.coefficients / PRIOR_SD**2,
             ragged.group_sums(by_level, data.factor_of_level),
         ]
         return self.loss + float(curvature.log_determinant) / 2, gradient
@@ -235,7 +267,7 @@ def fit(
     data: Observations, near: Parameters | None = None, progress: Progress = silent
 ) -> Estimate:
     """The maximum likelihood estimate. `near` is that of a model with the first few predictors."""
-    size, free = data.predictors.shape[1], np.array(data.levels) > 1
+    size, free = data.size, np.array(data.levels) > 1
     coefficients = np.zeros(size)
     if near:
         coefficients[: len(near.coefficients)] = near.coefficients
@@ -302,7 +334,11 @@ def held_out_losses(data: Observations, log_odds: Floats, sd: float) -> Floats:
     """(participants,) minus the log probability of each one's rows, from (rows,) log odds that
     lack their intercept. It is integrated out, as for a participant who was never seen."""
     one_factor = Observations(
-        data.stop, log_odds[:, None], data.offsets, data.participant, np.zeros_like(data.paragraph)
+        data.stop,
+        (log_odds[:, None],),
+        data.offsets,
+        data.participant,
+        np.zeros_like(data.paragraph),
     )
     start = Parameters(np.ones(1), np.array([sd, 0]), np.zeros(data.levels[0] + 1))
     point = _modes(one_factor, start, coefficients_too=False)

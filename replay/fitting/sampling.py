@@ -17,10 +17,15 @@ def first_visits(analysis: Analysis, condition: str) -> Ints:
     return np.asarray(counted[wanted])
 
 
+def visits_with_gap(analysis: Analysis, condition: str) -> Ints:
+    """The first visits that have one by their end."""
+    chosen = first_visits(analysis, condition)
+    return chosen[~np.isnan(analysis.decisions.gap[analysis.trace.visits.last[chosen]])]
+
+
 def sample_of(analysis: Analysis, condition: str) -> Sample:
     visits, decisions = analysis.trace.visits, analysis.decisions
-    chosen = first_visits(analysis, condition)
-    chosen = chosen[~np.isnan(decisions.gap[visits.last[chosen]])]
+    chosen = visits_with_gap(analysis, condition)
     owner, rows = ragged.expand_ranges(visits.offsets[chosen], visits.offsets[chosen + 1])
     owner, rows = (values[~np.isnan(decisions.gap[rows])] for values in (owner, rows))
     participant = ragged.group_ids(analysis.study.tables.presentations.table["participant"])

@@ -20,7 +20,9 @@ def observations(seed, participants, paragraphs, visits=150):
     predictors = np.c_[np.ones(lengths.sum()), rng.normal(size=lengths.sum())]
     chance = special.expit(predictors @ [-1, 0.7] + np.repeat(intercepts, lengths))
     stop = (rng.random(len(chance)) < chance).astype(float)
-    return Observations(stop, predictors, np.r_[0, lengths.cumsum()], reader, text)
+    return Observations(
+        stop, (predictors[:, :1], predictors[:, 1:]), np.r_[0, lengths.cumsum()], reader, text
+    )
 
 
 def laplace(data, coefficients, sd):
@@ -30,7 +32,7 @@ def laplace(data, coefficients, sd):
     ].repeat(data.lengths, axis=0)
     scores = np.zeros(levels.shape[1])
     for _ in range(12):
-        chance = special.expit(data.predictors @ coefficients + levels @ scores)
+        chance = special.expit(np.hstack(data.predictors) @ coefficients + levels @ scores)
         curvature = np.eye(len(scores)) + (levels.T * chance * (1 - chance)) @ levels
         scores += np.linalg.solve(curvature, (data.stop - chance) @ levels - scores)
     fit = np.log(np.where(data.stop, chance, 1 - chance)).sum()
@@ -87,7 +89,7 @@ def test_held_out_rows_count_for_nothing():
 
 def test_an_unseen_participants_intercept_is_integrated_out():
     data = observations(3, 4, 5)
-    log_odds = data.predictors @ [-1, 0.7]
+    log_odds = np.hstack(data.predictors) @ [-1, 0.7]
     own = np.repeat(data.participant, data.lengths) == 2
 
     def density(score):
@@ -96,3 +98,12 @@ def test_an_unseen_participants_intercept_is_integrated_out():
 
     exact = 100 - np.log(integrate.quad(density, -6, 6, epsabs=0)[0])
     assert mixed_model.held_out_losses(data, log_odds, 0.8)[2] == pytest.approx(exact, abs=0.01)
+
+
+def test_moments_do_not_depend_on_how_many_rows_are_taken_at_once(monkeypatch):
+    data = observations(5, 4, 6)
+    plain, weights = np.hstack(data.predictors), np.linspace(0, 1, len(data.stop))
+    monkeypatch.setattr(mixed_model, "_AT_ONCE", 5)
+    sums, products = data.moments(weights)
+    np.testing.assert_allclose(sums, data.visit_sums(plain * weights[:, None]))
+    np.testing.assert_allclose(products, plain.T * weights @ plain)

@@ -16,7 +16,7 @@ from replay.fitting import report, stop_rows, verdict
 from replay.fitting.fit import Fit, fit
 from replay.fitting.fit_options import FitOptions
 from replay.fitting.paper_score import FEWEST_VISITS
-from replay.fitting.sampling import sample_of
+from replay.fitting.sampling import visits_with_gap
 from replay.phrases import counted
 from replay.plotting.canvas.chart import Chart, Notice
 from replay.plotting.charts import fit_plots
@@ -333,4 +333,4 @@ class FitView(QWidget):
 
 def _first_condition(analysis: Analysis) -> str:
     """The paper's, if the study has enough of it."""
-    return "strong" if len(sample_of(analysis, "strong")) >= FEWEST_VISITS else "all"
+    return "strong" if len(visits_with_gap(analysis, "strong")) >= FEWEST_VISITS else "all"
