@@ -18,6 +18,7 @@ _ENCODINGS = (
 _BEYOND_ASCII = re.compile(rb"[\0\x80-\xff]")
 _CONTEXT = 10_000  # bytes before the first telling one, which show the language
 _SAMPLE = 200_000  # bytes
+_PIECE = 2**20  # bytes decoded at once
 # A Latin letter or a curly quote in UTF-8, as Windows-1252 shows it: Ã© for é.
 _GARBLED = re.compile("Ã[\xa0-\xbf]|â€[™œ˜“”]")
 
@@ -29,13 +30,17 @@ class Decoded(NamedTuple):
 
 def detect(data: bytes, chosen: str = "") -> str:
     """The name of a codec. The user's choice is for files that are not Unicode."""
-    if data.isascii() and b"\0" not in data:
+    if _is_plain(data):
         return "utf-8"
     import chardet  # its models take a tenth of a second to load
 
     found = chardet.detect(_words_of(data), include_encodings=_ENCODINGS, compat_names=False)
     name = codecs.lookup(found["encoding"] or "utf-8").name
     return name if name.startswith("utf") else chosen or name
+
+
+def _is_plain(data: bytes) -> bool:
+    return data.isascii() and b"\0" not in data
 
 
 def _words_of(data: bytes) -> bytes:
@@ -68,7 +73,26 @@ def describe(path: Path, encoding: str) -> str:
 
 def decoded(data: bytes, path: Path, chosen: str = "") -> Decoded:
     encoding = detect(data, chosen)
-    return Decoded(unicodedata.normalize("NFC", _in_encoding(data, path, encoding)), encoding)
+    return Decoded(_composed(_in_encoding(data, path, encoding)), encoding)
+
+
+def as_utf8(data: bytes, path: Path, chosen: str = "") -> tuple[bytes, str]:
+    """What `decoded` gives, in UTF-8. A large file at once would hold up the window."""
+    if _is_plain(data):
+        return data, "utf-8"
+    encoding = detect(data, chosen)
+    pieces, start, line = [], 0, 1
+    while start < len(data):
+        # UTF-16 cannot be cut at a byte.
+        cut = -1 if b"\0" in "\n".encode(encoding) else data.find(b"\n", start + _PIECE)
+        piece = data[start : cut + 1 or None]
+        pieces.append(_composed(_in_encoding(piece, path, encoding, line)).encode())
+        start, line = start + len(piece), line + piece.count(b"\n")
+    return b"".join(pieces), encoding
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
 
 
 def decode(data: bytes, path: Path) -> str:
@@ -80,11 +104,11 @@ def read_text(path: Path, limit: int = limits.SMALL_FILE_BYTES) -> str:
     return decode(path.read_bytes(), path)
 
 
-def _in_encoding(data: bytes, path: Path, encoding: str) -> str:
+def _in_encoding(data: bytes, path: Path, encoding: str, first_line: int = 1) -> str:
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
-        text, line = "\0" * (b"\0" in data), data.count(b"\n", 0, error.start) + 1
+        text, line = "\0" * (b"\0" in data), data.count(b"\n", 0, error.start) + first_line
         if not text:
             raise InputError(
                 f"{path}, line {line}: this is not text in {encoding}. Save the file in UTF-8, "
@@ -93,7 +117,7 @@ def _in_encoding(data: bytes, path: Path, encoding: str) -> str:
     if "\0" in text:
         raise InputError(f"{path}: this is not a text file. Save it as CSV in UTF-8.")
     if not encoding.startswith("utf") and (garbled := _GARBLED.search(text)):
-        line = text.count("\n", 0, garbled.start()) + 1
+        line = text.count("\n", 0, garbled.start()) + first_line
         raise InputError(
             f"{path}, line {line}: this line is in UTF-8 and others are not, which garbles "
             "accents. Save the whole file in UTF-8."

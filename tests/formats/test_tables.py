@@ -13,9 +13,10 @@ from hypothesis import strategies as st
 from making import fixations, paragraph, values, write
 
 import replay
-from replay.formats import limits
+from replay.formats import decoding, limits
 from replay.formats.output import file_names, write_csv
-from replay.formats.tables.table import read_table
+from replay.formats.tables import cells
+from replay.formats.tables.table import read_table, read_tables
 
 WORDS = paragraph(
     '"Élève null None NA\n007 l’été, 1,5 a;b fin"', screen="001", name="01", goal="cœur; été"
@@ -246,3 +247,23 @@ def test_file_names_stay_in_their_folder_and_differ(names):
         name and name != "CON" and not set(name) & set('/\\:.*?"<>|\0') and len(name.encode()) < 200
         for name in safe
     )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_file_read_in_pieces_is_the_same(tmp_path, monkeypatch, encoding, end):
+    monkeypatch.setattr(decoding, "_PIECE", 7)
+    monkeypatch.setattr(cells, "_PIECE", 7)
+    words = [f"{'é' * (n % 5)}té" for n in range(40)]
+    path = tmp_path / "a.csv"
+    path.write_bytes(end.join(["word,n", *(f"{word},1" for word in words)]).encode(encoding))
+    assert read_tables(path, encoding=encoding)[0].text("word").tolist() == words
+
+
+def test_a_bad_byte_in_a_later_piece_is_named_by_its_line(tmp_path, monkeypatch):
+    monkeypatch.setattr(decoding, "_PIECE", 7)
+    monkeypatch.setattr(decoding, "_SAMPLE", 60)
+    path = tmp_path / "a.csv"
+    path.write_bytes(b"word,n\n" + "été,1\n".encode() * 30 + b"\xe9t,1\n")
+    with pytest.raises(replay.InputError, match="line 32: this is not text in utf-8"):
+        read_table(path)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from replay.errors import InputError
-from replay.formats.decoding import decoded
+from replay.formats.decoding import as_utf8
 from replay.formats.studies import study_file
 from replay.formats.studies.study_tables import SESSIONS, STIMULI, Home, data_files
 from replay.formats.tables.table import parse_table
@@ -40,7 +40,7 @@ def _beginning(path: Path, home: Home, encoding: str) -> pd.DataFrame:
     with path.open("rb") as file:
         data = file.read(_BYTES[home])
     cut = len(data) == _BYTES[home]
-    text = decoded(data[: data.rfind(b"\n") + 1] if cut else data, path, encoding).text
-    table = home.read(parse_table(path, text.encode(), home.columns))
+    data = as_utf8(data[: data.rfind(b"\n") + 1] if cut else data, path, encoding)[0]
+    table = home.read(parse_table(path, data, home.columns))
     # The last screen may go on beyond the cut.
     return table[table["screen"] != table["screen"].iloc[-1]] if cut else table

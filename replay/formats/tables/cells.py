@@ -1,6 +1,7 @@
 """A file's cells as text, found under whatever title, separator and quoting it has."""
 
 import csv
+import io
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from replay.errors import InputError
 from replay.formats import limits
 
 _SEPARATORS = "\t;,|"
+_PIECE = 2**20  # bytes; a whole large file at once would hold up the window
 HEADER_WITHIN = 60  # lines
 
 
@@ -30,7 +32,8 @@ class Cells:
 def split_cells(path: Path, data: bytes, expected: Collection[str], headed: bool) -> Cells:
     """`data` is UTF-8. `expected` names columns that tell the header from a title above it."""
     if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        text = io.TextIOWrapper(io.BytesIO(data), "latin-1")  # which makes every line end in \n
+        data = b"".join(piece.encode("latin-1") for piece in iter(lambda: text.read(_PIECE), ""))
     lines = data[: limits.LINE_BYTES].split(b"\n", 2 * HEADER_WITHIN)[: 2 * HEADER_WITHIN]
     top = [line.decode(errors="ignore") for line in lines]
     above, separator = _find_header(path, top, {name.lower() for name in expected})
@@ -40,14 +43,20 @@ def split_cells(path: Path, data: bytes, expected: Collection[str], headed: bool
         header.insert(0, "row_name")
     if not headed:
         header, above = [f"column {n + 1}" for n in range(len(header))], -1
-    body = data[sum(len(line) + 1 for line in lines[: above + 1]) :]
-    del data
+    start = sum(len(line) + 1 for line in lines[: above + 1])
+    body = pa.py_buffer(data)[min(start, len(data)) :]
     if len(body) * len(header) > limits.CELLS:  # or else there is no need to count
-        limits.check_count(path, body.count(b"\n") * len(header), limits.CELLS, "cells")
-    if b'"' in body:
+        rows = pc.count_substring(_as_one_cell(body), "\n")[0].as_py()
+        limits.check_count(path, rows * len(header), limits.CELLS, "cells")
+    if data.find(b'"', start) >= 0:
         body = _with_sound_quotes(path, body, separator, len(header), above + 2)
     columns, numbers = _parse(path, body, separator, len(header), above + 2)
     return Cells([name.strip() for name in header], columns, numbers)
+
+
+def _as_one_cell(body: pa.Buffer) -> pa.Array:
+    offsets = pa.py_buffer(np.array([0, len(body)], np.int64))
+    return pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, body])
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -92,11 +101,13 @@ def _find_header(path: Path, lines: list[str], expected: set[str]) -> tuple[int,
     return -score[-1], separator
 
 
-def _with_sound_quotes(path: Path, body: bytes, separator: str, width: int, first: int) -> bytes:
+def _with_sound_quotes(
+    path: Path, body: pa.Buffer, separator: str, width: int, first: int
+) -> pa.Buffer:
     """Trackers do not quote, so a word that opens with " would swallow the rows after it."""
     mark = re.escape(separator)
     cell = f'(?:"(?:[^"]|"")*"|[^"{mark}\\n][^{mark}\\n]*|)'
-    whole = pa.array([body], pa.large_binary())
+    whole = _as_one_cell(body)
     in_a_line = cell.replace('[^"]', '[^"\\n]')
     if pc.match_substring_regex(whole, f"^{in_a_line}(?:[{mark}\\n]{in_a_line})*$")[0].as_py():
         return body
@@ -112,7 +123,9 @@ def _with_sound_quotes(path: Path, body: bytes, separator: str, width: int, firs
             pc.replace_substring(lines, '"', '""'), separator, f'"{separator}"'
         )
         pairs = zip(lines.to_pylist(), quoted.to_pylist(), plain.to_pylist(), strict=True)
-        return b"\n".join(b'"' + new + b'"' if use else old for old, new, use in pairs)
+        return pa.py_buffer(
+            b"\n".join(b'"' + new + b'"' if use else old for old, new, use in pairs)
+        )
     line = first + pc.index(unsound, True).as_py()
     raise InputError(
         f'{path}, line {line}: a quotation mark (") is never closed. Close or double it.'
@@ -120,7 +133,7 @@ def _with_sound_quotes(path: Path, body: bytes, separator: str, width: int, firs
 
 
 def _parse(
-    path: Path, body: bytes, separator: str, width: int, first: int
+    path: Path, body: pa.Buffer, separator: str, width: int, first: int
 ) -> tuple[list[Any], Ints]:
     names = [str(number) for number in range(width)]
     uneven: dict[int, list[str]] = {}
@@ -131,7 +144,7 @@ def _parse(
 
     try:
         table = pyarrow.csv.read_csv(
-            pa.py_buffer(body or b"\n"),
+            body if len(body) else pa.py_buffer(b"\n"),
             pyarrow.csv.ReadOptions(
                 use_threads=False, block_size=2 * limits.LINE_BYTES, column_names=names
             ),

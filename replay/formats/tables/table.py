@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from replay.arrays import Bools, Floats, Ints
 from replay.errors import InputError
 from replay.formats import limits, stream
-from replay.formats.decoding import decoded
+from replay.formats.decoding import as_utf8
 from replay.formats.output import FORMULA
 from replay.formats.tables import numbers, workbook
 from replay.formats.tables.cells import HEADER_WITHIN, split_cells
@@ -146,15 +146,13 @@ def read_tables(
     header, and `encoding` is for a file that is not Unicode."""
     limits.check_size(path, limits.TABLE_BYTES)
     if not workbook.is_workbook(path):
-        text, encoding = decoded(_unpacked(path, most_rows), path, encoding)
-        data = text.encode()
-        del text  # up to four times the file's size
+        data, encoding = as_utf8(_unpacked(path, most_rows), path, encoding)
         return [replace(parse_table(path, data, expected, headed), encoding=encoding)]
     sheets, tables = workbook.sheets(path) or {"": b""}, []
     for name, data in sheets.items():
         sheet = unicodedata.normalize("NFC", name) if len(sheets) > 1 else ""
         place = Path(f"{path} [{sheet}]") if sheet else path
-        table = parse_table(place, decoded(data, place).text.encode(), expected, headed)
+        table = parse_table(place, as_utf8(data, place)[0], expected, headed)
         tables.append(replace(table, sheet=sheet))
     return tables
 

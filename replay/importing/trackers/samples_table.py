@@ -230,7 +230,7 @@ def _blocks(
                 data = data[: data.find(b"\n", most_bytes) + 1 or None]
             if not data.isascii() or b"\0" in data:
                 encoding = encoding or decoding.detect(data, chosen)
-                data = decoding.decoded(data, path, encoding).text.encode()
+                data = decoding.as_utf8(data, path, encoding)[0]
             table = _parsed(path, header + data, lines_before - header.count(b"\n"))
             if not header and len(table):
                 header = b"".join(data.splitlines(keepends=True)[: table.lines[0] - 1])
