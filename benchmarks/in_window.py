@@ -82,7 +82,7 @@ def frames(source: Path, out: Path, direction: str) -> dict[str, float]:
     count = len(window.state.moment.scanpath)
     order = range(count)[:: int(direction)]
     window.state.seek(order[0])  # a jump, which repaints the whole trail
-    _wait(lambda begun=time.perf_counter(): time.perf_counter() > begun + 1)  # the study's checks
+    _wait(lambda: not window.state.jobs.running)  # the study's checks
     return _each(window, lambda n: window.state.seek(order[n % count]), max(count, 500))
 
 

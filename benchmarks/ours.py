@@ -5,7 +5,7 @@ import time
 import warnings
 from pathlib import Path
 
-from timing import main, timed
+from timing import main, repeats, timed
 
 import replay
 
@@ -64,9 +64,8 @@ def figures(source: Path, out: Path, kind: str) -> float:
         "width_mm": 254,
         "dpi": 140,
     }
-    return timed(lambda: replay.figures(result, out, kind, **options), 5) / len(
-        result.study.tables.presentations
-    )
+    pages = len(result.study.tables.presentations)
+    return timed(lambda: replay.figures(result, out, kind, **options), repeats(pages)) / pages
 
 
 def video(source: Path, out: Path) -> float:

@@ -12,7 +12,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from timing import main, timed
+from timing import main, repeats, timed
 
 _MEASURES = (
     "number_of_fixations",
@@ -119,7 +119,7 @@ def eyekit_figures(source: Path, out: Path, kind: str) -> float:
             image.save(out / f"{number}.{kind}")
 
     trials = _trials(source)
-    return timed(draw, 5) / len(trials)
+    return timed(draw, repeats(len(trials))) / len(trials)
 
 
 def studio_video(source: Path, out: Path) -> float:

@@ -77,11 +77,19 @@ ROWS = [
     Row("ASC events, 50 MB (it parses the samples too)", "50mb.asc", "ours|asc", "pymovements_asc"),
     Row("`replay import`, 500 MB of ASC", "500mb.asc", "ours|command|import|o"),
     Row(
-        "Line correction, a trial of 240 fixations", "passages", "ours|lines", "eyekit_slice", "2×"
+        "Line correction, a trial of 240 fixations", "passages", "ours|lines", "eyekit_slice", "10×"
     ),
-    Row("Page figures in batch, PNG", "passages", "ours|figures|png", "eyekit_figures|png", "2×"),
-    Row("Page figures in batch, SVG", "passages", "ours|figures|svg", "eyekit_figures|svg", "2×"),
-    Row("Page figures in batch, PDF", "passages", "ours|figures|pdf", "eyekit_figures|pdf", "2×"),
+    *(
+        Row(
+            f"Page figures, {kind.upper()}, each of {count}",
+            source,
+            f"ours|figures|{kind}",
+            f"eyekit_figures|{kind}",
+            "2×",
+        )
+        for source, count in (("passages", "48"), ("onestop-tenth", "2,000"))
+        for kind in ("png", "svg", "pdf")
+    ),
     Row("`replay figure`, three panels as PDF", "paper", "ours|command|figure|a.pdf", repeats=3),
     Row(
         "`replay figure --all`, 2,640 three-panel PDFs",

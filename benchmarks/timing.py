@@ -19,6 +19,11 @@ def timed(work: Callable[[], object], repeats: int = 1) -> float:
     return statistics.median(seconds)
 
 
+def repeats(pages: int) -> int:
+    """A long batch is timed once."""
+    return 5 if pages < 100 else 1
+
+
 def megabytes() -> float | None:
     if sys.platform == "win32":
         return None

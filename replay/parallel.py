@@ -3,12 +3,17 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
 Other = TypeVar("Other")
+Scalar = TypeVar("Scalar", bound=np.generic)
+_SPAN = 60_000  # rows, whose arrays fit the processor's cache
 _THREADS = 2  # more would wait on Python itself, and hold more parts in memory
 
 
@@ -34,3 +39,11 @@ def both(one: Callable[[], Result], other: Callable[[], Other]) -> tuple[Result,
     with ThreadPoolExecutor(1) as beside:
         running = beside.submit(other)
         return one(), running.result()
+
+
+def by_rows(work: Callable[[slice], NDArray[Scalar]], rows: int) -> NDArray[Scalar]:
+    """What `work` gives for each span of the rows, joined along the last axis."""
+    if rows <= _SPAN:
+        return work(slice(0, rows))
+    edges = np.linspace(0, rows, -(-rows // _SPAN) + 1).astype(int).tolist()
+    return np.concatenate(list(each(work, (slice(*span) for span in pairwise(edges)))), axis=-1)

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from replay import parallel
 from replay.arrays import Bools, Floats, Ints, Numbers
 
 Scalar = TypeVar("Scalar", bound=np.generic)
@@ -111,7 +112,9 @@ def group_sums(values: Numbers | Bools, group: Ints, groups: int = 0) -> Floats:
 def group_medians(values: Floats, group: Ints, groups: int) -> Floats:
     """The median of each group; NaN for an empty one."""
     offsets = np.append(0, np.cumsum(np.bincount(group, minlength=groups)))
-    ordered = np.append(np.sort(group + 1j * values).imag, np.nan)
+    # Whole numbers sort ten times as fast as pairs, and boxes have few distinct sizes.
+    rank, distinct = pd.factorize(values, sort=True, use_na_sentinel=False)
+    ordered = np.append(distinct[np.sort(group << 32 | rank) & (2**32 - 1)], np.nan)
     return np.where(np.diff(offsets) > 0, sorted_medians(ordered, offsets), np.nan)
 
 
@@ -131,32 +134,28 @@ def group_extents(low: Floats, high: Floats, group: Ints, groups: int) -> tuple[
 
 def order_in_groups(group: Ints, values: Numbers) -> Ints:
     """The rows by group, and within each by value. Ties keep their order."""
-    return np.argsort(_pairs(group, values, _span(values)), kind="stable")
+    return np.argsort(_pairs(group, values), kind="stable")
 
 
-def search_in_groups(
-    group: Ints,
-    values: Numbers,
-    in_group: Ints,
-    of: Numbers,
-    side: Literal["left", "right"] = "left",
-) -> Ints:
-    """Where each (`in_group`, `of`) would go among rows that are sorted by (`group`, `values`)."""
-    span = _span(values, of)
-    return np.searchsorted(_pairs(group, values, span), _pairs(in_group, of, span), side)
+class SortedGroups:
+    """Rows that are sorted by group, and within each by value."""
+
+    def __init__(self, group: Ints, values: Numbers) -> None:
+        self._keys = _pairs(group, values)
+
+    def search(self, group: Ints, values: Numbers, side: Literal["left", "right"] = "left") -> Ints:
+        """Where each value would go among the rows of its group."""
+        return parallel.by_rows(
+            lambda rows: np.searchsorted(self._keys, _pairs(group[rows], values[rows]), side),
+            len(values),
+        )
 
 
-def _span(*arrays: Numbers) -> int:
-    """More than the distance between any two values, if all are small whole numbers; or else 0."""
-    if any(values.dtype.kind != "i" for values in map(np.asarray, arrays)):
-        return 0
-    reach = max(int(np.abs(values).max(initial=0)) for values in arrays)
-    return 2 * reach + 1 if reach < _SMALL else 0
-
-
-def _pairs(group: Ints, values: Numbers, span: int) -> NDArray[Any]:
+def _pairs(group: Ints, values: Numbers) -> NDArray[np.complex128]:
     """An exact key for sorting by two columns. Complex numbers sort by their real part first."""
-    return np.asarray(group * np.int64(span) + values if span else group + 1j * values)
+    pairs = np.empty(len(values), complex)
+    pairs.real, pairs.imag = group, values
+    return pairs
 
 
 def first_true(flag: Bools, offsets: Ints) -> Ints:

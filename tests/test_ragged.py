@@ -32,5 +32,13 @@ def test_ordering_and_searching_go_by_group_and_then_by_value(rows, wanted, kind
     order = ragged.order_in_groups(group, values.astype(kind))
     assert [pairs[n] for n in order] == sorted(pairs)
     in_group, of, _ = np.array(wanted).T
-    found = ragged.search_in_groups(group[order], values[order].astype(kind), in_group, of)
+    found = ragged.SortedGroups(group[order], values[order].astype(kind)).search(in_group, of)
     assert found.tolist() == [bisect_left(sorted(pairs), row[:2]) for row in wanted]
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.floats(-9, 9) | SMALL), max_size=12))
+def test_medians_are_each_groups_own(rows):
+    group, values = np.array(rows, float).reshape(-1, 2).T
+    own = [[value for g, value in rows if g == n] for n in range(5)]
+    expected = [np.median(some) if some else np.nan for some in own]
+    np.testing.assert_array_equal(ragged.group_medians(values, group.astype(int), 5), expected)

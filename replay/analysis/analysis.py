@@ -17,7 +17,7 @@ from replay.phrases import counted
 from replay.progress import Progress, silent
 from replay.reading.measures import AreaFixations
 from replay.reading.trace import Trace, trace
-from replay.semantics.space import Space
+from replay.semantics.space import Space, coverage
 from replay.stopping.decisions import Decisions, decide
 from replay.study.study import Study
 
@@ -63,6 +63,11 @@ class Analysis:
     @property
     def space(self) -> Space:
         return self.trace.space
+
+    @cached_property
+    def coverage(self) -> float:
+        """The share of the study's words that the space knows."""
+        return coverage(self.space.index, self.study.tables.token_counts)
 
     def only(self, where: tuple[str, ...]) -> "Analysis":
         """With just the trials that also meet these conditions. Every history stays whole."""

@@ -9,7 +9,7 @@ from replay.analysis import correction_checks
 from replay.analysis.analysis import Analysis
 from replay.analysis.line_checks import LINE_CHECKS
 from replay.phrases import quoted
-from replay.semantics.space import coverage, unknown_words
+from replay.semantics.space import unknown_words
 from replay.stopping import decisions
 from replay.study.exclusion_rules import ExclusionRule
 
@@ -83,7 +83,7 @@ def _vocabulary(analysis: Analysis) -> str:
             "Gap. Choose a file of word vectors with --space. The manual's page on spaces shows "
             "how to make one, under “Another language”; with a corpus, `replay space train` does."
         )
-    if (share := coverage(space.index, tables.token_counts)) < GOOD_COVERAGE:
+    if (share := analysis.coverage) < GOOD_COVERAGE:
         unknown = unknown_words(space.index, tables.token_counts)
         words = quoted(sorted(unknown, key=lambda word: -unknown[word]))
         return f"The space “{space.name}” knows only {share:.0%} of the words; it lacks {words}."

@@ -98,7 +98,7 @@ class Scanpath:
         # A word's share of its line begins halfway from the word to its left.
         begins = (left + np.roll(right, 1)) / 2
         begins[ragged.run_starts(line)] = -np.finfo(float).max
-        found = ragged.search_in_groups(line, begins, self.line[read], self.x[read], "right") - 1
+        found = ragged.SortedGroups(line, begins).search(self.line[read], self.x[read], "right") - 1
         return ragged.scatter(order[found], read, len(self), -1)
 
     @cached_property

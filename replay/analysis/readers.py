@@ -69,8 +69,8 @@ class Readers:
         """Each word's mean over the screens on which readers first visited the paragraph."""
         visits, (presentations, words) = self.scanpath.trace.visits, self.analysis.word_rows
         first = self.layout.blocks.words[visits.block[self.visits]]
-        start = ragged.search_in_groups(
-            presentations, words, visits.presentation[self.visits], first
+        start = ragged.SortedGroups(presentations, words).search(
+            visits.presentation[self.visits], first
         )
         values = self.analysis.measures[measure][start[:, None] + np.arange(len(self.words))]
         return pd.DataFrame(values).mean().to_numpy(float)

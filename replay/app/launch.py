@@ -5,7 +5,6 @@ import os
 import re
 import signal
 import sys
-import threading
 from pathlib import Path
 
 from PySide6.QtCore import QtMsgType, qInstallMessageHandler
@@ -22,8 +21,7 @@ def launch(study: str | None) -> int:
     folder = study_folder.EXAMPLE if study is None else Path(study)
     study_folder.check_is_study(folder)
     gc.disable()  # what is made from here until the window shows lasts as long as the window
-    # Nearly every study needs it, and unpacking it leaves Python free to build the window.
-    threading.Thread(target=spaces.bundled, args=("en",), daemon=True).start()
+    spaces.unpack_ahead()
     application = _application()
     from replay.app.window import Window
 

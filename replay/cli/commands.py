@@ -13,7 +13,7 @@ from replay.analysis.analysis import Analysis
 from replay.cli import kantor_command
 from replay.errors import InputError
 from replay.fitting import report, verdict
-from replay.formats import results
+from replay.formats import results, spaces
 from replay.phrases import counted, number, quoted
 from replay.progress import Progress, part
 from replay.semantics import calibration
@@ -130,6 +130,7 @@ def design(progress: Progress, texts: str, out: str = "", **settings: Any) -> st
 
 
 def _load(study: str | None, options: dict[str, Any], progress: Progress) -> Study:
+    spaces.unpack_ahead()
     return replay.load(study, encoding=options.get("encoding", ""), progress=progress)
 
 

@@ -92,4 +92,6 @@ def _checksums(folder: Path, names: Iterable[str]) -> dict[str, str]:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
     there = [name for name in names if (folder / name).is_file()]
-    return dict(zip(there, parallel.each(checksum, there), strict=True))
+    there.sort(key=lambda name: (folder / name).stat().st_size)  # so that the halves are alike
+    halves = parallel.each(lambda half: {n: checksum(n) for n in half}, (there[::2], there[1::2]))
+    return {name: digest for half in halves for name, digest in half.items()}

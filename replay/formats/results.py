@@ -13,18 +13,20 @@ from replay.formats.output import saving_results
 from replay.formats.studies import study_file, study_folder
 from replay.formats.studies.named_files import without_folders
 from replay.progress import Progress, part
-from replay.semantics.space import coverage
 from replay.version import __version__
 
 
 def provenance(analysis: Analysis) -> dict[str, Any]:
     study, space = analysis.study, analysis.space
-    share = coverage(space.index, study.tables.token_counts)
     return {
         "version": 1,
         "replay": __version__,
         "notice": study.notice,
-        "space": {"name": space.name, "sha256": space.checksum, "coverage": round(share, 4)},
+        "space": {
+            "name": space.name,
+            "sha256": space.checksum,
+            "coverage": round(analysis.coverage, 4),
+        },
         "settings": without_folders(study.settings),
         **({"where": analysis.where} if analysis.where else {}),
     }

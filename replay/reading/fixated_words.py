@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from replay import ragged
+from replay import parallel, ragged
 from replay.arrays import Floats, Ints
 from replay.reading.layout import Layout
 from replay.reading.lines import ANY_REACH, nearest_block, nearest_line
@@ -35,23 +35,28 @@ def _grow(low: Floats, high: Floats, run: Ints, block: Ints) -> tuple[Floats, Fl
 def fixated_words(trace: Trace) -> Ints:
     """(fixations,) the word whose grown box holds it, or -1."""
     layout, gaze, study = trace.layout, trace.gaze, trace.study
-    words, box = layout.words, grown_boxes(layout)
-    screen = study.tables.presentations.screen[study.tables.presentations.of_fixation]
+    words, lines, box = layout.words, layout.lines, grown_boxes(layout)
+    presentations = study.tables.presentations
     # A box can stretch past the models' reach, and still holds what falls in it.
-    line, lost = gaze.line.copy(), np.flatnonzero((gaze.line < 0) & ~gaze.excluded)
-    block = nearest_block(layout, screen[lost], gaze.x[lost], gaze.y[lost], ANY_REACH)
-    line[lost] = nearest_line(layout, block, gaze.y[lost])
+    nearest, lost = gaze.line.copy(), np.flatnonzero((gaze.line < 0) & ~gaze.excluded)
+    screen = presentations.screen[presentations.of_fixation[lost]]
+    block = nearest_block(layout, screen, gaze.x[lost], gaze.y[lost], ANY_REACH)
+    nearest[lost] = nearest_line(layout, block, gaze.y[lost])
 
-    rows = np.flatnonzero(line >= 0)
-    x, y, line = gaze.x[rows], gaze.y[rows], line[rows]
-    as_recorded = np.isnan(gaze.confidence[rows])
-    block = layout.lines.block[line]
-    tops = ragged.group_extents(box[1], box[3], words.line, len(layout.lines.y))[0]
-    holding = ragged.search_in_groups(layout.lines.block, tops, block, y, "right") - 1
-    line = np.where(as_recorded, np.maximum(holding, layout.blocks.lines[block]), line)
-
+    top = ragged.group_extents(box[1], box[3], words.line, len(lines.y))[0]
     order = ragged.order_in_groups(words.line, box[0])
-    word = order[ragged.search_in_groups(words.line[order], box[0, order], line, x, "right") - 1]
-    inside = (words.line[word] == line) & (box[0, word] <= x) & (x < box[2, word])
-    inside &= ~as_recorded | ((box[1, word] <= y) & (y < box[3, word]))
-    return ragged.scatter(word[inside], rows[inside], len(gaze.x), -1)
+    tops = ragged.SortedGroups(lines.block, top)
+    lefts = ragged.SortedGroups(words.line[order], box[0, order])
+
+    def holding(span: slice) -> Ints:
+        rows = np.flatnonzero(nearest[span] >= 0)
+        x, y, line = gaze.x[span][rows], gaze.y[span][rows], nearest[span][rows]
+        as_recorded, block = np.isnan(gaze.confidence[span][rows]), lines.block[line]
+        at_height = np.maximum(tops.search(block, y, "right") - 1, layout.blocks.lines[block])
+        line = np.where(as_recorded, at_height, line)
+        word = order[lefts.search(line, x, "right") - 1]
+        inside = (words.line[word] == line) & (box[0, word] <= x) & (x < box[2, word])
+        inside &= ~as_recorded | ((box[1, word] <= y) & (y < box[3, word]))
+        return ragged.scatter(word[inside], rows[inside], span.stop - span.start, -1)
+
+    return parallel.by_rows(holding, len(nearest))

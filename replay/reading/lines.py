@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from replay import ragged
+from replay import parallel, ragged
 from replay.arrays import Floats, Ints
 from replay.reading.layout import Layout
 from replay.study.settings import Settings
@@ -13,6 +13,12 @@ ANY_REACH = Settings(reach_vertical=100, reach_sideways=100)
 
 def nearest_block(layout: Layout, screen: Ints, x: Floats, y: Floats, settings: Settings) -> Ints:
     """-1 where no paragraph is within reach."""
+    return parallel.by_rows(
+        lambda rows: _nearest_block(layout, screen[rows], x[rows], y[rows], settings), len(x)
+    )
+
+
+def _nearest_block(layout: Layout, screen: Ints, x: Floats, y: Floats, settings: Settings) -> Ints:
     blocks = layout.blocks
     best, distance = np.full(len(x), -1), np.full(len(x), np.inf)
     for rows, block in ragged.nth_members(layout.screen_blocks, screen):
@@ -32,16 +38,21 @@ def nearest_block(layout: Layout, screen: Ints, x: Floats, y: Floats, settings: 
 def nearest_line(layout: Layout, block: Ints, y: Floats) -> Ints:
     """-1 where the block is. Halfway between two lines is the upper one."""
     lines, offsets = layout.lines, layout.blocks.lines
-    rows = np.flatnonzero(block >= 0)
-    inside, height = block[rows], y[rows]
     # Paragraphs end to end on one axis. Rounding is harmless, as both neighbours are compared.
     low, high = lines.y.min(initial=0), lines.y.max(initial=0)
     room = high - low + 1
-    below = np.searchsorted(lines.block * room + lines.y, inside * room + height.clip(low, high))
-    above = np.maximum(below - 1, offsets[inside])
-    below = np.minimum(below, offsets[inside + 1] - 1)
-    line = np.where(height - lines.y[above] <= lines.y[below] - height + EDGE, above, below)
-    return ragged.scatter(line, rows, len(block), -1)
+    axis = lines.block * room + lines.y
+
+    def nearest(span: slice) -> Ints:
+        rows = np.flatnonzero(block[span] >= 0)
+        inside, height = block[span][rows], y[span][rows]
+        below = np.searchsorted(axis, inside * room + height.clip(low, high))
+        above = np.maximum(below - 1, offsets[inside])
+        below = np.minimum(below, offsets[inside + 1] - 1)
+        line = np.where(height - lines.y[above] <= lines.y[below] - height + EDGE, above, below)
+        return ragged.scatter(line, rows, span.stop - span.start, -1)
+
+    return parallel.by_rows(nearest, len(block))
 
 
 def line_below(layout: Layout, screen: int, line: Ints, step: int) -> Ints:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from replay import ragged
+from replay import parallel, ragged
 from replay.arrays import Floats, Ints
 from replay.reading.layout import Layout
 from replay.reading.lines import EDGE
@@ -25,18 +25,23 @@ def processed(layout: Layout, line: Ints, x: Floats, settings: Settings) -> tupl
     forward = direction[words.block] > 0
     start = np.where(forward, words.left, -words.right)
     end = np.where(forward, words.right, -words.left)
-    block = layout.lines.block[line]
-    behind, ahead = (edge * direction[block] for edge in edges(layout, block, x, settings))
-    behind, ahead = behind - EDGE, ahead + EDGE
-
     # Either part has the point between the thirds in the window, which narrows the search.
     third = start + (end - start) / 3
     order = ragged.order_in_groups(words.line, third)
-    sorted_thirds = words.line[order], third[order]
-    fixation, place = ragged.expand_ranges(
-        ragged.search_in_groups(*sorted_thirds, line, behind),
-        ragged.search_in_groups(*sorted_thirds, line, ahead, "right"),
-    )
-    word = order[place]
-    inside = (start[word] >= behind[fixation]) | (end[word] <= ahead[fixation])
-    return fixation[inside], word[inside]
+    thirds = ragged.SortedGroups(words.line[order], third[order])
+
+    def pairs(span: slice) -> Ints:
+        on, block = line[span], layout.lines.block[line[span]]
+        behind, ahead = (
+            edge * direction[block] for edge in edges(layout, block, x[span], settings)
+        )
+        behind, ahead = behind - EDGE, ahead + EDGE
+        fixation, place = ragged.expand_ranges(
+            thirds.search(on, behind), thirds.search(on, ahead, "right")
+        )
+        word = order[place]
+        inside = (start[word] >= behind[fixation]) | (end[word] <= ahead[fixation])
+        return np.array([fixation[inside] + span.start, word[inside]])
+
+    fixation, word = parallel.by_rows(pairs, len(x))
+    return fixation, word

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from replay import ragged
 from replay.arrays import Bools, Floats, Ints
@@ -44,14 +45,13 @@ def accumulate(
     fixation, word = seen
     reading_of = visits.reading[visits.of_fixation]
     position = word - layout.blocks.words[layout.words.block[word]]
-    new = ragged.first_rows(
-        ragged.group_ids(reading_of[fixation] * len(layout.words.rows) + position)
-    )
+    place = reading_of[fixation] * len(layout.words.rows) + position
+    new = np.sort(np.unique(place, return_index=True)[1])
     new = new[np.argsort(reading_of[fixation[new]], kind="stable")]
     fixation, position = fixation[new], position[new]
     reading = reading_of[fixation]
 
-    used, token = np.unique(layout.words.whole_token[word[new]], return_inverse=True)
+    token, used = pd.factorize(layout.words.whole_token[word[new]])
     spellings = [layout.vocabulary[n] for n in used]
     goal = goals[0][visits.presentation[visits.of_fixation[fixation]]]
     offsets = ragged.run_offsets(ragged.run_starts(reading))
@@ -59,6 +59,6 @@ def accumulate(
     content = ~np.array([space.is_function_word(word) for word in spellings], bool)[token]
 
     each_fixation = np.arange(len(reading_of))
-    latest = ragged.search_in_groups(reading, fixation, reading_of, each_fixation, "right") - 1
+    latest = ragged.SortedGroups(reading, fixation).search(reading_of, each_fixation, "right") - 1
     latest[ragged.take_or(reading, latest, -1) != reading_of] = -1
     return ProcessedWords(reading, fixation, position, cosine, content, sim, latest)

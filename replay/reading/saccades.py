@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from replay import ragged
+from replay import parallel, ragged
 from replay.arrays import Bools, Floats, Ints
 from replay.reading.trace import Trace
+
+LANDINGS = "landing_position", "launch_distance", "saccade_length", "regression"
 
 
 def within_visits(trace: Trace, span: slice = slice(None)) -> tuple[Floats, Bools]:
@@ -24,27 +26,40 @@ def landings(trace: Trace, word: Ints) -> dict[str, Floats]:
     `word` is each fixation's, or -1. Each result is (fixations,), with distances in characters.
     Landing and launch are measured from where the word begins, in the direction of reading.
     """
-    gaze, layout = trace.gaze, trace.layout
-    counting = np.flatnonzero(~gaze.excluded)
+    counting = np.flatnonzero(~trace.gaze.excluded)
     presentation = trace.study.tables.presentations.of_fixation[counting]
     earlier = np.where(ragged.run_starts(presentation), -1, np.roll(counting, 1))
     before = ragged.scatter(earlier, counting, len(word), -1)
+    found = parallel.by_rows(
+        lambda rows: _reached(trace, rows, before[rows], word[rows]), len(word)
+    )
+    return dict(zip(LANDINGS, found, strict=True))
+
+
+def _reached(trace: Trace, rows: slice, before: Ints, word: Ints) -> Floats:
+    """(landings, rows) from the fixation `before` each, or -1."""
+    gaze, layout = trace.gaze, trace.layout
+    x, y, line = gaze.x[rows], gaze.y[rows], gaze.line[rows]
     from_x, from_y = ragged.take_or_nan(gaze.x, before), ragged.take_or_nan(gaze.y, before)
     from_line = ragged.take_or(gaze.line, before, -1)
 
-    block = ragged.take_or(layout.lines.block, gaze.line, -1)
+    block = ragged.take_or(layout.lines.block, line, -1)
     block = np.where(word >= 0, ragged.take_or(layout.words.block, word, -1), block)
     # Pixels to a character, negative where the text runs from right to left.
     step = ragged.take_or_nan(layout.blocks.character * layout.blocks.direction, block)
-    left, right = (ragged.take_or_nan(x, word) for x in (layout.words.left, layout.words.right))
+    left, right = (
+        ragged.take_or_nan(edge, word) for edge in (layout.words.left, layout.words.right)
+    )
     beginning = np.where(step > 0, left, right)
-    same_line = (from_line == gaze.line) & (from_line >= 0)
-    same_paragraph = (from_line >= 0) & (gaze.line >= 0)
+    same_line = (from_line == line) & (from_line >= 0)
+    same_paragraph = (from_line >= 0) & (line >= 0)
     same_paragraph &= ragged.take_or(layout.lines.block, from_line, -1) == block
-    back = np.where(same_line, (gaze.x - from_x) / step < 0, gaze.line < from_line)
-    return {
-        "landing_position": (gaze.x - beginning) / step,
-        "launch_distance": np.where(same_line, (beginning - from_x) / step, np.nan),
-        "saccade_length": np.hypot(gaze.x - from_x, gaze.y - from_y) / abs(step),
-        "regression": np.where(same_paragraph, back, np.nan),
-    }
+    back = np.where(same_line, (x - from_x) / step < 0, line < from_line)
+    return np.array(
+        [
+            (x - beginning) / step,
+            np.where(same_line, (beginning - from_x) / step, np.nan),
+            np.hypot(x - from_x, y - from_y) / abs(step),
+            np.where(same_paragraph, back, np.nan),
+        ]
+    )

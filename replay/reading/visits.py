@@ -54,10 +54,10 @@ def _priors(layout: Layout, screen: Ints, trial: Ints, text: Ints) -> Ints:
     texts = len(layout.blocks.text)
     reading = trial * texts + text
     order = np.argsort(reading, kind="stable")
-    on_screen = np.full(len(text), -1)
+    in_order, on_screen = ragged.SortedGroups(reading[order], order), np.full(len(text), -1)
     for visits, block in ragged.nth_members(layout.screen_blocks, screen):
         other = trial[visits] * texts + layout.blocks.text[block]
-        place = ragged.search_in_groups(reading[order], order, other, visits) - 1
+        place = in_order.search(other, visits) - 1
         found = (place >= 0) & (reading[order[place]] == other) & (other != reading[visits])
         on_screen[visits] = np.maximum(on_screen[visits], np.where(found, order[place], -1))
 

@@ -5,6 +5,7 @@ above and below, so that a fixation off the text need not be explained as drift.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -46,9 +47,13 @@ class Columns:
     centre: Floats  # the x of the middle of the text
     top: Floats  # the y of its first line
 
+    @cached_property
+    def _heights(self) -> ragged.SortedGroups:
+        return ragged.SortedGroups(self.rows.column, self.rows.y)
+
     def nearest_row(self, column: Ints, y: Floats) -> Ints:
         rows, spare = self.rows, BLANK_ROWS - _BLANK_ROWS_IN_REACH
-        below = ragged.search_in_groups(rows.column, rows.y, column, y)
+        below = self._heights.search(column, y)
         below = below.clip(self.offsets[column] + spare + 1, self.offsets[column + 1] - spare - 1)
         return np.asarray(below - (y - rows.y[below - 1] <= rows.y[below] - y))
 

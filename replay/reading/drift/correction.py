@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from replay import ragged
+from replay import parallel, ragged
 from replay.arrays import Bools, Floats, Ints
 from replay.progress import Progress, silent
 from replay.reading.drift.assignment import Assignment, assign, expected_drift
@@ -74,9 +74,15 @@ def correct(
         )
 
     screen = tables.presentations.screen[presentation]
-    place = place_on_page(columns, screen, x, y)
-    drift = expected_drift(expectation.plane.take(presentation, axis=1), place)
-    block = nearest_block(layout, screen, x, y - drift, study.settings)
+    plane = expectation.plane
+
+    def without_drift(rows: slice) -> Floats:
+        place = place_on_page(columns, screen[rows], x[rows], y[rows])
+        return y[rows] - expected_drift(plane.take(presentation[rows], axis=1), place)
+
+    block = nearest_block(
+        layout, screen, x, parallel.by_rows(without_drift, len(y)), study.settings
+    )
     block = np.where(block >= 0, block, edited.block)
     block = np.where(edited.sent >= 0, ragged.take_or(layout.lines.block, edited.sent, -1), block)
     block = np.where(edited.free & ~np.isnan(y), block, -1)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from replay import parallel, ragged
+from replay import ragged
 from replay.arrays import Bools, Floats, Ints
 from replay.progress import Progress, silent
 from replay.reading.drift import text_shape
@@ -125,20 +125,21 @@ def chances(costs: Floats) -> Floats:
 
 
 def _measure_scatter(recording: Recording) -> _Scatter:
-    columns, counts = recording.columns, recording.counts
-    level = columns.rows.y[columns.nearest_row(recording.column, recording.y)]
-    height = np.clip((recording.y - level) / recording.pitch, -0.5, 0.5)
-    about_lines = recording.mean(height**2)
+    def measure(part: Recording) -> tuple[Floats, ...]:
+        level = part.columns.rows.y[part.columns.nearest_row(part.column, part.y)]
+        height = np.clip((part.y - level) / part.pitch, -0.5, 0.5)
+        later = ~part.first
+        steps = abs(_within_a_line(part.step(height)[later]))
+        step = ragged.group_medians(steps, part.presentation[later], len(part.screens))
+        # Heights repeat with every line, as angles do with every turn, so their mean is circular.
+        angle = (2 * np.pi * height).astype(np.float32)
+        mean = np.arctan2(part.total(np.sin(angle)), part.total(np.cos(angle))) / (2 * np.pi)
+        about_mean = _within_a_line(height - mean[part.presentation])
+        return np.nan_to_num(step), part.mean(height**2), part.mean(about_mean**2)
 
-    later = ~recording.first
-    steps = abs(_within_a_line(recording.step(height)[later]))
-    median = np.nan_to_num(ragged.group_medians(steps, recording.presentation[later], len(counts)))
-    jitter = (counts * median + _JITTER_PRIOR * _USUAL_JITTER) / (counts + _JITTER_PRIOR)
-
-    # Heights repeat with every line, as angles do with every turn, so their mean is a circular one.
-    angle = (2 * np.pi * height).astype(np.float32)
-    mean = np.arctan2(recording.total(np.sin(angle)), recording.total(np.cos(angle))) / (2 * np.pi)
-    about_mean = recording.mean(_within_a_line(height - mean[recording.presentation]) ** 2)
+    usual_step, about_lines, about_mean = recording.by_presentation(measure, silent, "")
+    counts = recording.counts
+    jitter = (counts * usual_step + _JITTER_PRIOR * _USUAL_JITTER) / (counts + _JITTER_PRIOR)
     return _Scatter(
         np.minimum(jitter, np.sqrt(about_lines)) + _LEAST_JITTER, about_lines, about_mean
     )
@@ -182,7 +183,6 @@ def _decode_alone(
     progress: Progress,
     parameters: DriftParameters,
 ) -> _Alone:
-    count = len(recording.screens)
     spread = _spread(scatter.about_mean, scatter.jitter)
     freedom = Freedom(
         rows=2,
@@ -192,10 +192,9 @@ def _decode_alone(
         wobble=parameters.wobble * (scatter.jitter + spread),
     )
 
-    def decode(rows: Ints) -> tuple[Floats, ...]:
-        part = recording.only(rows)
+    def decode(part: Recording) -> tuple[Floats, ...]:
         change, skip = _odds(_count_jumps(part, part.jumped, parameters), parameters)
-        no_drift, no_anchors = np.zeros(len(rows)), np.full(len(rows), -1)
+        no_drift, no_anchors = np.zeros(len(part.x)), np.full(len(part.x), -1)
         habits = ScreenHabits(scatter.jitter, spread, change, skip, late_start)
         row = track(part, no_drift, no_anchors, habits, freedom, parameters).row
 
@@ -205,13 +204,10 @@ def _decode_alone(
         products = part.total(terms[:, None] * terms)
         return costs, drifts, products, _count_jumps(part, part.jumps_along(row), parameters)
 
-    shapes = (len(text_shape.SHIFTS),), (len(text_shape.SHIFTS),), (4, 4), (4,)
-    totals = [np.zeros((*shape, count)) for shape in shapes]
-    for found in parallel.each(decode, recording.batches(progress, "Measuring drift")):
-        # A presentation is in one batch, and adds 0 in the others.
-        for total, values in zip(totals, found, strict=True):
-            total += values
-    return _Alone(*totals)
+    if not len(recording.x):
+        shapes = (len(text_shape.SHIFTS),), (len(text_shape.SHIFTS),), (4, 4), (4,)
+        return _Alone(*(np.zeros((*shape, len(recording.screens))) for shape in shapes))
+    return _Alone(*recording.by_presentation(decode, progress, "Measuring drift"))
 
 
 def _weigh_shifts(

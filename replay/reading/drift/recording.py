@@ -1,12 +1,12 @@
 """The fixations on the text, and the saccades between them, as drift correction measures them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from replay import ragged
+from replay import parallel, ragged
 from replay.arrays import Bools, Floats, Ints, Numbers
 from replay.progress import Progress
 from replay.reading.drift.columns import Columns
@@ -51,6 +51,17 @@ class Recording:
             progress(number / max(count, 1), doing)
             chosen = np.sort(order[batch == number])
             yield ragged.expand_ranges(offsets[chosen], offsets[chosen + 1])[1]
+
+    def by_presentation(
+        self, work: Callable[["Recording"], tuple[Floats, ...]], progress: Progress, doing: str
+    ) -> list[Floats]:
+        """Runs `work` on each batch. Each of its arrays has the presentations as its last axis,
+        with 0 for those of other batches."""
+        batches = parallel.each(lambda rows: work(self.only(rows)), self.batches(progress, doing))
+        totals = list(next(batches) if len(self.x) else work(self))
+        for found in batches:
+            totals = [total + values for total, values in zip(totals, found, strict=True)]
+        return totals
 
     def total(self, values: Numbers | Bools) -> Floats:
         """Sums along the last axis, which becomes (presentations,)."""
