@@ -23,6 +23,7 @@ _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
 _ASC = re.compile(
     rb"(?m)^(?:\*\* (?:CONVERTED|DATE|TYPE)|(?:MSG|START|INPUT)[ \t]+\d|[SE]FIX [LR])"
 )
+_ONLY_SAMPLES = re.compile(rb"(?:\d[\d.]*\t[^\n]*\n){10}")
 _AREAS = re.compile(rb"(?m)^(?:-?\d+\s+){0,2}(?:RECTANGLE|ELLIPSE|FREEHAND)\s+\d")
 _JSON = re.compile(rb'\s*(?:\{\s*["}]|\[\s*[\[{])')
 _AS_CSV = "Save its fixations or samples as CSV, and import that."
@@ -37,6 +38,8 @@ _UNREAD = {
     b"ARROW1": f"a Feather file is not read. {_AS_CSV}",
     b"RDX": f"an R data file is not read. {_AS_CSV}",
     b"X\n\0\0": f"an R data file is not read. {_AS_CSV}",
+    b"#SimpleGazeTracker": "a SimpleGazeTracker file mixes its settings with its samples, and is "
+    "not read. Convert it with GazeParser, and save the fixations as CSV.",
     b"%PDF": "a PDF is not read. Give each screen as a picture, with its text in a .txt file.",
     b"\xba\x16\x4f\x2f": "fastText's .bin holds no recording, and is not read. Give the .vec file "
     "of the same vectors to --space when you analyse.",
@@ -110,6 +113,12 @@ def _refuse_unread(path: Path, head: bytes) -> None:
     for sign, reason in _UNREAD.items():
         if head.startswith(sign):
             raise UnreadKind(path, reason)
+    if path.suffix.lower() == ".asc" and _ONLY_SAMPLES.match(head) and not _ASC.search(head):
+        raise UnreadKind(
+            path,
+            "it has samples alone, so nothing says which eye or trial they are of. Convert the EDF "
+            "again, without edf2asc's -s.",
+        )
     if path.suffix.lower() == ".idf":
         raise UnreadKind(path, "an IDF file is SMI's own. Export its events as text with BeGaze.")
 

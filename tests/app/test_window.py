@@ -133,6 +133,19 @@ def test_clicks_seek_and_hovering_explains(window, state):
     assert "Not processed" in message["month."]
 
 
+def test_a_double_click_fits_the_page_unless_it_becomes_a_drag(window, state):
+    page = window.workspace.replay.page
+    page.zoom_by(2)
+    zoomed, at = page.zoom, page.rect().center()
+    QTest.mouseDClick(page, LEFT, pos=at)
+    QTest.mouseMove(page, moved := at + QPoint(40, 0))
+    QTest.mouseRelease(page, LEFT, pos=moved)
+    assert page.zoom[0][0] < zoomed[0][0]
+    QTest.mouseDClick(page, LEFT, pos=at)
+    QTest.mouseRelease(page, LEFT, pos=at)
+    assert page.zoom is None
+
+
 def test_zoom_and_pan_keep_true_proportions(window, state):
     page = window.workspace.replay.page
     before, at = page.frame, QPointF(point(page, 300, 330))

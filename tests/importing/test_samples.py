@@ -85,6 +85,39 @@ def test_columns_can_be_named(imported):
     assert found["trial"].tolist() == ["1"] * 4 + ["2"] * 4
 
 
+def test_naming_the_clock_is_enough_where_positions_have_a_vendors_names(imported):
+    table = gaze().rename(columns={"time": "TIME", "x": "FPOGX", "y": "FPOGY"})
+    with pytest.raises(replay.InputError, match="--column time=NAME"):
+        imported(table)
+    assert imported(table, column={"time": "TIME"})[0].equals(imported(gaze())[0])
+
+
+@pytest.mark.parametrize("marks", [(True, False), (1, 0), ("WAHR", "FALSCH")])
+def test_samples_marked_invalid_are_lost(imported, marks):
+    table = gaze(trials=1)
+    wrong = table["x"].between(300, 350)
+    found, log = imported(table.assign(valid=np.where(wrong, marks[1], marks[0])))
+    assert found["x"].round().tolist() == [132, 220, 420]
+    assert "marks as invalid count as lost" in log
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "way_out"),
+    [
+        (
+            "a.asc",
+            "".join(f"{t}\t 655.6\t 599.9\t 1121.0\t...\n" for t in range(99)),
+            "edf2asc's -s",
+        ),
+        ("a.csv", "#SimpleGazeTrackerDataFile\n#DATAFORMAT,T,X,Y\n0.0,1,2\n", "GazeParser"),
+    ],
+    ids=["asc", "SimpleGazeTracker"],
+)
+def test_samples_that_are_not_read_are_named_with_the_way_out(imported, name, content, way_out):
+    with pytest.raises(replay.InputError, match=way_out):
+        imported(content, name)
+
+
 def test_a_clock_that_starts_again_begins_another_screen(imported):
     table = pd.concat([gaze(1)] * 2).drop(columns="trial")
     table["y"] += np.repeat([0, 50], 200)

@@ -52,6 +52,7 @@ class ChartView(QWidget):
         self._wheel = wheel
         self._tabbed = False  # into, which is when the focus has to show
         self._pressed: tuple[QPointF, Qt.KeyboardModifier] | None = None
+        self._doubled = False
         self._drag: Drag | None = None
         self.setAccessibleName(name)
         self.setMinimumSize(200, 130)
@@ -136,8 +137,10 @@ class ChartView(QWidget):
         super().focusInEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Qt sends the second press of a double click here too. It may yet become a drag."""
         if event.button() != Qt.MouseButton.RightButton and not self._drag:
             self._pressed = event.position(), event.modifiers()
+            self._doubled = event.type() == QEvent.Type.MouseButtonDblClick
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._pressed and (event.position() - self._pressed[0]).manhattanLength() > _STILL:
@@ -150,11 +153,10 @@ class ChartView(QWidget):
         pressed, drag, self._pressed, self._drag = self._pressed, self._drag, None, None
         if drag:
             drag(event.position(), True)
+        elif pressed and self._doubled:
+            self.reset_zoom()
         elif pressed and event.button() == Qt.MouseButton.LeftButton:
             self.clicked.emit(*pressed)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.reset_zoom()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self._wheel or event.modifiers() & Qt.KeyboardModifier.ControlModifier:

@@ -3,12 +3,11 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from replay.analysis.analysis import MOST_VALUES
 from replay.app.parts import widgets
 from replay.app.parts.form import add_row, rows
 from replay.app.parts.inputs import Choice
 from replay.study.variables import Variables
-
-_MOST_VALUES = 500  # of a variable that can be a condition
 
 
 class TwoConditions(QWidget):
@@ -42,7 +41,7 @@ class TwoConditions(QWidget):
             return
         self.variables = variables
         counts = {name: variables.table[name].nunique() for name in (*variables.own, "participant")}
-        usable = [name for name, count in counts.items() if 2 <= count <= _MOST_VALUES]
+        usable = [name for name, count in counts.items() if 2 <= count <= MOST_VALUES]
 
         def unlikeliness(name: str) -> tuple[bool, bool, int]:
             longest = max(map(len, variables.values(name)))

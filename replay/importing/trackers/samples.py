@@ -17,12 +17,12 @@ from replay.importing.trackers.asc_lines import Events
 from replay.importing.trackers.samples_asc import AscSamples
 from replay.importing.trackers.samples_stretches import RecordingKey, Stretch
 from replay.importing.trackers.samples_table import SampleTable
+from replay.importing.trackers.units import TIME_UNITS
 from replay.phrases import counted, quoted
 from replay.progress import Progress, silent
 from replay.reading.fixation_detection import Thresholds, detect
 
 SampleFile = SampleTable | AscSamples
-_UNITS = {"s": "seconds", "ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}
 _OURS = ("start", "duration", "x", "y")
 _SMALL = 50  # positions below this are no pixels, and need more decimals
 
@@ -121,8 +121,11 @@ def _report_columns(file: SampleTable, log: ImportLog) -> None:
     positions = [column for pair in file.gaze.values() for column in pair]
     log.columns |= dict.fromkeys(file.head.columns)
     log.note(
-        f"{name}: gaze samples in {quoted(positions)}, timed by “{time}” in {_UNITS[file.unit]}."
+        f"{name}: gaze samples in {quoted(positions)}, timed by “{time}” in "
+        f"{TIME_UNITS[file.unit]}."
     )
+    if valid := file.theirs.get("valid"):
+        log.note(f"{name}: samples that “{valid}” marks as invalid count as lost.")
     if encoding := decoding.describe(file.path, file.head.encoding):
         log.note(encoding)
     log.leave_out(file.path, "a message, or with no time", file.unreadable)

@@ -23,6 +23,7 @@ from replay.importing.trackers.samples_stretches import (
     StretchBuffer,
     whole_lines,
 )
+from replay.importing.trackers.units import MILLISECONDS
 from replay.progress import Progress, silent
 
 _HEAD = 2**17  # bytes from which the columns and the clock are told
@@ -41,8 +42,10 @@ _GAZE_OF_AN_EYE = (
     *("gaze_{a}_{e}", "gaze_point_{e}_{a}", "{e}_por_{a}"),
 )
 _EXPECTED = vendors.KNOWN_NAMES | {*_TIMES, *(name.format(a=a) for name in _GAZE for a in "xy")}
+# Not "validity", whose 0 is Tobii's best code.
+_VALID = "valid", "is_valid", "gaze_valid", "BPOGV", "FPOGV"
+_NO = "0", "0.0", "false", "falsch", "faux", "no", "invalid"
 _KEYS = ("participant", "session", "block", "trial", "screen", "goal", "eye")
-MILLISECONDS = {"s": 1000, "ms": 1, "us": 1e-3, "ns": 1e-6}
 # The ms between samples. A fixation table's rows are further apart, and each unit is 1000 times
 # the next, so at most one unit fits.
 _SHORTEST_INTERVAL, _LONGEST_INTERVAL = 0.4, 120
@@ -56,7 +59,7 @@ _EVEN_PACE = 1.25  # the most that the intervals' upper quartile then exceeds th
 class SampleTable:
     head: Table  # the first rows; all of them if it is `held`
     held: bool
-    theirs: dict[str, str]  # the file's columns for the time and for each of the keys that it has
+    theirs: dict[str, str]  # the file's columns for the time, and for any keys and validity
     gaze: dict[str, tuple[str, str]]  # the x and y columns of each eye: L and R, or ""
     time_unit: str  # as the user gave it
     encoding: str = ""
@@ -82,6 +85,8 @@ class SampleTable:
         if _is_another_kind(table, mapping):
             return None
         theirs = {"time": time} | _key_columns(table, mapping)
+        if valid := vendors.first_of(table, _VALID):
+            theirs["valid"] = valid
         return cls(table, held, theirs, gaze, options.time_unit, options.encoding)
 
     @classmethod
@@ -127,8 +132,10 @@ class SampleTable:
             yield from buffer.finish(
                 but={(*key, eye) for key, _ in recordings for eye in self.gaze}
             )
+            invalid = self._invalid(table)
             for eye, names in self.gaze.items():
                 samples = np.column_stack([time, *map(table.numbers, names), table.lines])
+                samples[invalid, 1:3] = np.nan
                 for key, rows in recordings:
                     yield from buffer.add((*key, eye), samples[rows])
         yield from buffer.finish()
@@ -136,6 +143,11 @@ class SampleTable:
     def name_of(self, key: RecordingKey) -> str:
         named = [f"{column} {value}" for column, value in zip(self.key_columns, key, strict=False)]
         return ", ".join([*named, *[f"eye {key[-1]}"] * bool(key[-1])]) or "the recording"
+
+    def _invalid(self, table: Table) -> Bools:
+        if "valid" not in self.theirs:
+            return np.zeros(len(table), bool)
+        return table.text(self.theirs["valid"]).str.lower().isin(_NO).to_numpy()
 
     def _recordings(self, table: Table) -> Iterator[tuple[RecordingKey, Ints]]:
         """Each key but its eye, with its rows."""
@@ -191,7 +203,11 @@ def _gaze_columns(table: Table, mapping: dict[str, str]) -> dict[str, tuple[str,
         x, y = (vendors.first_of(table, names[axis]) for axis in "xy")
         return (x, y) if x and y else None
 
-    usual = {a: [mapping[a]] if a in mapping else [n.format(a=a) for n in _GAZE] for a in "xy"}
+    usual = {a: [n.format(a=a) for n in _GAZE] for a in "xy"}
+    for a in "xy":
+        if "time" in mapping:  # the user says that these are samples, whatever else they look like
+            usual[a] += [name for vendor in vendors.VENDORS for name in vendor.columns.get(a, ())]
+        usual[a] = [mapping[a]] if a in mapping else usual[a]
     if (found := pair(usual)) or mapping.keys() & {"x", "y"}:
         return {"": found} if found else {}
     eyes = {

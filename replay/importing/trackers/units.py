@@ -13,8 +13,8 @@ from replay.importing.import_options import ImportOptions
 from replay.importing.records import ImportLog
 from replay.importing.trackers.vendors import Vendor, first_of, keys
 
-_MILLISECONDS = {"ms": 1, "s": 1000, "us": 1e-3, "ns": 1e-6}
-_SPELLED = {"s": "seconds", "us": "microseconds", "ns": "nanoseconds"}
+MILLISECONDS = {"s": 1000, "ms": 1, "us": 1e-3, "ns": 1e-6}
+TIME_UNITS = {"s": "seconds", "ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}
 _UPWARDS = "fractions from the bottom left"
 _MEDIA_SIZE = "Original Media width", "Original Media height"
 _CLOCK_ROWS = 20  # durations never rise so many times in a row
@@ -84,8 +84,8 @@ def milliseconds(
         typical = _typical(duration)
         unit = "s" if typical < 5 else "ms" if typical < 2e4 else "us" if typical < 2e7 else "ns"
     if unit != "ms":
-        log.note(f"{table.path.name}: durations read as {_SPELLED[unit]}.")
-    duration = np.round(duration * _MILLISECONDS[unit], 4)
+        log.note(f"{table.path.name}: durations read as {TIME_UNITS[unit]}.")
+    duration = np.round(duration * MILLISECONDS[unit], 4)
     table.refuse(duration > 1e7, source, "{} is too long for a fixation. Check the unit.")
     if "start" not in theirs and "end" not in theirs:
         return {"duration": duration}
@@ -95,10 +95,8 @@ def milliseconds(
         first = ragged.first_rows(ragged.group_ids(trial, table.text(marks)))
         begins, trial = start[first], trial[first]
     named = re.search(r"[\[(](n|m|)s[\])]", theirs.get("start", ""))
-    factor = _MILLISECONDS[
-        f"{named[1]}s" if named else _clock_unit(duration, begins, trial) or unit
-    ]
-    if factor != _MILLISECONDS[unit]:
+    factor = MILLISECONDS[f"{named[1]}s" if named else _clock_unit(duration, begins, trial) or unit]
+    if factor != MILLISECONDS[unit]:
         log.note(f"{table.path.name}: start times multiplied by {factor:g} to make milliseconds.")
     start = start * factor - (0 if "start" in theirs else duration)
     return {"duration": duration, "start": np.round(start, 4)}

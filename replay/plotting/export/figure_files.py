@@ -110,13 +110,17 @@ def _svg(sheet: Sheet, description: str) -> bytes:
     return text.encode()
 
 
-def pdf(sheets: Iterable[Sheet], description: str) -> bytes:
-    buffer = QBuffer()
+def pdf_writer(buffer: QBuffer, description: str) -> QPdfWriter:
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer, painter = QPdfWriter(buffer), QPainter()
+    writer = QPdfWriter(buffer)
     writer.setResolution(_PDF_RESOLUTION)
     writer.setCreator(SOFTWARE)
     writer.setDocumentXmpMetadata(xmp(description))
+    return writer
+
+
+def pdf(sheets: Iterable[Sheet], description: str) -> bytes:
+    writer, painter = pdf_writer(buffer := QBuffer(), description), QPainter()
     try:
         for sheet in sheets:
             # A PDF page is a whole number of points, which the drawing is scaled to fill.

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QFontMetricsF, QPageSize, QPainter
 
 from replay.arrays import Bools
 from replay.plotting.canvas import fonts
@@ -83,15 +83,10 @@ class ReportPages:
         size = QPageSize(QPageSize.PageSizeId[page_size])
         paper = size.size(QPageSize.Unit.Millimeter) * UNITS_PER_MM
         pages, left = self._paginate(paper.height() - 2 * _MARGIN), (paper.width() - WIDTH) / 2
-        buffer = QBuffer()
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        writer = QPdfWriter(buffer)
-        writer.setResolution(96)
+        writer = figure_files.pdf_writer(buffer := QBuffer(), description)
         writer.setPageSize(size)
         writer.setPageMargins(QMarginsF())
         writer.setTitle(self.title)
-        writer.setCreator(figure_files.SOFTWARE)
-        writer.setDocumentXmpMetadata(figure_files.xmp(description))
         with QPainter(writer) as painter:
             for number, page in enumerate(pages, 1):
                 if number > 1:
