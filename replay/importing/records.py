@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,8 @@ GOAL_NAMES = ("goal", "question", "query", "topic", "theme")
 _AFTER_THE_NAME = re.compile(
     r"(?i)([_ ](fixations|all_gaze|data[_ ]export|events))?(\.\w{1,4})?(\.gz)?$"
 )
+_OF_A_FILE = re.compile(r"[^:“]+\.\w{1,4}: (.*)")  # a note that begins with a file's name
+_FEW_FILES = 3  # each of which the log names
 
 
 class UnreadKind(InputError):
@@ -154,15 +156,46 @@ class ImportLog:
             self.left_out.setdefault((path.name, reason), []).extend(listed)
 
     def lines(self, most: int | None = 6) -> list[str]:
-        """With no `most`, lists are given in full."""
-        message = [note if most else self._in_full.get(note, note) for note in self.notes]
+        """With no `most`, lists are given in full, and so is each file."""
+        notes = _merged(self.notes) if most else [self._in_full[note] for note in self.notes]
+        return [*notes, *self._rows_left_out(most)]
+
+    @property
+    def problems(self) -> list[str]:
+        """What the user should check."""
+        return [*_merged(self.warnings), *self._rows_left_out(6)]
+
+    @property
+    def facts(self) -> list[str]:
+        return _merged([note for note in self.notes if note not in self.warnings])
+
+    def _rows_left_out(self, most: int | None) -> Iterator[str]:
+        by_reason: dict[str, dict[str, list[int]]] = {}
         for (name, reason), lines in self.left_out.items():
-            spans = _spans(lines)
-            where = ", ".join(spans[:most]) + (", …" if most and len(spans) > most else "")
-            rows = counted(len(lines), "row")
-            at = "line" if len(lines) == 1 else "lines"
-            message.append(f"{name}: left out {rows}, {reason} ({at} {where}).")
-        return message
+            by_reason.setdefault(reason, {})[name] = lines
+        for reason, files in by_reason.items():
+            if most and len(files) > _FEW_FILES:
+                rows = counted(sum(map(len, files.values())), "row")
+                yield f"{len(files):,} files: left out {rows}, {reason} (import.log has the lines)."
+                continue
+            for name, lines in files.items():
+                spans = _spans(lines)
+                where = ", ".join(spans[:most]) + (", …" if most and len(spans) > most else "")
+                at = "line" if len(lines) == 1 else "lines"
+                yield f"{name}: left out {counted(len(lines), 'row')}, {reason} ({at} {where})."
+
+
+def _merged(notes: list[str]) -> list[str]:
+    """What is said of many files is said once."""
+    alike: dict[str, list[str]] = {}
+    for note in notes:
+        of_a_file = _OF_A_FILE.fullmatch(note)
+        alike.setdefault(of_a_file[1] if of_a_file else note, []).append(note)
+    return [
+        line
+        for said, same in alike.items()
+        for line in ([f"{len(same):,} files: {said}"] if len(same) > _FEW_FILES else same)
+    ]
 
 
 def _spans(lines: list[int]) -> list[str]:

@@ -2,7 +2,10 @@
 
 import json
 
+import pandas as pd
 import pytest
+from driving import opened
+from making import write
 from PySide6.QtCore import Qt
 
 from replay.app.dialogs.report_dialog import ReportDialog
@@ -46,6 +49,21 @@ def test_a_rule_shows_its_effect_first_and_can_be_taken_back(view, window, folde
     assert window.state.study.settings.exclude_screens == ()
     window.state.undo.undo()
     assert window.state.study.settings.exclude_screens == ("fixations<15",)
+
+
+def test_it_opens_on_the_measure_with_most_outliers(window, qtbot, example, tmp_path):
+    readers = [
+        example.fixations.query(f"participant == 'sim01' and trial == '0{n}'") for n in range(1, 7)
+    ]
+    errors = 0.3, 0.4, 0.3, 2.5, 0.4, 0.3
+    table = pd.concat(
+        rows.assign(participant=f"p{n}", calibration_error=error)
+        for n, (rows, error) in enumerate(zip(readers, errors, strict=True))
+    )
+    opened(qtbot, window, write(tmp_path / "six", example.words, table))
+    window.workspace.tabs.setCurrentWidget(view := window.workspace.quality)
+    up_to_date(view, qtbot)
+    assert view.rules.measure.value == "calibration_error"
 
 
 def test_a_click_replays_the_screen_of_a_sorted_row(view, window, qtbot):

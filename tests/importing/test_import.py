@@ -50,6 +50,19 @@ def trial(name, time, goal="g", word="one", extra=""):
     return f"MSG {time} TRIALID {name}\nMSG {time} !V IAREA RECTANGLE 1 0 0 50 20 {word}\n{efix(time, 10)}MSG {time + 200} !V TRIAL_VAR goal {goal}\n{extra}"
 
 
+def test_what_holds_for_many_files_is_said_once(tmp_path):
+    for n in range(5):
+        text = f"MSG 0 TRIALID 1\n{efix(0, 9)}MSG 150 DISPLAY_ON\n{efix(200, 10 + n)}"
+        (tmp_path / f"p{n}.asc").write_text(text)
+    log = replay.import_files([tmp_path / "*.asc"], tmp_path / "study").log
+    assert log.facts[0] == "5 files: EyeLink ASC, right eye."
+    assert log.problems == [
+        "5 files: left out 5 rows, before the onset message (import.log has the lines)."
+    ]
+    in_full = (tmp_path / "study" / "import.log").read_text("utf-8")
+    assert "p4.asc: left out 1 row, before the onset message (line 2)." in in_full
+
+
 def test_screens_group_by_goal_unless_reread_or_by_a_variable(imported):
     screens = [("g", "one", 1), ("g", "two", 1), ("g", "two", 1), ("h", "one", 2), ("h", "six", 3)]
     text = "".join(

@@ -21,8 +21,7 @@ class ImportAccount(QTextBrowser):
         self.document().setDocumentMargin(7)
 
     def show_log(self, summary: str, log: ImportLog, theme: Theme) -> None:
-        facts = [note for note in log.notes if note not in log.warnings]
-        problems = [line for line in log.lines() if line not in facts]
+        facts, problems = log.facts, log.problems
         parts = [f"<b>{html.escape(summary)}</b>"] if summary else []
         for heading, lines, tone in (
             (f"To check ({len(problems)})", problems, theme.model),

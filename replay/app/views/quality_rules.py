@@ -57,12 +57,14 @@ class RuleEditor(QWidget):
         self.limit.returnPressed.connect(self._exclude)
         self.in_force.currentRowChanged.connect(self._chosen)
 
-    def show_for(self, analysis: Analysis | None, of: str, measures: list[str]) -> None:
-        """`of` says whether the rule is for PARTICIPANTS or SCREENS."""
+    def show_for(self, analysis: Analysis | None, of: str, outliers: dict[str, int]) -> None:
+        """`of` says whether the rule is for PARTICIPANTS or SCREENS, and `outliers` how many each
+        of the study's measures has. Until one is chosen, that with the most is shown."""
         self.analysis, self.of = analysis, of
         self.heading.setText(f"Exclude {of} by a rule")
-        usual = self.measure.value if self.measure.value in measures else "short"
-        self.measure.offer({name: QUALITY[name].heading for name in measures}, usual)
+        worst = max(outliers, key=lambda name: (outliers[name], name == "short"), default="")
+        shown = self.measure.value if self.measure.value in outliers else worst
+        self.measure.offer({name: QUALITY[name].heading for name in outliers}, shown)
         self.in_force.clear()
         if analysis:
             self._list(analysis.excluded)

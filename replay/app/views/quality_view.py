@@ -132,7 +132,8 @@ class QualityView(QWidget):
         self._fit_columns()
         self.summary.setText(self._summary() if analysis else "")
         self.rules.setEnabled(analysis is not None and analysis is self.state.fresh)
-        self.rules.show_for(analysis, self.of, self.model.measures)
+        outliers = {name: int(self.model.far[name].sum()) for name in self.model.measures}
+        self.rules.show_for(analysis, self.of, outliers)
 
     def _fit_columns(self) -> None:
         """More tightly than Qt would."""
