@@ -113,7 +113,8 @@ def group_medians(values: Floats, group: Ints, groups: int) -> Floats:
     """The median of each group; NaN for an empty one."""
     offsets = np.append(0, np.cumsum(np.bincount(group, minlength=groups)))
     # Whole numbers sort ten times as fast as pairs, and boxes have few distinct sizes.
-    rank, distinct = pd.factorize(values, sort=True, use_na_sentinel=False)
+    distinct = np.unique(values)
+    rank = np.searchsorted(distinct, values)
     ordered = np.append(distinct[np.sort(group << 32 | rank) & (2**32 - 1)], np.nan)
     return np.where(np.diff(offsets) > 0, sorted_medians(ordered, offsets), np.nan)
 

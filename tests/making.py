@@ -1,5 +1,7 @@
 """Small studies with round numbers: a character is 10 px wide, and lines are 50 px apart."""
 
+import shutil
+
 import numpy as np
 import pandas as pd
 
@@ -89,3 +91,8 @@ ODD = {
         fixations((110, 100), (900, 4000)),
     ),
 }
+
+
+def copy_folder(source, to, **options):
+    """Contents alone, as Wine 8 lacks the call with which Python copies attributes too."""
+    return shutil.copytree(source, to, copy_function=shutil.copyfile, **options)

@@ -1,5 +1,6 @@
 """Every edit is saved at once beside the data, without overwriting another window's unnoticed."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
@@ -11,7 +12,6 @@ from replay.errors import InputError
 from replay.formats.output import free_path
 from replay.formats.studies import study_file, study_folder
 from replay.formats.studies.study_file import Saved
-from replay.study.study import Study
 
 
 class Saver(QObject):
@@ -82,5 +82,5 @@ class Saver(QObject):
         else:
             self.state.edit(
                 "Take the Other Window's Changes",
-                lambda now: Study(now.tables, theirs.settings, theirs.corrections, now.folder),
+                lambda now: replace(now, settings=theirs.settings, corrections=theirs.corrections),
             )

@@ -8,7 +8,7 @@ edges of a saccade; the long one averages noise away, and so finds the saccades 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
+import scipy  # which loads its slow parts on first use
 
 from replay.arrays import Bools, Floats, Ints
 
@@ -152,12 +152,12 @@ class _Movement:
 def _moving(movement: _Movement, gap: Bools, interval: float, threshold: float) -> Bools:
     """The steps that belong to a saccade, its overshoot, a gap, or the lid's sweep around one."""
     reach = 2 * _count(_LONG_SPAN, interval) + 1
-    peak = movement.long == ndimage.maximum_filter1d(movement.long, reach)
+    peak = movement.long == scipy.ndimage.maximum_filter1d(movement.long, reach)
     peak &= movement.long > _HIDDEN * threshold
     peak &= ~movement.drifting
     # Where noise hides a saccade's edges, it is given the usual length.
     faint = peak & (movement.short < _CLEAR * threshold)
-    assumed = ndimage.maximum_filter1d(faint, 2 * round(_HALF_SACCADE / interval) + 1)
+    assumed = scipy.ndimage.maximum_filter1d(faint, 2 * round(_HALF_SACCADE / interval) + 1)
     certain = (movement.short > threshold) | peak | assumed | gap
     saccades = _spread(certain, movement.short > _EDGE * threshold)
     return saccades | _spread(gap, movement.long > _SAME_PLACE * threshold)
@@ -176,7 +176,9 @@ def _without_spikes(position: Floats, interval: float) -> Floats:
     """Slow trackers are left alone: there a median would level the noise that is to be measured."""
     if _count(_SHORT_SPAN, interval) == 1:
         return position
-    return np.array([ndimage.median_filter(a, _SPIKE_FILTER, mode="nearest") for a in position])
+    return np.array(
+        [scipy.ndimage.median_filter(a, _SPIKE_FILTER, mode="nearest") for a in position]
+    )
 
 
 def _steps(position: Floats, span: int) -> Floats:
@@ -201,7 +203,7 @@ def _noise(steps: Floats, interval: float, least: float) -> Floats:
 def _running_quartile(values: Floats, span: int) -> Floats:
     stride = max(1, span // _NOISE_POINTS)
     some = values[::stride]
-    quartile = ndimage.percentile_filter(some, 25, min(span // stride + 1, len(some)))
+    quartile = scipy.ndimage.percentile_filter(some, 25, min(span // stride + 1, len(some)))
     return np.repeat(quartile, stride)[: len(values)]
 
 

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from making import fixations, paragraph, write
+from making import copy_folder, fixations, paragraph, write
 from PIL import Image
 
 import replay
@@ -217,7 +217,7 @@ def trial(request, commands, tmp_path, monkeypatch):
 
     def run(at):
         shutil.rmtree(out, ignore_errors=True)
-        shutil.copytree(start, out)
+        copy_folder(start, out)
         steps.at, token = at, transaction.before_commit.set(lambda: steps.step("cancel"))
         try:
             command(out, 1, steps.progress)
@@ -287,7 +287,7 @@ def test_a_kill_at_any_step_is_finished_or_undone_on_the_next_opening(trial, tmp
 
     def copy_of(folder):
         left.append(tmp_path / f"killed{len(left)}")
-        shutil.copytree(folder, left[-1], ignore=shutil.ignore_patterns("*lock"))
+        copy_folder(folder, left[-1], ignore=shutil.ignore_patterns("*lock"))
 
     trial(lambda kind: kind != "cancel" and copy_of(trial.out))
     first, rng = list(left), random.Random(0)

@@ -1,11 +1,11 @@
 """Small files of the kinds that other labs have published, each with its right result."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
+from making import copy_folder
 
 CASES = Path(__file__).resolve().parents[3] / "shared" / "data" / "cases"
 NAMES = sorted(path.parent.name for path in CASES.glob("*/case.json")) or ["none"]
@@ -45,7 +45,7 @@ def observed(name, expected, said):
 @pytest.mark.filterwarnings("default::replay.StudyWarning")
 @pytest.mark.parametrize("name", NAMES)
 def test_a_case_is_right_or_refused(data, name, tmp_path, monkeypatch, run):
-    monkeypatch.chdir(shutil.copytree(CASES / name, tmp_path / name))
+    monkeypatch.chdir(copy_folder(CASES / name, tmp_path / name))
     case, said = json.loads(Path("case.json").read_text("utf-8")), ""
     commands = [["import", *case["import"], "--out", "study"]] if "import" in case else []
     for command in [*commands, ["analyze", "study", "--out", "results"]]:

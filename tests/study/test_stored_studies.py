@@ -1,11 +1,10 @@
 """stored/ has a study and its results just as Replay 0.1.0 wrote them."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
-from making import values
+from making import copy_folder, values
 
 import replay
 from replay.formats.studies import study_file
@@ -14,7 +13,7 @@ from replay.study.corrections import TrialNote
 
 @pytest.fixture(params=["as stored", "saved again"])
 def stored(request, tmp_path):
-    folder = shutil.copytree(Path(__file__).parent / "stored" / "0.1.0", tmp_path / "study")
+    folder = copy_folder(Path(__file__).parent / "stored" / "0.1.0", tmp_path / "study")
     before = (folder / "replay.json").read_bytes()
     study = replay.load(folder)
     assert (folder / "replay.json").read_bytes() == before

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import numpy as np
+import scipy  # which loads its slow parts on first use
 from numpy.typing import NDArray
 from PIL import Image
-from scipy import ndimage
 
 from replay.arrays import Bools
 from replay.errors import InputError
@@ -54,7 +54,7 @@ def letters_on_white(path: Path) -> Image.Image:
     """The letters alone, dark on white, with their smoothing."""
     grey = _shades(path)
     ink = _without_ornaments(_ink(grey, _DEEPEST_PANEL))
-    near = ndimage.binary_dilation(ink, iterations=2)
+    near = scipy.ndimage.binary_dilation(ink, iterations=2)
     if not ink.any() or near.all():
         return Image.new("L", (1, 1), "white")
     paper = np.bincount(grey[near & ~ink]).argmax()
@@ -73,7 +73,7 @@ def is_dot(mark: Bools) -> bool:
     rows = np.flatnonzero(mark.any(axis=1))
     mark = mark[rows[0] : rows[-1] + 1]
     mirrors = np.array([mark[::-1], mark[:, ::-1]])
-    near = ndimage.binary_dilation(mark)  # allows for a pixel of smoothing
+    near = scipy.ndimage.binary_dilation(mark)  # allows for a pixel of smoothing
     return bool(
         min(mark.shape) > _ROUND * max(mark.shape)
         and mirrors[:, mark].mean(axis=1).min() > _MIRRORED
@@ -87,15 +87,15 @@ def _ink(grey: Grey, depth: int) -> Bools:
     ink: Bools = contrast > _INK_CONTRAST * contrast.max()
     if not depth:
         return ink
-    shapes = ndimage.label(ink)[0]
-    for number, place in enumerate(ndimage.find_objects(shapes), 1):
+    shapes = scipy.ndimage.label(ink)[0]
+    for number, place in enumerate(scipy.ndimage.find_objects(shapes), 1):
         if np.less(ink[place].shape, _SMALLEST_PANEL).any():
             continue
         shape = shapes[place] == number
         if np.bincount(grey[place][shape] // 8).max() < _PANEL_COLOUR * shape.size / 2:
             continue
-        whole = ndimage.binary_fill_holes(shape)
-        inside = ndimage.binary_erosion(whole, iterations=_PANEL_EDGE)
+        whole = scipy.ndimage.binary_fill_holes(shape)
+        inside = scipy.ndimage.binary_erosion(whole, iterations=_PANEL_EDGE)
         if shape.sum() > _PANEL_COLOUR * whole.sum() and inside.mean() > _PANEL_COLOUR:
             shade = np.bincount(grey[place][inside]).argmax()
             on_panel = _ink(np.where(inside, grey[place], shade), depth - 1)
@@ -105,10 +105,10 @@ def _ink(grey: Grey, depth: int) -> Bools:
 
 
 def _without_ornaments(ink: Bools) -> Bools:
-    shapes, count = ndimage.label(ink, np.ones((3, 3)))
+    shapes, count = scipy.ndimage.label(ink, np.ones((3, 3)))
     if not count:
         return ink
-    places = ndimage.find_objects(shapes)
+    places = scipy.ndimage.find_objects(shapes)
     sizes = np.array([ink[place].shape for place in places])
     tall_letter = np.percentile(sizes[:, 0], 75, method="lower")
     high, wide = sizes.T / tall_letter

@@ -260,12 +260,14 @@ def _first_word(text: str) -> tuple[str, str]:
     return first, rest
 
 
+def _number(cell: str) -> float:
+    return math.nan if cell == "." else float(cell)
+
+
 def _sound_fixation(fields: list[str], gaze_at: int, line: int) -> Fixation | None:
     try:
-        start, duration, x, y = [
-            math.nan if (cell := fields[n]) == "." else float(cell)
-            for n in (2, 4, gaze_at, gaze_at + 1)
-        ]
+        start, duration = float(fields[2]), _number(fields[4])
+        x, y = _number(fields[gaze_at]), _number(fields[gaze_at + 1])
     except (ValueError, IndexError):
         return None
     most = limits.COORDINATE
