@@ -48,9 +48,9 @@ def test_the_estimate_is_the_maximum_of_laplaces_approximation(seed, levels):
     assert found.log_likelihood == pytest.approx(laplace(data, found.coefficients, found.sd))
     best = optimize.minimize(
         lambda v: -laplace(data, v[:2], v[2:] * varies),
-        np.r_[found.coefficients, found.sd] + 0.05,
+        (ours := np.r_[found.coefficients, found.sd]) + 0.05,
         method="L-BFGS-B",
-        bounds=[(-2, 2)] * 4,
+        bounds=optimize.Bounds(ours - 0.2, ours + 0.2),  # a long first step can stall at an SD of 0
     )
     assert found.log_likelihood == pytest.approx(-best.fun, abs=1e-3)
     assert found.coefficients == pytest.approx(best.x[:2], abs=2e-3)
