@@ -50,6 +50,8 @@ def test_the_estimate_is_the_maximum_of_laplaces_approximation(seed, levels):
         lambda v: -laplace(data, v[:2], v[2:] * varies),
         (ours := np.r_[found.coefficients, found.sd]) + 0.05,
         method="L-BFGS-B",
+        jac="3-point",
+        tol=1e-13,
         bounds=optimize.Bounds(ours - 0.2, ours + 0.2),  # a long first step can stall at an SD of 0
     )
     assert found.log_likelihood == pytest.approx(-best.fun, abs=1e-3)
