@@ -82,7 +82,8 @@ def frames(source: Path, out: Path, direction: str) -> dict[str, float]:
     count = len(window.state.moment.scanpath)
     order = range(count)[:: int(direction)]
     window.state.seek(order[0])  # a jump, which repaints the whole trail
-    _wait(lambda: not window.state.jobs.running)  # the study's checks
+    checked = time.perf_counter() + 1  # the study's checks run in its first second
+    _wait(lambda: time.perf_counter() > checked)
     return _each(window, lambda n: window.state.seek(order[n % count]), max(count, 500))
 
 

@@ -3,7 +3,8 @@
 import io
 import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import repeat
@@ -27,7 +28,8 @@ from replay.progress import Progress, silent
 
 # Drawing holds the interpreter, so a batch long enough to repay starting processes gets them.
 PROCESSES_FROM = 400
-_AT_ONCE = 24
+_FOR_A_THREAD, _FOR_A_PROCESS = 24, 100  # screens at once; a process is sent the space with each
+_PATIENCE = 0.2  # seconds between chances to cancel
 
 
 @dataclass(frozen=True)
@@ -77,34 +79,43 @@ def save_files(
         """Tables and captions are named after their figure: see `figure_files.write_beside`."""
         return f"{name.rpartition('-')[0]}.{kind}" if name.endswith((".csv", ".txt")) else name
 
+    def finish(job: Future[None], done: int) -> None:
+        while wait([job], _PATIENCE).not_done:
+            progress(done / len(presentations), "Drawing figures")
+        job.result()
+
+    size = _FOR_A_PROCESS if apart else _FOR_A_THREAD
     with saving_results(folder, figure_of) as scratch, _pool(apart, workers) as pool:
-        pending: list[Future[None]] = []
-        for start in range(0, len(presentations), _AT_ONCE):
-            some, own_names = (
-                presentations[start : start + _AT_ONCE],
-                names[start : start + _AT_ONCE],
-            )
+        pending: list[tuple[Future[None], int]] = []
+        for start in range(0, len(presentations), size):
+            progress(pending[0][1] / len(presentations) if pending else 0, "Drawing figures")
+            some, own_names = presentations[start : start + size], names[start : start + size]
             metadata = list(map(partial(figures.recipe.metadata, data=data), some, own_names))
             paths = [scratch / name for name in own_names]
             source = _own_trials(figures, some) if apart else (figures, some)
-            pending.append(pool.submit(_draw, *source, paths, metadata, data))
+            pending.append((pool.submit(_draw, *source, paths, metadata, data), start))
             if len(pending) > workers:
-                pending.pop(0).result()
-            progress(start / len(presentations), "Drawing figures")
+                finish(*pending.pop(0))
         for last in pending:
-            last.result()
+            finish(*last)
         progress(1, "Drawing figures")
     return [folder / name for name in names]
 
 
-def _pool(processes: bool, workers: int) -> Executor:
+@contextmanager
+def _pool(processes: bool, workers: int) -> Iterator[Executor]:
     if not processes:
-        return ThreadPoolExecutor(workers)
+        with ThreadPoolExecutor(workers) as threads:
+            yield threads
+        return
     # Unlike the standard pool, loky's does not run the user's script again in each process.
     import loky
 
-    pool: Executor = loky.ProcessPoolExecutor(workers)
-    return pool
+    pool = loky.ProcessPoolExecutor(workers)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(kill_workers=True)  # so that a cancel need not wait for their screens
 
 
 def _own_trials(figures: Figures, presentations: Sequence[int]) -> tuple[Figures, list[int]]:

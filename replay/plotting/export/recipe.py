@@ -1,7 +1,7 @@
 """What a figure says of how it was made, and the command that makes it again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ class Recipe:
     options: FigureOptions
     fitting: FitOptions
     where: tuple[str, ...] = ()  # the trials that its means and its fit are of
+    _chosen: dict[tuple[str, bool], list[str]] = field(default_factory=dict, init=False)
 
     def selection(self, presentation: int) -> Selection:
         key = self.analysis.study.tables.presentations.keys[presentation]
@@ -38,14 +39,17 @@ class Recipe:
         folder = self.analysis.study.folder
         place = [str(folder) if folders else folder.name] if folder else ["STUDY"]
         place = [] if folder == study_folder.EXAMPLE else place
-        options, (settings, saved) = self.options, self._settings
-        if not folders:
-            options, settings, saved = self._shared
-        options = options.without([*options.unused, *(STILL_ONLY if verb == "video" else ())])
         where = [] if "--where" in words else Where(where=self.where).arguments()
+        if (verb, folders) not in self._chosen:  # a batch has the same for every screen
+            self._chosen[verb, folders] = self._arguments(verb, folders)
+        chosen = self._chosen[verb, folders]
+        return join(["replay", verb, *place, "--out", out, *words, *where, *chosen])
+
+    def _arguments(self, verb: str, folders: bool) -> list[str]:
+        options, settings, saved = (self.options, *self._settings) if folders else self._shared
+        options = options.without([*options.unused, *(STILL_ONLY if verb == "video" else ())])
         fitting = self.fitting.changed(by="", where=()).arguments()
-        chosen = [*where, *options.arguments(), *fitting, *settings.arguments(saved)]
-        return join(["replay", verb, *place, "--out", out, *words, *chosen])
+        return [*options.arguments(), *fitting, *settings.arguments(saved)]
 
     def metadata(
         self,
