@@ -11,6 +11,8 @@ from typing import Any
 
 from timing import main, megabytes, timed
 
+os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # as the program does
+
 
 def _open(source: Path, out: Path) -> Any:
     from PySide6.QtCore import QSettings, qInstallMessageHandler
