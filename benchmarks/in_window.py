@@ -105,6 +105,18 @@ def dragging(source: Path, out: Path) -> dict[str, float]:
     return _each(window, lambda n: window.state.change(**changes[n // 40](n)), 120)
 
 
+def correcting(source: Path, out: Path) -> dict[str, float]:
+    """Sends a fixation to a line, and paints the screen as it is then decoded."""
+    window = _open(source, out)
+    window.workspace.show_side("Correct")
+
+    def send(n: int) -> None:
+        window.state.select(frozenset({n * 5}))
+        window.workspace.corrector.send_to_line(n % 9 + 1)
+
+    return _each(window, send, 40)
+
+
 def stalls(source: Path, out: Path) -> float:
     """The longest that the window goes unanswered while a study opens, is analysed and fitted."""
     from PySide6.QtCore import QTimer

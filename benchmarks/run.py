@@ -120,6 +120,7 @@ ROWS = [
         goal="16.7 ms",
     ),
     Row("Window: the same, backwards", "dense", "in_window|frames|-1", goal="16.7 ms"),
+    Row("Window: sending a fixation to a line", "passages", "in_window|correcting", goal="50 ms"),
     Row(
         "Window: first picture, 2.5 million fixations",
         "onestop-sized",
