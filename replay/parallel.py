@@ -1,13 +1,16 @@
 """Work in parts, on two threads. NumPy and Arrow let another thread run while they compute."""
 
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from itertools import chain, islice, pairwise
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -15,6 +18,7 @@ Other = TypeVar("Other")
 Scalar = TypeVar("Scalar", bound=np.generic)
 _SPAN = 60_000  # rows, whose arrays fit the processor's cache
 _THREADS = 2  # more would wait on Python itself, and hold more parts in memory
+_limiting, _limit, _limited_jobs = threading.Lock(), ExitStack(), list[object]()
 
 
 def each(work: Callable[[Part], Result], parts: Iterable[Part]) -> Iterator[Result]:
@@ -47,3 +51,20 @@ def by_rows(work: Callable[[slice], NDArray[Scalar]], rows: int) -> NDArray[Scal
         return work(slice(0, rows))
     edges = np.linspace(0, rows, -(-rows // _SPAN) + 1).astype(int).tolist()
     return np.concatenate(list(each(work, (slice(*span) for span in pairwise(edges)))), axis=-1)
+
+
+@contextmanager
+def serial_matrix_products() -> Iterator[None]:
+    """For work with thousands of small ones. NumPy's own threads gain nothing there, and take four
+    times as long if another program has a core. The limit lasts until the last such job ends."""
+    with _limiting:
+        if not _limited_jobs:
+            _limit.enter_context(threadpool_limits(1, "blas"))
+        _limited_jobs.append(job := object())
+    try:
+        yield
+    finally:
+        with _limiting:
+            _limited_jobs.remove(job)
+            if not _limited_jobs:
+                _limit.close()

@@ -7,6 +7,7 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
+from replay import parallel
 from replay.analysis.analysis import Analysis
 from replay.errors import InputError
 from replay.fitting import behaviour, comparison, paper_score, stop_rows, verdict
@@ -175,6 +176,7 @@ class Fit:
         return threshold.as_settings(self.analysis.study.settings) if threshold else {}
 
 
+@parallel.serial_matrix_products()
 def fit(analysis: Analysis, options: FitOptions, progress: Progress = silent) -> Fit:
     analysis = analysis.only(options.where)
     split = analysis.split(options.by) if options.by else {}

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from replay import ragged
+from replay import parallel, ragged
 from replay.fitting import comparison, paper_score, verdict
 from replay.fitting.comparison import Comparison
 from replay.fitting.paper_score import PaperScore
@@ -58,6 +58,7 @@ class SearchFit:
         }
 
 
+@parallel.serial_matrix_products()
 def fit_log(
     searches: list[str], censored_at: int, settings: Settings, progress: Progress = silent
 ) -> SearchFit:

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import scipy  # which loads its slow parts on first use
 
-from replay import ragged
+from replay import parallel, ragged
 from replay.arrays import Bools, Floats
 from replay.errors import InputError
 from replay.fitting.baseline import Baseline
@@ -89,6 +89,7 @@ class Plan:
         return f"{self.participants} simulated participants give {chance_of}."
 
 
+@parallel.serial_matrix_products()
 def plan(
     texts: dict[str, list[str]],
     space: Space,
