@@ -311,7 +311,7 @@ def fit(
         options={"gtol": _FLAT, "maxiter": _MOST_STEPS},
         callback=refuse_runaway,
     )
-    if not abs(found.jac).max() < 10 * _FLAT:
+    if not abs(np.asarray(found.jac)).max() < 10 * _FLAT:
         raise NotConverged
     values = origin + unit @ found.x
     values[size:] = np.maximum(abs(values[size:]), _LEAST_SD)

@@ -140,7 +140,7 @@ class _Movement:
         short = _steps(position, _count(_SHORT_SPAN, interval))
         long = _steps(position, _count(_LONG_SPAN, interval))
         # The second term outweighs the rounding error of sums, where the eye never moves.
-        least = _RESOLUTION * np.quantile(long, 0.98) + 1e-6 * abs(position).max()
+        least = float(_RESOLUTION * np.quantile(long, 0.98) + 1e-6 * abs(position).max())
         short_noise, long_noise = _noise(short, interval, least), _noise(long, interval, least)
         drifting = long_noise > _DRIFT * short_noise
         if _count(_SHORT_SPAN, interval) > 1:  # a slow tracker has too few samples in a burst

@@ -204,7 +204,7 @@ def _draw_study(
     rows = pool.take(taken)
     rows = replace(rows, participant=participant, visit=np.cumsum(rows.fixation == 1) - 1)
     intercepts = rng.normal(0, options.participant_sd, size)[participant]
-    intercepts += rng.normal(0, options.paragraph_sd, pool.paragraph.max() + 1)[rows.paragraph]
+    intercepts += rng.normal(0, options.paragraph_sd, int(pool.paragraph.max()) + 1)[rows.paragraph]
     last = chance.draw_stops(rows, intercepts, options, rng)[rows.visit]
     row = np.arange(len(rows))
     return replace(rows, stop=row == last).take((row <= last) & usable[taken])

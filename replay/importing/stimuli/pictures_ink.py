@@ -108,7 +108,7 @@ def _without_ornaments(ink: Bools) -> Bools:
     shapes, count = scipy.ndimage.label(ink, np.ones((3, 3)))
     if not count:
         return ink
-    places = scipy.ndimage.find_objects(shapes)
+    places = list(filter(None, scipy.ndimage.find_objects(shapes)))
     sizes = np.array([ink[place].shape for place in places])
     tall_letter = np.percentile(sizes[:, 0], 75, method="lower")
     high, wide = sizes.T / tall_letter

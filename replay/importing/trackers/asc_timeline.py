@@ -73,7 +73,7 @@ class AscTimeline:
         over = start + duration <= time
         if self.onsets or not 0 < over.sum() <= (start >= time).sum():
             return []
-        return [Span(-math.inf, start[~over].min(), BEFORE_AREAS)]
+        return [Span(-math.inf, float(start[~over].min()), BEFORE_AREAS)]
 
     def _around_messages(self) -> list[Span]:
         trial, gaps = self.trial, []

@@ -134,7 +134,9 @@ class SampleTable:
             )
             invalid = self._invalid(table)
             for eye, names in self.gaze.items():
-                samples = np.column_stack([time, *map(table.numbers, names), table.lines])
+                samples = np.column_stack(
+                    [time, *map(table.numbers, names), table.lines.astype(float)]
+                )
                 samples[invalid, 1:3] = np.nan
                 for key, rows in recordings:
                     yield from buffer.add((*key, eye), samples[rows])

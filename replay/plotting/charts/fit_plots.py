@@ -49,7 +49,7 @@ def cloud(name: str, x: Floats, y: Floats, ids: Ints, tone: str = "reader") -> S
 
 def count_plots(fit: Fit) -> list[Chart]:
     def plot(title: str, counted: str, grid: Floats, tone: str, about: str) -> Plot:
-        top = 4 * np.ceil(max(grid.max(), 1) / 4)
+        top = 4 * np.ceil(grid.max(initial=1) / 4)
         shaded = Grid("count", grid, top, tone, title=counted)
         return Plot(title, _ranks(fit, len(grid)), gap_axis(), grid=shaded, about=about)
 

@@ -81,8 +81,8 @@ def median_stop_plots(fit: Fit) -> list[Chart]:
         Series("Median stop, 95% band", "line", *median, x_interval=band, width=2),
     ]
     x, y = (
-        rank_axis(fit.analysis.study.settings, max(rank.max(), 20) + 1),
-        gap_axis(max(1, gap.max())),
+        rank_axis(fit.analysis.study.settings, max(float(rank.max()), 20) + 1),
+        gap_axis(max(1, float(gap.max()))),
     )
     about = "Each dot is where a reader stopped. The curve is the fitted median for a steady Gap."
     return [Plot("Where half of typical readers have stopped", x, y, series, about=about)]

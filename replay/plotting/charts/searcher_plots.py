@@ -265,7 +265,7 @@ class LengthPlot(Chart):
             self.notes += (f"Still searching after {walked:,} events: {1 - ended:.1%}",)
         last = min(int(np.searchsorted(np.cumsum(self.probability), 0.995 * ended)), 600)
         self.x = Axis("Events before quitting", -0.5, max(last + 3, 12), whole=True)
-        self.y = Axis("Probability", 0, 1.08 * max(self.probability.max(), 1e-3))
+        self.y = Axis("Probability", 0, 1.08 * float(self.probability.max(initial=1e-3)))
 
     def draw(self, canvas: Canvas) -> None:
         length = np.flatnonzero(self.probability[: int(canvas.frame.x[1])])

@@ -77,8 +77,8 @@ class Stimulus:
             x = np.r_[0, 100, x.clip(-500, 8000), self.right]
             y = np.r_[0, 100, y.clip(-500, 8000), self.y]
             return x.min() - margin, y.min() - margin, x.max() + 3 * margin, y.max() + 3 * margin
-        left, right = self.left[words].min(), self.right[words].max()
-        top, bottom = self.y[words].min(), self.y[words].max()
+        left, right = float(self.left[words].min()), float(self.right[words].max())
+        top, bottom = float(self.y[words].min()), float(self.y[words].max())
         if crop == "words":
             return left - margin / 2, top - margin, right + margin / 2, bottom + margin
         reach = self.pitch.max() * (0.6 if crop == "paragraph" else 2)

@@ -241,7 +241,8 @@ class Timeline(Chart):
         }
         if self.scanpath.analysis.study.variables.blinks is not None:
             table["blink"] = course.blink.astype(int)
-        return pd.DataFrame(table)[self.shown]
+        shown: pd.DataFrame = pd.DataFrame(table)[self.shown]
+        return shown
 
 
 def timeline_panel(scene: Scene) -> list[Chart]:
