@@ -18,7 +18,8 @@ Other = TypeVar("Other")
 Scalar = TypeVar("Scalar", bound=np.generic)
 _SPAN = 60_000  # rows, whose arrays fit the processor's cache
 _THREADS = 2  # more would wait on Python itself, and hold more parts in memory
-_limiting, _limit, _limited_jobs = threading.Lock(), ExitStack(), list[object]()
+_limiting, _limit = threading.Lock(), ExitStack()
+_limited_jobs = 0
 
 
 def each(work: Callable[[Part], Result], parts: Iterable[Part]) -> Iterator[Result]:
@@ -57,14 +58,15 @@ def by_rows(work: Callable[[slice], NDArray[Scalar]], rows: int) -> NDArray[Scal
 def serial_matrix_products() -> Iterator[None]:
     """For work with thousands of small ones. NumPy's own threads gain nothing there, and take four
     times as long if another program has a core. The limit lasts until the last such job ends."""
+    global _limited_jobs
     with _limiting:
         if not _limited_jobs:
             _limit.enter_context(threadpool_limits(1, "blas"))
-        _limited_jobs.append(job := object())
+        _limited_jobs += 1
     try:
         yield
     finally:
         with _limiting:
-            _limited_jobs.remove(job)
+            _limited_jobs -= 1
             if not _limited_jobs:
                 _limit.close()

@@ -77,7 +77,9 @@ class Observations:
         """(rows,) predictors · coefficients."""
         total, first = np.zeros(len(self.stop)), 0
         for block in self.predictors:
-            total += block @ coefficients[first : (first := first + block.shape[1])]
+            end = first + block.shape[1]
+            total += block @ coefficients[first:end]
+            first = end
         return total
 
     def predictor_sums(self, weights: Floats) -> Floats:

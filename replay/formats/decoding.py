@@ -81,10 +81,10 @@ def as_utf8(data: bytes, path: Path, chosen: str = "") -> tuple[bytes, str]:
     if _is_plain(data):
         return data, "utf-8"
     encoding = detect(data, chosen)
+    can_cut = b"\0" not in "\n".encode(encoding)  # UTF-16 cannot be cut at a byte
     pieces, start, line = [], 0, 1
     while start < len(data):
-        # UTF-16 cannot be cut at a byte.
-        cut = -1 if b"\0" in "\n".encode(encoding) else data.find(b"\n", start + _PIECE)
+        cut = data.find(b"\n", start + _PIECE) if can_cut else -1
         piece = data[start : cut + 1 or None]
         pieces.append(_composed(_in_encoding(piece, path, encoding, line)).encode())
         start, line = start + len(piece), line + piece.count(b"\n")
