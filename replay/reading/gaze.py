@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from replay import ragged
 from replay.arrays import Bools, Floats, Ints
 from replay.progress import Progress, part
+from replay.reading import checked_lines
 from replay.reading.drift.correction import Edited, correct, expect_drift
 from replay.reading.drift.learning import Expectation
 from replay.reading.layout import Layout
@@ -13,6 +15,7 @@ from replay.reading.lines import nearest_block, nearest_line
 from replay.study.corrections import ScreenEdit
 from replay.study.settings import Settings
 from replay.study.study import Study
+from replay.study.tables import Presentations
 
 _LEARNING = 0.6  # its share of the time
 
@@ -22,12 +25,15 @@ class Gaze:
     # (fixations,), in pixels and ms
     x: Floats
     y: Floats  # with the drift taken out
+    y_with_drift: Floats  # as recorded, or as moved by hand
     duration: Floats
     excluded: Bools  # by hand, or as too short or long: these count for nothing
     line: Ints  # -1 off the text
     confidence: Floats  # in the line, where drift was corrected
     left_out: Bools  # (presentations,) out of the results, but still part of the history
     screen_confidence: Floats  # (presentations,) that it is not a whole line off, under `auto`
+    expected_errors: Floats  # (presentations,) how many of its fixations are likely on a wrong line
+    checked: Bools  # (presentations,) accepted by hand, with the lines that it has now
     expectation: Expectation | None  # what `auto` learnt of the drift
 
 
@@ -41,7 +47,8 @@ def place(
     sent, shifted = np.full(len(x), -1), np.zeros(len(presentations), bool)
     participants = presentations.table["participant"]
     left_out = participants.isin(study.corrections.excluded_participants).to_numpy(copy=True)
-    for presentation, edit in study.corrections.applying(tables).items():
+    edits = study.corrections.applying(tables)
+    for presentation, edit in edits.items():
         span = presentations.span(presentation)
         left_out[presentation] |= edit.excluded
         shifted[presentation] = any(edit.shift)
@@ -57,7 +64,7 @@ def place(
     screen = presentations.screen[presentation_of]
     block = np.where(excluded, -1, nearest_block(layout, screen, x, y, settings))
     line, confidence = nearest_line(layout, block, y), np.full(len(x), np.nan)
-    screen_confidence = np.full(len(presentations), np.nan)
+    screen_confidence, y_with_drift = np.full(len(presentations), np.nan), y.copy()
     if settings.lines == "auto":
         expectation = expectation or expect_drift(study, layout, part(progress, 0, _LEARNING))
         free = ~excluded & ~by_hand & ~expectation.flat[presentation_of]
@@ -69,9 +76,42 @@ def place(
         expectation = None
     forced = sent >= 0
     line[forced], y[forced], confidence[forced] = sent[forced], layout.lines.y[sent[forced]], 1
+
+    checked = _still_checked(edits, presentations, layout, line, excluded)
+    confidence[checked[presentation_of] & ~np.isnan(confidence)] = 1
+    screen_confidence[checked & ~np.isnan(screen_confidence)] = 1
+    errors = ragged.group_sums(np.nan_to_num(1 - confidence), presentation_of, len(presentations))
     return Gaze(
-        x, y, duration, excluded, line, confidence, left_out, screen_confidence, expectation
+        x,
+        y,
+        y_with_drift,
+        duration,
+        excluded,
+        line,
+        confidence,
+        left_out,
+        screen_confidence,
+        errors,
+        checked,
+        expectation,
     )
+
+
+def _still_checked(
+    edits: dict[int, ScreenEdit],
+    presentations: Presentations,
+    layout: Layout,
+    line: Ints,
+    excluded: Bools,
+) -> Bools:
+    """(presentations,) whether each was accepted by hand, and has the same lines as then."""
+    checked = np.zeros(len(presentations), bool)
+    for presentation, edit in edits.items():
+        if edit.checked:
+            span, screen = presentations.span(presentation), presentations.screen[presentation]
+            numbers = checked_lines.numbered_on_screen(layout, screen, line[span])
+            checked[presentation] = checked_lines.still_holds(edit.checked, numbers, excluded[span])
+    return checked
 
 
 def _line_numbers(layout: Layout, screen: int) -> dict[tuple[str, int], int]:

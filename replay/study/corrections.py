@@ -34,10 +34,16 @@ class ScreenEdit(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     excluded: bool = False
     fixations: tuple[FixationEdit, ...] = ()
     reason: str = ""  # for excluding it; unlike a note, this goes into the results
+    checked: str = ""  # the lines that it had when it was accepted: see `reading/checked_lines.py`
 
     @property
     def key(self) -> PresentationKey:
         return PresentationKey(self.participant, self.trial, self.screen, self.showing)
+
+    @property
+    def only_checked(self) -> bool:
+        """Whether the screen was accepted as it was, with nothing corrected or excluded."""
+        return self == ScreenEdit(*self.key, self.checksum, checked=self.checked)
 
     def with_fixations(self, numbers: list[int], **changes: Any) -> "ScreenEdit":
         edits = {edit.fixation: edit for edit in self.fixations}

@@ -121,7 +121,7 @@ def test_version_1_of_the_study_file_keeps_opening(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"version": 3}', "later Replay"),
+        ('{"version": 4}', "later Replay"),
         ("{", "Correct it"),
         ('{"version": 1, "settings": {"slop": 1}}', "slop"),
         ('{"version": 1, "settings": {"pi": "2"}}', "π"),

@@ -14,9 +14,10 @@ from replay.options import exact
 from replay.study.settings import Settings
 
 _HELP = (
-    "Drag a fixation to move it. Click to select it, and Shift-click or Shift-drag for more. "
-    "Then 1 to 9 sends them to that line, 0 resets them and X excludes them. Shift+Up and "
-    "Shift+Down send them to the next line, and Ctrl+Up and Ctrl+Down move the whole screen."
+    "Click a fixation, and Shift-click or Shift-drag for more. 1 to 9 sends them to that line, "
+    "and Shift+Up or Down to the next. Ctrl+Shift+Up or Down moves the stretch that slipped with "
+    "it, and Ctrl+Up or Down the whole screen. 0 resets them, X excludes them, and dragging "
+    "moves one."
 )
 _RULES = "lines", "short_fixations", "shortest", "merge_within"
 _REASON = "Reason, which goes into the results"
@@ -52,13 +53,9 @@ class CorrectionsTab(QWidget):
         self._connect()
 
     def _arrange(self) -> None:
-        def doubtful() -> None:
-            self.state.tell(self.corrector.next_doubtful())
-
         self.rules.rows.setContentsMargins(0, 0, 0, 0)
         parts = (
             messages.label(_HELP, role="hint"),
-            widgets.button("Next Doubtful Fixation (D)", doubtful),
             messages.label("This screen", role="heading"),
             widgets.row("Shift right", self.shifts[0], "down", self.shifts[1]),
             *(self.screen_out, self.screen_reason),

@@ -9,14 +9,18 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from replay.analysis.moment import Scanpath
 from replay.app.core.state import State
 from replay.app.parts.chart_view import ChartView, Drag
-from replay.arrays import Ints
+from replay.arrays import Bools, Ints
 from replay.phrases import counted
+from replay.plotting.charts import correcting_page
+from replay.reading import checked_lines
 from replay.reading.drift import DOUBTFUL
+from replay.reading.drift.stretch import slipped_stretch
 from replay.reading.lines import ANY_REACH, line_below, nearest_block
 from replay.study.corrections import ScreenEdit, TrialNote
 
 _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 _WAY = {-1: "Up", 1: "Down"}
+_ON_NO_LINE = "That fixation is on no line. Press a line's number to give it one."
 
 
 class Corrector:
@@ -53,6 +57,12 @@ class Corrector:
             "Clear the Screen's Corrections", ScreenEdit(*self.edit.key, self.edit.checksum)
         )
 
+    def mark_checked(self, checked: bool) -> None:
+        """Records that the screen's lines were seen to be right, or takes that back."""
+        lines = checked_lines.record(_lines_on_screen(self.state.moment.scanpath))
+        text = "Accept the Screen" if checked else "Mark the Screen as Not Checked"
+        self.change_screen(text, checked=lines if checked else "")
+
     def exclude_fixations(self) -> None:
         out = {edit.fixation for edit in self.edit.fixations if edit.excluded}
         numbers = [n + 1 for n in self.chosen]
@@ -86,7 +96,7 @@ class Corrector:
         """Each goes one line down (1) or up (-1), which reaches the lines that have no key."""
         scanpath, chosen = self.state.moment.scanpath, np.array(self.chosen)
         if (scanpath.line[chosen] < 0).any():
-            return "That fixation is on no line. Press a line's number to give it one."
+            return _ON_NO_LINE
         lines = line_below(scanpath.layout, scanpath.screen, scanpath.line[chosen], step)
         if (lines < 0).any():
             return f"There is no line {'below' if step > 0 else 'above'}."
@@ -102,15 +112,40 @@ class Corrector:
         if not len(on_text):
             return "No fixation on this screen is on the text."
         lines = line_below(scanpath.layout, scanpath.screen, scanpath.line[on_text], step)
-        screen_confidence = scanpath.trace.gaze.screen_confidence[scanpath.presentation]
-        doubtful = scanpath.confidence[on_text] < DOUBTFUL * screen_confidence
-        possible = lines >= 0
+        possible, clear = lines >= 0, self._clear(on_text)
         if not possible.any():
             return f"There is no line {'below' if step > 0 else 'above'}."
-        moved = possible & ~doubtful if (possible & ~doubtful).any() else possible
+        moved = possible & clear if (possible & clear).any() else possible
         edit = self.edit.with_fixations((on_text + 1).tolist(), line=None)
         self._send(f"Move the Screen a Line {_WAY[step]}", edit, on_text[moved], lines[moved])
         return ""
+
+    def move_stretch(self, step: int) -> str:
+        """The stretch that slipped with the current fixation goes one line down (1) or up (-1).
+
+        The clear fixations around it are sent to the lines that they have, so that they stay.
+        """
+        scanpath, fixation = self.state.moment.scanpath, self.chosen[0]
+        if scanpath.line[fixation] < 0:
+            return _ON_NO_LINE
+        on_text = np.flatnonzero(scanpath.line >= 0)
+        line, x, y = (v[on_text] for v in (scanpath.line, *correcting_page.positions(scanpath)))
+        here = int(np.searchsorted(on_text, fixation))
+        moved = line_below(scanpath.layout, scanpath.screen, line, step)
+        if moved[here] < 0:
+            return f"There is no line {'below' if step > 0 else 'above'}."
+        inside = slipped_stretch(scanpath.layout, x, y, line, moved, here)
+        sent = (inside & (moved >= 0)) | (~inside & self._clear(on_text))
+        text, lines = f"Move a Stretch a Line {_WAY[step]}", np.where(inside, moved, line)
+        self._send(text, self.edit, on_text[sent], lines[sent])
+        first, last = on_text[inside][[0, -1]] + 1
+        return f"Fixations {first} to {last} went a line {_WAY[step].lower()}."
+
+    def _clear(self, fixations: Ints) -> Bools:
+        """Whether each one's line is beyond doubt, apart from any doubt about the whole screen."""
+        scanpath = self.state.moment.scanpath
+        screen_confidence = scanpath.trace.gaze.screen_confidence[scanpath.presentation]
+        return ~(scanpath.confidence[fixations] < DOUBTFUL * screen_confidence)
 
     def _blocks(self, fixations: Ints) -> Ints:
         scanpath = self.state.moment.scanpath
@@ -176,7 +211,7 @@ class Corrector:
         def box(point: QPointF, finished: bool) -> None:
             band = QRectF(start, point).normalized()
             scanpath = state.moment.scanpath
-            x, y = view.frame.pixels(scanpath.x, scanpath.y)
+            x, y = view.frame.pixels(*correcting_page.positions(scanpath))
             inside = (
                 (x >= band.left()) & (x <= band.right()) & (y >= band.top()) & (y <= band.bottom())
             )
@@ -202,6 +237,4 @@ class Corrector:
 
 def _lines_on_screen(scanpath: Scanpath) -> Ints:
     """Numbered from the screen's first, as a trial alone has a layout of its own."""
-    layout = scanpath.layout
-    first = layout.blocks.lines[layout.screen_blocks[scanpath.screen]]
-    return np.where(scanpath.line < 0, -1, scanpath.line - first)
+    return checked_lines.numbered_on_screen(scanpath.layout, scanpath.screen, scanpath.line)

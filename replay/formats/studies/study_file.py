@@ -15,8 +15,8 @@ from replay.study.study import Study
 from replay.study.tables import Tables
 
 NAME = "replay.json"
-# Version 2 only added keys, each with a default that means what version 1 did.
-VERSION = 2
+# Versions 2 and 3 only added keys, each with a default that means what the version before did.
+VERSION = 3
 
 
 class _Version(msgspec.Struct):
