@@ -44,15 +44,15 @@ def point(view, x, y):
 
 
 def click(view, x, y, keys=PLAIN):
-    QTest.mouseClick(view, LEFT, keys, point(view, x, y))
+    QTest.mouseClick(view.viewport(), LEFT, keys, point(view, x, y))
 
 
 def drag(view, start, end, keys=PLAIN):
     start, end = point(view, *start), point(view, *end)
-    QTest.mousePress(view, LEFT, keys, start)
+    QTest.mousePress(view.viewport(), LEFT, keys, start)
     for stop in (start + QPoint(9, 9), (start + end) / 2, end):
-        QTest.mouseMove(view, stop)
-    QTest.mouseRelease(view, LEFT, keys, end)
+        QTest.mouseMove(view.viewport(), stop)
+    QTest.mouseRelease(view.viewport(), LEFT, keys, end)
 
 
 def dialog(qtbot, window, kind):

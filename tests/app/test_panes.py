@@ -128,7 +128,11 @@ def test_the_timeline_follows_the_cursor_and_a_click_seeks(window, state):
 def test_a_dragged_range_loops_and_is_exported(qtbot, window, state, monkeypatch):
     timeline, times = window.workspace.replay.timeline, state.moment.scanpath.times
     drag(timeline.view, (times[11] / 1000 + 0.05, 10), (times[4] / 1000 + 0.05, 10))
-    assert window.player.range == timeline.view.chart.chosen == (4, 11)
+    assert window.player.range == (4, 11)
+    drag(timeline.view, (times[12] / 1000, 10), (times[15] / 1000, 10))  # by its edge
+    assert window.player.range == (4, 14)
+    drag(timeline.view, (times[15] / 1000, 10), (times[12] / 1000, 10))
+    assert timeline.region.getRegion() == pytest.approx(times[[4, 12]] / 1000)
     loop, _, video, _ = timeline.uses
     with monkeypatch.context() as patch:
         now, seen = [0.0], set()

@@ -56,6 +56,7 @@ def poke(rng, widget):
         )
         keys = rng.choice([PLAIN, Qt.KeyboardModifier.ShiftModifier])
         moves = rng.random() < 0.5
+        widget = widget.viewport() if isinstance(widget, ChartView) else widget
         QTest.mousePress(widget, LEFT, keys, start)
         QTest.mouseMove(widget, end if moves else start)
         QTest.mouseRelease(widget, LEFT, keys, end if moves else start)

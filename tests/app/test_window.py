@@ -125,7 +125,9 @@ def test_clicks_seek_and_hovering_explains(window, state):
     for word in ("Alpine", "the", "month."):
         box = state.study.words.query("screen == '01ae' and word == @word").iloc[0]
         at = point(page, box["left"] + 9, box["top"] + 9)
-        QApplication.sendEvent(page, QHelpEvent(QHelpEvent.Type.ToolTip, at, page.mapToGlobal(at)))
+        QApplication.sendEvent(
+            page.viewport(), QHelpEvent(QHelpEvent.Type.ToolTip, at, page.mapToGlobal(at))
+        )
         message[word] = QToolTip.text()
     assert "cosine 0." in message["Alpine"]
     assert "a success" in message["Alpine"]
@@ -136,21 +138,21 @@ def test_clicks_seek_and_hovering_explains(window, state):
 def test_a_double_click_fits_the_page_unless_it_becomes_a_drag(window, state):
     page = window.workspace.replay.page
     page.zoom_by(2)
-    zoomed, at = page.zoom, page.rect().center()
-    QTest.mouseDClick(page, LEFT, pos=at)
-    QTest.mouseMove(page, moved := at + QPoint(40, 0))
-    QTest.mouseRelease(page, LEFT, pos=moved)
-    assert page.zoom[0][0] < zoomed[0][0]
-    QTest.mouseDClick(page, LEFT, pos=at)
-    QTest.mouseRelease(page, LEFT, pos=at)
-    assert page.zoom is None
+    zoomed, at = page.frame, page.rect().center()
+    QTest.mouseDClick(page.viewport(), LEFT, pos=at)
+    QTest.mouseMove(page.viewport(), moved := at + QPoint(40, 0))
+    QTest.mouseRelease(page.viewport(), LEFT, pos=moved)
+    assert page.frame.x[0] < zoomed.x[0]
+    QTest.mouseDClick(page.viewport(), LEFT, pos=at)
+    QTest.mouseRelease(page.viewport(), LEFT, pos=at)
+    assert not page.zoomed
 
 
 def test_zoom_and_pan_keep_true_proportions(window, state):
     page = window.workspace.replay.page
     before, at = page.frame, QPointF(point(page, 300, 330))
     QApplication.sendEvent(
-        page,
+        page.viewport(),
         QWheelEvent(
             at,
             page.mapToGlobal(at),
@@ -357,6 +359,10 @@ def test_the_fit_view(qtbot, window, tmp_path, monkeypatch):
         f"error {GapLine(-0.09, state.study.settings.intercept).errors(fit.sample).mean():.2f}"
         in plot.chart.notes[0]
     )
+    settings = state.study.settings
+    low, high = ((gap - settings.intercept) / settings.slope for gap in (0.1, 0.9))
+    drag(plot, (low, 0.1), (low + 6, 0.1))  # a handle turns the line about the other
+    assert state.study.settings.slope == pytest.approx(-0.8 / (low + 6 - high), rel=0.05)
     QTest.mouseClick(view.apply, LEFT)
     assert state.study.settings.slope == pytest.approx(
         fit.models["direct"]["all_visits"]["slope"], abs=1e-6

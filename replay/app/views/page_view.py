@@ -28,14 +28,12 @@ class PageView(ChartView):
 
     def show_chart(self, chart: Chart | None, theme: Theme) -> None:
         super().show_chart(chart, theme)
-        if self.following and self.zoom and isinstance(chart, Page):
-            frame = _on_the_eyes(super().frame, chart)  # at the user's own zoom
-            self.zoom = frame.x, frame.y
+        if self.following and self.zoomed and isinstance(chart, Page):
+            self.frame = _on_the_eyes(self.frame, chart)  # at the user's own zoom
+            self.box.setRange(xRange=self.frame.x, yRange=self.frame.y)
 
-    @property
-    def frame(self) -> Frame:
-        whole, page = super().frame, self.chart
-        if not self.following or self.zoom or not isinstance(page, Page):
+    def unzoomed(self, whole: Frame) -> Frame:
+        if not self.following or not isinstance(page := self.chart, Page):
             return whole
         type_size = page.type_size(whole, self.theme) / whole.scale  # on the reader's screen
         if whole.scale * type_size >= _LEGIBLE:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPointF, Qt, Signal
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QFrame
 
 from replay.app.core.player import Player
@@ -10,6 +11,7 @@ from replay.app.core.state import State
 from replay.app.parts import messages, widgets
 from replay.app.parts.chart_view import ChartView, Drag
 from replay.app.parts.pane import Pane
+from replay.plotting.canvas.theme import colour
 from replay.plotting.charts.timeline import Timeline
 
 
@@ -22,7 +24,11 @@ class TimelinePane(Pane):
         self.state, self.player, self.view = state, player, view
         view.setMinimumHeight(100)
         view.clear_right = self.closer.sizeHint().width() - 8
-        view.only_sideways = True
+        view.box.setMouseEnabled(y=False)
+        self.region = pg.LinearRegionItem()
+        view.box.addItem(self.region, ignoreBounds=True)
+        for edge in self.region.lines:
+            edge.setCursor(Qt.CursorShape.SizeHorCursor)
         view.advice = "Click to go to a moment, or drag to choose a range to loop or export."
         self.chosen = messages.label(wrap=False)
         self.uses = (
@@ -39,7 +45,9 @@ class TimelinePane(Pane):
         self.grid.addWidget(self.range_bar, 0, 0, Qt.AlignmentFlag.AlignBottom)
         view.grab_at = self._grab
         view.clicked.connect(lambda point: player.jump(view.picked(point)))
+        self.region.sigRegionChangeFinished.connect(self._region_moved)
         player.range_changed.connect(self._show_range)
+        state.restyled.connect(self._show_range)
         self._show_range()
 
     def _grab(self, start: QPointF, keys: Qt.KeyboardModifier) -> Drag | None:
@@ -53,16 +61,29 @@ class TimelinePane(Pane):
 
         return drag
 
+    def _region_moved(self) -> None:
+        """The range becomes the fixations that are mostly inside the region."""
+        times = self.state.moment.scanpath.times / 1000
+        first, end = ((times[:-1] + times[1:]) / 2).searchsorted(self.region.getRegion()).tolist()
+        self.player.choose((first, end - 1) if first < end else None)
+
     def _show_range(self) -> None:
         if chosen := self.player.range:
-            start, end = (ms / 1000 for ms in self.player.played)
+            start, end = self.state.moment.scanpath.times[[chosen[0], chosen[1] + 1]] / 1000
             self.chosen.setText(
                 f"Fixations {chosen[0] + 1} to {chosen[1] + 1}, {start:.2f} s to {end:.2f} s"
             )
+            tone = self.state.theme.reader
+            self.region.setBrush(colour(tone, 0.12))
+            self.region.setHoverBrush(colour(tone, 0.2))
+            for edge in self.region.lines:
+                edge.setPen(tone)
+                edge.setHoverPen(tone, width=4)
+            with QSignalBlocker(self.region):
+                self.region.setRegion((start, end))
+        self.region.setVisible(chosen is not None)
         self.range_bar.setVisible(chosen is not None)
-        self.draw()
 
     def draw(self) -> None:
         if self.state.is_open and self.isVisible():
-            chart = Timeline(self.state.moment, self.player.range, compact=True)
-            self.view.show_chart(chart, self.state.theme)
+            self.view.show_chart(Timeline(self.state.moment, compact=True), self.state.theme)

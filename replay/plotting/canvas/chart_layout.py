@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 
 from replay.plotting.canvas import fonts
 from replay.plotting.canvas.canvas import SPILL, Canvas, Layers, Style
-from replay.plotting.canvas.chart import Axis, Chart, ColourBar, LegendEntry, Range, wrap
+from replay.plotting.canvas.chart import Axis, Chart, ColourBar, LegendEntry, wrap
 from replay.plotting.canvas.frame import PIXELS, Frame
 from replay.plotting.canvas.theme import Theme
 
@@ -69,10 +69,10 @@ class ChartLayout:
         size = self.theme.size
         return _LABEL_PITCH * size if self.may_tuck and rect.height() < _LOW_PANE * size else 0
 
-    def frame(self, rect: QRectF, zoom: tuple[Range, Range] | None = None) -> Frame:
+    def frame(self, rect: QRectF) -> Frame:
         area = rect.adjusted(self.left, self.above, -self.right, self._tucked(rect) - self.below)
         area.setSize(area.size().expandedTo(QRectF(0, 0, 20, 20).size()))
-        return Frame(area, *(zoom or self.chart.ranges(area, self.theme)))
+        return Frame(area, *self.chart.ranges(area, self.theme))
 
     def paint(
         self, painter: QPainter, rect: QRectF, frame: Frame, layers: Layers | None = None

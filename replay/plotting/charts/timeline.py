@@ -75,12 +75,9 @@ class Timeline(Chart):
         "that had been fixated before. Skips, regressions and blinks are marked along the top."
     )
 
-    def __init__(
-        self, moment: Moment, chosen: tuple[int, int] | None = None, compact: bool = False
-    ) -> None:
-        """`chosen` is the first and last fixation of a range to shade. `compact` suits a low
-        pane."""
-        self.moment, self.scanpath, self.chosen = moment, moment.scanpath, chosen
+    def __init__(self, moment: Moment, compact: bool = False) -> None:
+        """`compact` suits a low pane."""
+        self.moment, self.scanpath = moment, moment.scanpath
         self.course = course = course_of(moment.scanpath)
         self.title = "" if compact else "The word being read, over time"
         self.lane = max(_LANE * course.words, 1)
@@ -145,10 +142,6 @@ class Timeline(Chart):
     def draw(self, canvas: Canvas) -> None:
         course, theme, now = self.course, canvas.theme, self.moment.fixation
         canvas.layer("course", (course, self.shown.start, self.shown.stop), self._course)
-        if self.chosen:
-            start, end = course.start[self.chosen[0]], course.end[self.chosen[1]]
-            band = Style(theme.reader, fill=theme.reader, opacity=0.12)
-            canvas.boxes(start, canvas.frame.y[0], end, canvas.frame.y[1], band)
         if not self.moment.whole:
             middle = (course.start[now] + course.end[now]) / 2
             canvas.upright(middle, Style(theme.ink, 1))
