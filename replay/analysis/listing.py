@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 from replay.options import about
 from replay.study.variables import Where
 
-Mark = Literal["starred", "corrected", "excluded", "doubtful", "line-off"]
+Mark = Literal["starred", "corrected", "excluded", "doubtful", "line-off", "queue", "checked"]
 Only = Literal["all", "strong", "between", "weak", "none", Mark]
 
 

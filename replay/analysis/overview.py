@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from replay import ragged
+from replay.analysis import line_queue
 from replay.analysis.analysis import Analysis
 from replay.analysis.listing import Listing
 from replay.analysis.moment import main_visits
@@ -52,16 +53,19 @@ def _own_columns(study: Study, analysis: Analysis | None) -> pd.DataFrame:
     table, everyone = presentations.table, np.arange(len(presentations))
     noted = pd.MultiIndex.from_arrays([[n.participant for n in notes], [n.trial for n in notes]])
     note = noted.get_indexer(pd.MultiIndex.from_frame(table[["participant", "trial"]]))
+    edits = study.corrections.applying(study.tables)
     table = table.assign(
         goal=table["goal"].fillna(""),
         place=everyone - presentations.trial_offsets[presentations.trial] + 1,
         fixations=np.diff(presentations.offsets),
         note=pd.array([*(n.note for n in notes), ""], dtype="str").take(note),
         starred=np.array([*(n.starred for n in notes), False])[note],
-        corrected=np.isin(everyone, list(study.corrections.applying(study.tables))),
+        corrected=np.isin(everyone, [n for n, edit in edits.items() if not edit.only_checked]),
     )
     if not analysis:
-        marks = dict.fromkeys(("excluded", "doubtful", "line-off", "flat"), False)
+        marks = dict.fromkeys(
+            ("excluded", "doubtful", "line-off", "flat", "queue", "checked"), False
+        )
         return table.assign(paragraphs="", condition="", stop=np.nan, error=np.nan, **marks)
     decisions, gaze = analysis.decisions, analysis.trace.gaze
     visit = main_visits(analysis.trace.visits, len(presentations))
@@ -73,7 +77,9 @@ def _own_columns(study: Study, analysis: Analysis | None) -> pd.DataFrame:
         stop=ragged.take_or_nan(decisions.stop, visit),
         error=ragged.take_or_nan(decisions.stops["gap_stop"] - decisions.stop, visit),
         excluded=analysis.left_out,
-        doubtful=ragged.first_true(gaze.confidence < DOUBTFUL, presentations.offsets) >= 0,
+        doubtful=line_queue.with_doubts(analysis),
+        queue=line_queue.in_queue(analysis),
+        checked=gaze.checked,
         flat=gaze.expectation.flat if gaze.expectation else False,
         **{"line-off": gaze.screen_confidence < DOUBTFUL},
     )
@@ -106,6 +112,8 @@ def listed(found: Overview, listing: Listing) -> Ints:
         )
         table = table[np.any(list(holds), axis=0)]
     rows = table.index.to_numpy()
+    if listing.only == "queue" and found.analysis:
+        rows = rows[np.argsort(-found.analysis.trace.gaze.expected_errors[rows], kind="stable")]
     if listing.sort == "none":
         rows = rows[:: -1 if listing.descending else 1]
     else:

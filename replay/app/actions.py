@@ -178,7 +178,7 @@ def _layer(state: State, name: str) -> Action:
 
 
 def _correct(workspace: Workspace) -> Menu:
-    state, fix = workspace.state, workspace.corrector
+    state, fix, checking = workspace.state, workspace.corrector, workspace.checking
 
     def correcting() -> bool:
         return state.selection is not None
@@ -192,9 +192,9 @@ def _correct(workspace: Workspace) -> Menu:
     def toggle() -> None:
         workspace.show_side("Trials" if correcting() else "Correct")
 
-    def doubtful() -> str:
+    def starting(run: Callable[[], str]) -> str:
         workspace.show_side("Correct")
-        return fix.next_doubtful()
+        return run()
 
     def star() -> None:
         fix.change_note("Star the Trial", starred=not fix.note.starred)
@@ -204,7 +204,9 @@ def _correct(workspace: Workspace) -> Menu:
 
     return [
         Action("correct", "Correct by Hand", toggle, "C", correcting),
-        Action("doubtful", "Next Doubtful Fixation", doubtful, "D"),
+        Action("queue", "Start the Queue", partial(starting, checking.start_queue), "Q"),
+        Action("doubtful", "Next Doubt", partial(starting, checking.next_doubtful), "D"),
+        edit("accept", "Accept the Screen, and Go to the Next", checking.accept, "V"),
         None,
         *map(to_line, range(1, 10)),
         edit("up", "Send a Line Up", partial(fix.send_by_a_line, -1), "Shift+Up"),
@@ -212,6 +214,10 @@ def _correct(workspace: Workspace) -> Menu:
         edit("line_0", "Reset the Selected Fixations", fix.reset_fixations, "0"),
         edit("exclude", "Exclude or Include Them", fix.exclude_fixations, "X; Del"),
         None,
+        edit("stretch_up", "Move Its Stretch Up", partial(fix.move_stretch, -1), "Ctrl+Shift+Up"),
+        edit(
+            "stretch_down", "Move Its Stretch Down", partial(fix.move_stretch, 1), "Ctrl+Shift+Down"
+        ),
         edit("screen_up", "Move the Screen a Line Up", partial(fix.move_screen, -1), "Ctrl+Up"),
         edit(
             "screen_down", "Move the Screen a Line Down", partial(fix.move_screen, 1), "Ctrl+Down"

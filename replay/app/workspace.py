@@ -19,6 +19,7 @@ from replay.app.dialogs.design_dialog import DesignDialog
 from replay.app.dialogs.train_dialog import TrainDialog
 from replay.app.parts import keyboard, widgets
 from replay.app.parts.chart_view import ChartView
+from replay.app.sidebar.checking import Checking
 from replay.app.sidebar.corrections_tab import CorrectionsTab
 from replay.app.sidebar.own_data import OwnData
 from replay.app.sidebar.settings_tab import SettingsTab
@@ -45,7 +46,9 @@ class Workspace(QSplitter):
         state.scanpath_changed.connect(self._scanpath_changed)  # before the fields change
         self.corrections = CorrectionsTab(state, self.corrector)
         self.spaces = SpaceTab(state, self.train, self.design)
-        forms = map(widgets.scrolling, (self.settings, self.corrections))
+        self.checking = Checking(self.corrector, self.trial_list)
+        correct = widgets.holding(widgets.column(self.checking, self.corrections, gap=0))
+        forms = map(widgets.scrolling, (self.settings, correct))
         self.side = _tabs("Side panel", _SIDE, self.trial_list, *forms, self.spaces)
         self.side.setEnabled(False)
         self.own_data = OwnData(state)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Signal
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from replay.analysis import overview
+from replay.analysis import line_queue, overview
 from replay.analysis.listing import Listing
 from replay.analysis.overview import Overview
 from replay.app.core.state import State
@@ -20,7 +20,8 @@ from replay.errors import InputError
 _ONLY = {
     "all": "All screens",
     **{name: " ".join(mark) for name, mark in MARKS.items() if name != "flat"},
-    "doubtful": "? With doubtful fixations",
+    "queue": "To check, worst first",
+    "doubtful": "With doubtful fixations",
     "line-off": "↕ Perhaps a line off",
     **option_words.CONDITIONS,
 }
@@ -161,7 +162,7 @@ class TrialList(QWidget):
         first = not (self._overview and self._overview.analysis)
         self._overview = overview.overview(self.state.study, self.state.fresh)
         scrolled = self.view.verticalScrollBar().value()
-        self._arrange()
+        self._arrange(edited=not first)
         if not first:
             self.view.verticalScrollBar().setValue(scrolled)
 
@@ -188,10 +189,13 @@ class TrialList(QWidget):
                 self.state.tell(f"The list's filter and order were cleared. {error}")
         return plain, overview.listed(found, plain)
 
-    def _arrange(self) -> None:
+    def _arrange(self, edited: bool = False) -> None:
         if not (found := self._overview):
             return
-        listing, self.listed = self._list(found)
+        listing, listed = self._list(found)
+        if edited:
+            listed = line_queue.keeping_place(self.listed, listed, self.state.presentation)
+        self.listed = listed
         columns, screens = self._shown_columns(), len(found.table)
         self.model.arrange(found, self.listed, listing, [n for n in columns if n != "goal"])
         if (key := (found.study.tables, bool(found.analysis), columns)) != self._sized_for:

@@ -52,7 +52,7 @@ MARKS = {
     "starred": ("★", "Starred"),
     "corrected": ("✎", "Corrected by hand"),
     "excluded": ("⊘", "Excluded"),
-    "doubtful": ("?", "The line of some fixation is doubtful"),
+    "checked": ("✓", "Checked by hand"),
     "line-off": ("↕", "The screen might be a whole line off"),
     "flat": ("↕", "The recording does not tell this screen's lines apart"),
 }

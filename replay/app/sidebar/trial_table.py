@@ -103,8 +103,7 @@ class TrialTable(QTableView):
             painter.drawText(inside, flags, rows.group_headings[row])
             return
         marks = rows.marks(presentation)
-        # Most long screens have some doubtful fixation, so that mark alone is quiet.
-        painter.setPen(QColor(theme.muted if marks == "?" else theme.model))
+        painter.setPen(QColor(theme.model))
         flags = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
         painter.drawText(inside, flags, marks)
         if self.shows_goals:
