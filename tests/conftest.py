@@ -4,6 +4,7 @@ from pathlib import Path
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import pytest
+from browsing import browser, page  # noqa: F401 - fixtures
 from hypothesis import HealthCheck, settings
 
 import replay
