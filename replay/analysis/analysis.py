@@ -129,17 +129,17 @@ class Analysis:
         return np.flatnonzero(self.counted[self.trace.visits.presentation])
 
     @cached_property
-    def text_finished(self) -> Bools:
-        """(fixations on the text,) whether the paragraph's last word has been processed."""
+    def reached_end(self) -> Bools:
+        """(visits,) whether the paragraph's last word had been processed by each visit's end."""
         visits, processed = self.trace.visits, self.trace.processed
         block = visits.block[visits.of_fixation[processed.fixation]]
         last_position = np.diff(self.trace.layout.blocks.words)[block] - 1
-        return processed.total(processed.position == last_position) > 0
+        return processed.total(processed.position == last_position)[visits.last] > 0
 
     @property
-    def reached_end(self) -> Bools:
-        """(visits,) whether it had been by the visit's end."""
-        return self.text_finished[self.trace.visits.last]
+    def finished(self) -> Bools:
+        """(visits,) whether the reader finished the paragraph, and so did not abandon it."""
+        return self.decisions.finished[self.trace.visits.last]
 
     @cached_property
     def results(self) -> ResultTables:

@@ -21,6 +21,8 @@ DESCRIPTIVES = {
     "skipped": "Words skipped in first pass (%)",
     "never_fixated": "Words never fixated (%)",
     "reached_end": "First visits that reach the end (%)",
+    "finished": "First visits that finish the paragraph (%)",
+    "glances": "Fixations on the text that are glances (%)",
 }
 
 
@@ -81,4 +83,9 @@ def _observations(analysis: Analysis) -> dict[str, tuple[Floats, Floats]]:
         "skipped": gathered(100 * words["skipped"], word),
         "never_fixated": gathered(100.0 * ~fixated, word),
         "reached_end": gathered(100.0 * analysis.reached_end[first], visits.presentation[first]),
+        "finished": gathered(100.0 * analysis.finished[first], visits.presentation[first]),
+        "glances": gathered(
+            np.repeat([100.0, 0], (len(visits.glances), len(visits.fixations))),
+            fixation[np.r_[visits.glances, visits.fixations]],
+        ),
     }

@@ -62,14 +62,15 @@ class ResultTables:
         at = np.where(counted, self._on_text[fixation], -1)
         word = np.where(counted, self.word[fixation], -1)
         visit = ragged.take_or(visits.of_fixation, at, -1)
-        block = ragged.take_or(visits.block, visit, -1)
+        line = np.where(counted, gaze.line[fixation], -1)
+        block = ragged.take_or(self.layout.lines.block, line, -1)
 
         def decided(*names: str) -> Columns:
             return {name: ragged.take_or_nan(getattr(decisions, name), at) for name in names}
 
         added = {
             "paragraph": blocks.name.take(block, allow_fill=True),
-            "line": gaze.line[fixation] - ragged.take_or_nan(blocks.lines[:-1], block) + 1,
+            "line": line - ragged.take_or_nan(blocks.lines[:-1], block) + 1,
             "visit": ragged.take_or_nan(visits.number, visit),
             **decided("rank", "words", "sim"),
             "prior_sim": ragged.take_or_nan(decisions.prior_sim, visit),
@@ -89,6 +90,8 @@ class ResultTables:
             "screen_confidence": np.round(gaze.screen_confidence[presentation], 4),
             "showing": self.presentations.table["showing"].to_numpy()[presentation],
             "goal": self._variables["goal"].take(presentation),
+            "glance": np.where(line >= 0, at < 0, np.nan),
+            "finished": ragged.take_or_nan(decisions.finished.astype(np.int8), at),
         }
         taken = {*given.columns, *added}
         names = {name: free_name(name, taken) if name in added else name for name in given.columns}
@@ -120,6 +123,7 @@ class ResultTables:
             {
                 "reading_time": np.round(time[chosen], 4),
                 "screen_confidence": np.round(sure[chosen], 4),
+                "finished": decisions.finished[visits.last[chosen]].astype(int),
             },
             self._of_words(
                 self.study.variables.paragraph_columns, blocks.words[visits.block[chosen]]

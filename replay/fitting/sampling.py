@@ -38,6 +38,6 @@ def sample_of(analysis: Analysis, condition: str) -> Sample:
         ragged.group_offsets(owner, len(chosen)),
         chosen,
         participant[visits.presentation[chosen]],
-        ~analysis.reached_end[chosen],
+        ~analysis.finished[chosen],
         np.zeros(len(chosen), bool),
     )

@@ -123,7 +123,7 @@ def whole_visits(
         paragraph=blocks.text[block],
         evidence=evidence,
     )
-    return found, analysis.text_finished[rows]
+    return found, decisions.finished[rows]
 
 
 def stop_rows(

@@ -1,7 +1,8 @@
 """The costly half of an analysis: where each fixation lies and what it took in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from replay.arrays import Ints
 from replay.progress import Progress, part, silent
 from replay.reading import gaze, perceptual_window, visits
 from replay.reading.drift.learning import Expectation
@@ -10,11 +11,12 @@ from replay.reading.layout import Layout, lay_out
 from replay.reading.processed_words import ProcessedWords, accumulate
 from replay.reading.visits import Visits
 from replay.semantics.space import Space
+from replay.study.settings import Settings
 from replay.study.study import Study
 
 _GAZE = {"boxes", "lines", "reach_vertical", "reach_sideways"}
 _GAZE |= {"short_fixations", "shortest", "merge_within", "long_fixations", "longest"}
-_WINDOW = {"window_left", "window_right"}
+_PROCESSING = {"window_left", "window_right", "glance"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,22 +43,35 @@ def trace(
     same_boxes = old and "boxes" not in changed
     layout = old.layout if old and same_boxes else lay_out(study.tables, study.settings.boxes)
     if old and not changed & _GAZE and _same_edits(old.study, study):
-        if not changed & _WINDOW and old.space is space:
+        if not changed & _PROCESSING and old.space is space:
             return Trace(study, space, layout, old.gaze, old.visits, old.processed)
-        placed, visited = old.gaze, old.visits
+        placed = old.gaze
     else:
         known = _known_drift(study, previous) if previous else None
         placed = gaze.place(study, layout, part(progress, 0.1, 0.5), known)
-        visited = visits.find(layout, presentations, placed.line)
     progress(0.5, "Moving the window")
-    on_text = visited.fixations
-    seen = perceptual_window.processed(
-        layout, placed.line[on_text], placed.x[on_text], study.settings
-    )
+    visited = visits.find(layout, presentations, placed.line, study.settings.glance)
+    seen = _seen(layout, placed, visited, study.settings)
     processed = accumulate(
         layout, visited, seen, presentations.goals, space, part(progress, 0.6, 1)
     )
     return Trace(study, space, layout, placed, visited, processed)
+
+
+def with_goals(traced: Trace, texts: list[str]) -> Trace:
+    """The same reading, judged against other goals: one text for each of the study's goals."""
+    layout, visited, study = traced.layout, traced.visits, traced.study
+    seen = _seen(layout, traced.gaze, visited, study.settings)
+    goals = study.tables.presentations.goals[0], texts
+    return replace(traced, processed=accumulate(layout, visited, seen, goals, traced.space, silent))
+
+
+def _seen(layout: Layout, placed: Gaze, visited: Visits, settings: Settings) -> tuple[Ints, Ints]:
+    """Each pair of a visit's fixation and a word that its window processes."""
+    fixations = visited.fixations
+    return perceptual_window.processed(
+        layout, placed.line[fixations], placed.x[fixations], settings
+    )
 
 
 def _known_drift(study: Study, previous: Trace) -> Expectation | None:

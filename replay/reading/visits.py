@@ -1,5 +1,7 @@
 """Visits to paragraphs, and the previous ("prior") paragraph of each.
 
+A *visit* begins with a run of more than `glance` fixations on one paragraph, and lasts until a
+visit to another begins or the screen ends. Shorter runs on other paragraphs are *glances*.
 A *reading* is one paragraph in one trial: what its visits, on any screen, add up to.
 """
 
@@ -9,14 +11,18 @@ from functools import cached_property
 import numpy as np
 
 from replay import ragged
-from replay.arrays import Ints
+from replay.arrays import Bools, Ints
 from replay.reading.layout import Layout
 from replay.study.tables import Presentations
+
+# The most that one fixation reads. A paragraph that a glance could read whole is always visited.
+_WORDS_AT_ONCE, _CHARACTERS_AT_ONCE = 3, 16
 
 
 @dataclass(frozen=True)
 class Visits:
-    fixations: Ints  # those on the text, in order; `offsets` point into these
+    fixations: Ints  # those in visits, in order; `offsets` point into these
+    glances: Ints  # the other fixations on a paragraph, in order
     offsets: Ints  # (visits + 1,)
     # (visits,)
     presentation: Ints
@@ -37,16 +43,47 @@ class Visits:
         return self.offsets[1:] - 1
 
 
-def find(layout: Layout, presentations: Presentations, line: Ints) -> Visits:
-    fixations = np.flatnonzero(line >= 0)
-    presentation, block = presentations.of_fixation[fixations], layout.lines.block[line[fixations]]
+def find(layout: Layout, presentations: Presentations, line: Ints, glance: int) -> Visits:
+    """The visits, from each fixation's line (-1 off the text) and the longest glance."""
+    on_text = np.flatnonzero(line >= 0)
+    presentation, block = presentations.of_fixation[on_text], layout.lines.block[line[on_text]]
+    visiting = _in_visits(layout, presentation, block, glance)
+    presentation, block = presentation[visiting], block[visiting]
     first = ragged.run_starts(presentation, block)
     presentation, block = presentation[first], block[first]
     trial, text = presentations.trial[presentation], layout.blocks.text[block]
     reading = ragged.group_ids(trial, text)
-    prior = _priors(layout, presentations.screen[presentation], trial, text)
-    number = ragged.occurrence(reading)
-    return Visits(fixations, ragged.run_offsets(first), presentation, block, reading, number, prior)
+    return Visits(
+        fixations=on_text[visiting],
+        glances=on_text[~visiting],
+        offsets=ragged.run_offsets(first),
+        presentation=presentation,
+        block=block,
+        reading=reading,
+        number=ragged.occurrence(reading),
+        prior=_priors(layout, presentations.screen[presentation], trial, text),
+    )
+
+
+def _in_visits(layout: Layout, presentation: Ints, block: Ints, glance: int) -> Bools:
+    """Whether each fixation on the text is part of a visit, and not of a glance."""
+    starts = ragged.run_starts(presentation, block)
+    length = np.diff(ragged.run_offsets(starts))
+    presentation, block = presentation[starts], block[starts]
+    long = length > glance
+    none_long = ragged.group_sums(long, presentation)[presentation] == 0
+    opens = long | none_long | _read_at_a_glance(layout, glance)[block]
+    opening = np.maximum.accumulate(np.where(opens, np.arange(len(opens)), -1))
+    same = (opening >= 0) & (presentation[opening] == presentation) & (block[opening] == block)
+    return np.repeat(same, length)
+
+
+def _read_at_a_glance(layout: Layout, glance: int) -> Bools:
+    """(blocks,) whether each paragraph is as short as an item of a list."""
+    blocks, lines = layout.blocks, layout.lines
+    width = ragged.group_sums(lines.right - lines.left, lines.block, len(blocks.text))
+    few_words = np.diff(blocks.words) <= glance * _WORDS_AT_ONCE
+    return np.asarray(few_words & (width <= glance * _CHARACTERS_AT_ONCE * blocks.character))
 
 
 def _priors(layout: Layout, screen: Ints, trial: Ints, text: Ints) -> Ints:

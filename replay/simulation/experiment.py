@@ -85,7 +85,7 @@ class Experiment:
     ) -> None:
         _check_size(texts, options.participants)
         self.space, self.options = space, options
-        self.settings = settings.changed(lines="nearest")
+        self.settings = settings.changed(lines="nearest", glance=0)
         self.rng = np.random.default_rng(options.seed)
         self.trials = [
             trial for n in range(options.participants) for trial in self._reader(n, texts)

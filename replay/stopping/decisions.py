@@ -7,6 +7,7 @@ import pandas as pd
 
 from replay import ragged
 from replay.arrays import Bools, Floats, Ints
+from replay.reading.finishing import finished
 from replay.reading.trace import Trace
 from replay.semantics.space import Space, unit
 from replay.stopping import gap
@@ -24,8 +25,10 @@ SUCCESS, NEUTRAL, FAILURE = 1, 0, -1  # the searcher's events
 
 @dataclass(frozen=True)
 class Decisions(History):
-    # (fixations on the text,). The successes and failures are NaN without a known goal.
+    # (fixations in visits,). The successes and failures are NaN without a known goal.
     words: Ints  # processed in the paragraph so far
+    share: Floats  # of the paragraph's words
+    finished: Bools  # the paragraph, by this fixation: leaving it is then no stop
     sim: Floats
     gap0: Floats
     # (processed words,)
@@ -43,6 +46,7 @@ def decide(trace: Trace) -> Decisions:
     settings, visits, processed = trace.study.settings, trace.visits, trace.processed
     visit, last = visits.of_fixation, visits.last
     words = processed.total(np.ones(len(processed.reading), bool))
+    share = words / np.diff(trace.layout.blocks.words)[visits.block][visit]
     rank = words if settings.rank == "words" else np.arange(len(visit)) - visits.offsets[visit] + 1
     sim = ragged.take_or_nan(processed.sim, processed.latest)
     goal, goal_texts = trace.study.tables.presentations.goals
@@ -70,6 +74,8 @@ def decide(trace: Trace) -> Decisions:
         ),
         offsets=visits.offsets,
         words=words,
+        share=share,
+        finished=finished(trace, share),
         sim=sim,
         gap0=gap.gap0(rank, settings.slope, settings.intercept),
         word_event=word_event,

@@ -14,10 +14,12 @@ LARGEST_PRIOR = 1_000_000
 READING_SETTINGS = (
     *("window_left", "window_right", "boxes", "lines", "reach_vertical", "reach_sideways"),
     *("short_fixations", "shortest", "merge_within", "long_fixations", "longest", "regions"),
+    *("glance", "finish_share", "ending_share", "ending_fixations"),
 )
 
 Characters = Annotated[float, Meta(ge=0, le=100)]
 Cosine = Annotated[float, Meta(ge=-1, le=1)]
+Share = Annotated[float, Meta(gt=0, le=1)]
 Pitches = Annotated[float, Meta(ge=0, le=100)]
 
 
@@ -62,6 +64,22 @@ class Settings(Options, frozen=True):
     longest: Annotated[
         float, Meta(ge=100, le=100_000), about("Longest", "ms over which a fixation is long")
     ] = 800.0
+    glance: Annotated[
+        int,
+        Meta(ge=0, le=100),
+        about("Longest glance", "fixations on another paragraph that do not yet begin a visit"),
+    ] = 2
+    finish_share: Annotated[
+        Share, about("Finished from", "a paragraph is finished from this share of words processed")
+    ] = 0.75
+    ending_share: Annotated[
+        Share, about("The ending", "the share of a paragraph's words that are its ending")
+    ] = 0.2
+    ending_fixations: Annotated[
+        int,
+        Meta(ge=1, le=100_000),
+        about("Finished after", "a visit's fixations in the ending that finish the paragraph"),
+    ] = 3
     space: Annotated[
         str,
         about(

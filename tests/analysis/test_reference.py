@@ -175,6 +175,7 @@ def test_random_studies_agree_with_the_reference(seed, rank, window, intercept):
         window_left=window[0],
         window_right=window[1],
         intercept=intercept,
+        glance=0,
         a=3,
         b=2,
     )
@@ -215,6 +216,8 @@ def test_interleaving_trials_rows_changes_nothing_but_the_order(seed, lines):
             ("boxes", "space-after"),
             ("lines", "auto"),
             ("pi", "0.6"),
+            ("glance", 0),
+            ("finish_share", 0.3),
             ("reach_vertical", 0.2),
             ("short_fixations", "drop"),
         ]

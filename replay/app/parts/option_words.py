@@ -40,6 +40,8 @@ _UNITS = {
     **dict.fromkeys(("shortest", "longest"), "ms"),
     **dict.fromkeys(("merge_within", "screen_size", "split_x", "split_y"), "px"),
     **dict.fromkeys(("pi", "power"), "probability"),
+    **dict.fromkeys(("glance", "ending_fixations"), "fixations"),
+    **dict.fromkeys(("finish_share", "ending_share"), "of the words"),
     "height_mm": "mm (0 is automatic)",
     "a": "events",
     "b": "events",
