@@ -1,9 +1,10 @@
 """A study: the tables, and what the researcher chose and corrected."""
 
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import pandas as pd
 
@@ -21,7 +22,8 @@ from replay.study.variables import Variables
 class Study:
     """Stimuli and fixations, with their settings and corrections, as `replay.load` gives them.
 
-    It is never changed: an edit makes a new one.
+    `replay.Study.of(words, fixations)` makes one from two DataFrames. It is never changed: an edit
+    makes a new one.
 
     Attributes
     ----------
@@ -39,6 +41,8 @@ class Study:
     notes: tuple[str, ...] = ()  # what loading decided or passed over, such as an encoding
     excerpt: Excerpt | None = None  # for trials that were taken out of a larger study
     _variables: Variables | None = field(default=None, compare=False)  # handed on by an edit
+    # From two DataFrames. api/data_frames.py supplies it, as the checks are those of formats/.
+    of: ClassVar[Callable[[Any, Any], "Study"]]
 
     def __post_init__(self) -> None:
         if not self._variables or self._variables.tables is not self.tables:
@@ -73,8 +77,10 @@ class Study:
 
     @property
     def notice(self) -> str:
-        """What every picture must say of data that are not real."""
+        """What every picture must say of data that are not real, or not from an eye tracker."""
         parts = ["simulated readers"] if SIMULATED in self.tables.fixations else []
+        if (by_pointer := self.tables.by_pointer).any():
+            parts.append("pointer data" if by_pointer.all() else "partly pointer data")
         parts += ["model-written text"] if MODEL_WRITTEN in self.tables.words else []
         return ", ".join(parts).capitalize()
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from replay import ragged
-from replay.arrays import Floats, Ints
+from replay.arrays import Bools, Floats, Ints
 from replay.study import hyphenation
 
 BOX = ("left", "top", "right", "bottom")
@@ -20,6 +20,8 @@ FIXATION_COLUMNS = (*SCREEN_KEY, "x", "y", "duration")
 FIXATION_OPTIONS = ("start", "choice", "confidence")
 SIMULATED = "simulated"
 MODEL_WRITTEN = "model_written"
+# Marks the rows that a pointer gave, not an eye: "dwells" on blurred text, or a "stand-in" mouse.
+POINTER = "pointer_data"
 
 
 class PresentationKey(NamedTuple):
@@ -137,6 +139,14 @@ class Tables:
         goal = pd.Series(self.screens.goal.take(screen, allow_fill=True))
         table["goal"] = goal.fillna(goal.groupby(trial).transform("first"))
         return Presentations(rows, offsets, trial, screen, table)
+
+    @cached_property
+    def by_pointer(self) -> Bools:
+        """(presentations,) which were read with a pointer, and not with an eye tracker."""
+        shown = self.presentations
+        if POINTER not in self.fixations:
+            return np.zeros(len(shown), bool)
+        return np.asarray(self.fixations[POINTER].notna())[shown.rows[shown.offsets[:-1]]]
 
     @cached_property
     def tokens(self) -> Tokens:

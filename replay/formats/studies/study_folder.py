@@ -1,7 +1,9 @@
 """A study on disk: a folder with stimuli/ and sessions/, each holding tables."""
 
 import unicodedata
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -18,6 +20,7 @@ from replay.formats.studies.study_tables import SESSIONS, STIMULI, TableFolder
 from replay.formats.studies.study_tables import data_files as data_files
 from replay.phrases import quoted
 from replay.progress import Progress, part, silent
+from replay.study.corrections import Corrections
 from replay.study.study import Study
 from replay.study.tables import Tables
 
@@ -57,33 +60,46 @@ def read(folder: Path, progress: Progress = silent, encoding: str = "") -> tuple
     sessions = TableFolder(folder, SESSIONS, settings.encoding)
     reading = part(progress, 0, 0.9)
 
-    def read_words() -> tuple[StackedTable, list[str]]:
-        words, notes = settling.words(stimuli.read(reading))
+    study, gate = of_tables(
+        partial(stimuli.read, reading), partial(sessions.read, reading), saved.corrections, progress
+    )
+    notes = (*stimuli.notes, *sessions.notes, *study.notes)
+    study = replace(study, settings=settings, folder=folder.resolve(), notes=notes)
+    return study, replace(gate, of_the_folder=tuple(sessions.faults))
+
+
+def of_tables(
+    read_words: Callable[[], StackedTable],
+    read_fixations: Callable[[], StackedTable],
+    saved: Corrections = Corrections(),  # noqa: B008 - it is frozen
+    progress: Progress = silent,
+) -> tuple[Study, Gate]:
+    """The study that two tables make, with default settings and no folder, and its gate."""
+
+    def settled_words() -> tuple[StackedTable, list[str]]:
+        words, notes = settling.words(read_words())
         check_screens(words)
         return words, notes
 
-    def read_fixations() -> tuple[StackedTable, list[str]]:
-        rows = sessions.read(reading)
+    def settled_fixations() -> tuple[StackedTable, list[str]]:
+        rows = read_fixations()
         if rows.frame.empty:
             raise InputError(f"{rows.paths[0]}: there are no fixations. Add a row for each one.")
         return settling.sessions(rows)
 
-    (words, of_words), (fixations, of_fixations) = parallel.both(read_words, read_fixations)
+    (words, of_words), (fixations, of_fixations) = parallel.both(settled_words, settled_fixations)
     progress(0.9, "Checking the study")
     tables = Tables(words.frame, fixations.frame)
     check_sessions(fixations, tables)
     pa.default_memory_pool().release_unused()  # several times the tables' size, after parsing
-    notes: tuple[str, ...] = (*stimuli.notes, *sessions.notes, *of_words, *of_fixations)
-    corrections = saved.corrections.matched(tables)
-    if respelt := set(saved.corrections.excluded_participants) - {
-        *corrections.excluded_participants
-    }:
+    notes: tuple[str, ...] = (*of_words, *of_fixations)
+    corrections = saved.matched(tables)
+    if respelt := set(saved.excluded_participants) - {*corrections.excluded_participants}:
         notes += (
             f"Participants {quoted(sorted(respelt))} were excluded, and still are under the "
             "spelling that the tables now have.",
         )
-    study = Study(tables, settings, corrections, folder.resolve(), notes)
-    return study, Gate(tables, words, fixations, tuple(sessions.faults))
+    return Study(tables, corrections=corrections, notes=notes), Gate(tables, words, fixations)
 
 
 def in_encoding(study: Study, encoding: str) -> Study:
