@@ -89,6 +89,11 @@ def _lines(analysis: Analysis) -> str:
     )
     share = corrected / analysis.selected.sum()
     by_hand = f" We corrected {counted(corrected, 'screen')} ({share:.1%}) by hand."
+    seen = int((analysis.trace.gaze.checked & analysis.selected).sum())
+    checked = (
+        f" We inspected and accepted the lines of {counted(seen, 'screen')} "
+        f"({seen / analysis.selected.sum():.1%})."
+    )
     settings = study.settings
     merging = (
         f" A fixation under {settings.shortest:g} ms was merged into a neighbour within "
@@ -96,7 +101,7 @@ def _lines(analysis: Analysis) -> str:
     )
     return (
         f"Fixations were assigned to lines {_LINES[settings.lines]}.{by_hand if corrected else ''}"
-        f"{merging if settings.short_fixations == 'merge' else ''}"
+        f"{checked if seen else ''}{merging if settings.short_fixations == 'merge' else ''}"
     )
 
 

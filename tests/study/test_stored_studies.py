@@ -19,7 +19,7 @@ def stored(request, tmp_path):
     assert (folder / "replay.json").read_bytes() == before
     if request.param == "saved again":
         study_file.write(folder, study_file.Saved.of(study))
-        assert json.loads((folder / "replay.json").read_bytes())["version"] == 2
+        assert json.loads((folder / "replay.json").read_bytes())["version"] == study_file.VERSION
     return replay.load(folder), json.loads(before)
 
 
