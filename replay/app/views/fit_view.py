@@ -1,7 +1,7 @@
 """The whole study: which rule its readers follow, with the fit's tables and figures."""
 
 import pandas as pd
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout, QTabBar, QWidget
 
@@ -9,9 +9,9 @@ from replay.analysis.analysis import Analysis
 from replay.app.core.jobs import Work
 from replay.app.core.state import State
 from replay.app.parts import messages, option_words, widgets
-from replay.app.parts.chart_view import ChartView, Drag
+from replay.app.parts.chart_view import ChartView
 from replay.app.parts.inputs import Choice
-from replay.app.views import line_drag
+from replay.app.views.movable_line import MovableLine
 from replay.fitting import report, stop_rows, verdict
 from replay.fitting.fit import Fit, fit
 from replay.fitting.fit_options import FitOptions
@@ -292,7 +292,7 @@ class FitView(QWidget):
         view = ChartView("A figure of the fit")
         view.clicked.connect(lambda point: self._replay(view.picked(point)))
         if not self.views:
-            view.grab_at = self._grab
+            self.line = MovableLine(self.state, view)
         self.grid.addWidget(view, *divmod(len(self.views), 2))
         self.views.append(view)
 
@@ -300,10 +300,7 @@ class FitView(QWidget):
         if self.fit and "posterior" in self.panels:
             plot = fit_plots.posterior_plot(self.fit, self.state.study.settings)
             self.views[0].show_chart(plot, self.state.theme)
-
-    def _grab(self, start: QPointF, keys: Qt.KeyboardModifier) -> Drag | None:
-        has_line = self.fit and "posterior" in self.panels
-        return line_drag.grab(self.state, self.views[0].frame, start) if has_line else None
+        self.line.show(bool(self.fit) and "posterior" in self.panels)
 
     def _replay_surprise(self, row: int) -> None:
         if self.fit and self.fit.surprises is not None:
