@@ -1,0 +1,100 @@
+"""A chart's three parts in a web page. The heading and the legend are HTML, so that they wrap on
+a phone, and the picture between them is SVG."""
+
+from dataclasses import replace
+from functools import lru_cache
+from html import escape
+
+from PySide6.QtCore import QRectF
+
+from replay.plotting.canvas.canvas import Canvas
+from replay.plotting.canvas.chart import Axis, Chart, ColourBar, LegendEntry
+from replay.plotting.canvas.chart_layout import ChartLayout, draw_key
+from replay.plotting.canvas.frame import PIXELS, Frame
+from replay.plotting.canvas.theme import LIGHT
+from replay.plotting.charts.page import Page
+from replay.plotting.web.svg_marks import (
+    KeptLayers,
+    Mark,
+    PictureStore,
+    SvgCanvas,
+    SvgPainter,
+    joined,
+)
+
+THEME = LIGHT.on_screen()
+# Pixels, before the browser scales them. A plot, or two slim ones, are still legible on a phone.
+_PLOT_WIDTH, _PLOT_HEIGHT = 500, 175
+_CHARACTER = 9  # of the page's words
+
+
+def size_of(chart: Chart) -> tuple[float, float]:
+    """The width and height of a chart's picture, in pixels before the browser scales it."""
+    if not isinstance(chart, Page):
+        return _PLOT_WIDTH / (2 if chart.slim else 1), _PLOT_HEIGHT
+    left, top, right, bottom = chart.bounds
+    scale = _CHARACTER / chart.stimulus.unit
+    return (right - left) * scale, (bottom - top) * scale + chart.headroom * THEME.size
+
+
+def heading(chart: Chart) -> list[Mark]:
+    notes = " · ".join(filter(None, chart.notes))
+    return [(f"<h2>{escape(chart.title)}</h2>",), (f"<p>{escape(notes)}</p>",)]
+
+
+def frame_of(chart: Chart, size: tuple[float, float]) -> Frame:
+    area = _axes(chart.x, chart.y, size)[0] if chart.x and chart.y else QRectF(0, 0, *size)
+    return Frame(area, *chart.ranges(area, THEME))
+
+
+def picture(
+    chart: Chart, size: tuple[float, float], kept: KeptLayers, picture_id: PictureStore
+) -> list[Mark]:
+    """The chart's axes and marks, from back to front."""
+    painter = SvgPainter(picture_id)
+    if chart.x and chart.y:
+        painter.place(_axes(chart.x, chart.y, size)[1])
+    chart.draw(SvgCanvas(painter, frame_of(chart, size), THEME, kept))
+    return painter.marks()
+
+
+def legend(chart: Chart) -> list[Mark]:
+    bar = chart.colour_bar(THEME)
+    return [*map(_key, chart.legend(THEME)), *([_bar(bar)] if bar else [])]
+
+
+class _Axes(Chart):
+    """A chart with nothing but its axes."""
+
+    def __init__(self, x: Axis, y: Axis) -> None:
+        self.x, self.y = x, y
+
+    def draw(self, canvas: Canvas) -> None:
+        pass
+
+
+@lru_cache(maxsize=256)
+def _axes(x: Axis, y: Axis, size: tuple[float, float]) -> tuple[QRectF, Mark]:
+    """The plotting area that these axes leave, and their marks."""
+    layout, rect, painter = (
+        ChartLayout(_Axes(x, y), size[0], THEME),
+        QRectF(0, 0, *size),
+        SvgPainter(),
+    )
+    frame = layout.frame(rect)
+    layout.paint(painter.as_qt, rect, frame)
+    return frame.rect, (f"<g>{joined(painter.marks())}</g>",)
+
+
+@lru_cache(maxsize=256)
+def _key(key: LegendEntry) -> Mark:
+    painter, size = SvgPainter(), THEME.size
+    draw_key(Canvas(painter.as_qt, PIXELS, THEME), 0, size / 2, replace(key, text=""))
+    sample = f'<svg viewBox="0 0 {1.5 * size:g} {size}">{joined(painter.marks())}</svg>'
+    return (f"<li>{sample}{escape(key.text)}</li>",)
+
+
+@lru_cache(maxsize=16)
+def _bar(bar: ColourBar) -> Mark:
+    scale = f'<i style="background:linear-gradient(90deg,{",".join(bar.colours)})"></i>'
+    return (f"<li>{escape(bar.title)} {escape(bar.low)}{scale}{escape(bar.high)}</li>",)
