@@ -1,6 +1,8 @@
 """Goals with their paragraphs, before anyone has read them."""
 
+import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -69,6 +71,17 @@ def read(path: Path) -> Texts:
     return {str(goal): some.tolist() for goal, some in paragraphs.groupby(goals, sort=False)}
 
 
+def given(texts: str | os.PathLike[str] | Texts) -> Texts:
+    """The texts that a caller gave, or those of the file that they named, without empty ones."""
+    found = texts if isinstance(texts, dict) else read(Path(texts))
+    return {goal: kept for goal, some in found.items() if (kept := [t for t in some if t.strip()])}
+
+
+def token_counts(texts: Texts) -> Counter[str]:
+    """How often each token stands in the goals and their paragraphs."""
+    return Counter(word for goal, some in texts.items() for word in " ".join([goal, *some]).split())
+
+
 def example() -> Texts:
-    """Model-written."""
+    """The example's goals and paragraphs, which are model-written."""
     return parse(_EXAMPLE.read_text("utf-8"))

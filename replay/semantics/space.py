@@ -78,22 +78,30 @@ def rows(index: Mapping[str, int], token: str) -> list[int]:
 
 
 def _known_words(index: Mapping[str, int], part: str) -> list[str]:
-    """Chinese or Japanese is split to leave the fewest characters out, in the fewest words."""
     if part in index:
         return [part]
-    if not tokens.unspaced(part):
-        return []
-    # For each beginning of the text: the characters left out, the count of words, and the words.
-    best: list[tuple[int, int, list[str]]] = [(0, 0, [])]
-    for end in range(1, len(part) + 1):
-        left_out, count, words = best[-1]
-        splits = [(left_out + 1, count, words)]
+    return [word for word in segments(index, part) if word in index] if tokens.unspaced(part) else []
+
+
+def segments(index: Mapping[str, int], text: str) -> list[str]:
+    """Chinese or Japanese text as known words, and the single characters between them.
+
+    The split leaves the fewest characters out, in the fewest words.
+    """
+    # For each beginning of the text: the characters left out, the count of words, and where its
+    # last segment starts.
+    best = [(0, 0, 0)]
+    for end in range(1, len(text) + 1):
+        splits = [(best[-1][0] + 1, best[-1][1], end - 1)]
         for start in range(max(0, end - tokens.LONGEST_UNSPACED), end):
-            if (word := part[start:end]) in index:
-                left_out, count, words = best[start]
-                splits.append((left_out, count + 1, [*words, word]))
+            if text[start:end] in index:
+                splits.append((best[start][0], best[start][1] + 1, start))
         best.append(min(splits, key=lambda split: split[:2]))
-    return best[-1][2]
+    found, end = [], len(text)
+    while end:
+        found.append(text[best[end][2] : end])
+        end = best[end][2]
+    return found[::-1]
 
 
 def unknown_words(index: Mapping[str, int], counts: Mapping[str, int]) -> dict[str, int]:
