@@ -8,6 +8,7 @@ import pandas as pd
 from replay import ragged
 from replay.arrays import Floats
 from replay.phrases import counted
+from replay.semantics import splitting
 from replay.semantics.similarity import similarities
 from replay.semantics.space import Space
 from replay.stopping import gap
@@ -26,10 +27,13 @@ class Design:
 
 
 def design(texts: dict[str, list[str]], space: Space, settings: Settings) -> Design:
-    """Stops are for a reader who takes in one word a rank: with no previous paragraph, and after
-    the goal's best other paragraph."""
+    """Scores each paragraph against its goal, word by word.
+
+    Stops are for a reader who takes in one word a rank: with no previous paragraph, and after
+    the goal's best other paragraph. A stop is missing where the paragraph ends first."""
     goal = np.repeat(np.arange(len(texts)), [len(some) for some in texts.values()])
-    split = [text.split() for some in texts.values() for text in some]
+    every_text = [text for some in texts.values() for text in some]
+    split = [[word for word, _ in splitting.split(text, space.index)] for text in every_text]
     offsets = np.cumsum([0, *map(len, split)])
     owner, words = (
         ragged.group_of_rows(offsets),
@@ -44,9 +48,10 @@ def design(texts: dict[str, list[str]], space: Space, settings: Settings) -> Des
     )
 
     def stops(prior: Floats) -> Floats:
-        return gap.stops(
+        found = gap.stops(
             rank, gap.gap(prior[owner], sim), offsets, settings.slope, settings.intercept
         )
+        return np.where(found <= np.diff(offsets), found, np.nan)
 
     goals, number = pd.array(list(texts), dtype="str").take(goal), ragged.occurrence(goal)
     paragraphs = pd.DataFrame(
@@ -59,7 +64,7 @@ def design(texts: dict[str, list[str]], space: Space, settings: Settings) -> Des
             "class": pd.array(gap.CONDITIONS, dtype="str").take(gap.condition(final, settings)),
             "stop_alone": stops(np.zeros(len(goal))),
             "stop_after_best": stops(best),
-            "text": pd.array([" ".join(text) for text in split], dtype="str"),
+            "text": pd.array([" ".join(text.split()) for text in every_text], dtype="str"),
         }
     )
     curves = {"goal": goals.take(owner), "paragraph": number[owner], "rank": rank}

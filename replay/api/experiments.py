@@ -21,6 +21,10 @@ from replay.progress import Progress, silent
 from replay.semantics.space import Space
 
 SCRIPT = "run_psychopy.py"
+_IN_CHARACTERS = (
+    "Chinese or Japanese text without spaces was split into single characters. To have words, type "
+    "spaces between them (they are not shown), or give a space for the language (--space)."
+)
 
 
 @keywords(ExperimentOptions.fields())
@@ -62,30 +66,36 @@ def write_experiment(
     >>> replay.write_experiment(texts, "experiment").name
     'experiment.html'
     """
-    from replay.plotting import experiment_pictures
-
     chosen, folder = ExperimentOptions().changed(**options), Path(out)
-    found = goal_texts.given(texts)
+    if warning := write(goal_texts.given(texts), folder, instructions, space, chosen, progress):
+        warnings.warn(warning, StudyWarning, stacklevel=3)
+    return folder / page.NAME
+
+
+def write(
+    texts: Texts,
+    folder: Path,
+    instructions: FilePath | None,
+    space: FilePath | Space | None,
+    options: ExperimentOptions,
+    progress: Progress,
+) -> str:
+    """Does the work of `write_experiment`, and gives any warning as text for the window."""
+    from replay.plotting import experiment_pictures  # which loads Qt
+
     source = _instructions(folder, instructions)
     said = instructions_file.read(source)
     practice = goal_texts.parse(said[experiment_plan.PRACTICE], f"{source}, under [practice]")
-    vocabulary = _vocabulary(space, found, practice)
-    plan = experiment_plan.make(found, practice, said, chosen, vocabulary)
-    if not vocabulary and experiment_plan.is_split_into_characters(plan):
-        warnings.warn(
-            "Chinese or Japanese text without spaces was split into single characters. To have "
-            "words, type spaces between them (they are not shown), or give a space (--space).",
-            StudyWarning,
-            stacklevel=2,
-        )
+    vocabulary = _vocabulary(space, texts, practice)
+    plan = experiment_plan.make(texts, practice, said, options, vocabulary)
     with saving_results(folder, "experiment", named=instructions_file.NAME) as scratch:
-        experiment_pictures.write(plan, chosen.lab_font_size, scratch / "pictures", progress)
+        experiment_pictures.write(plan, options.lab_font_size, scratch / "pictures", progress)
         (scratch / "plan.json").write_bytes(msgspec.json.encode(plan))
         (scratch / page.NAME).write_bytes(page.html(plan).encode())
         shutil.copyfile(instructions_file.RUNNERS / SCRIPT, scratch / SCRIPT)
         shutil.copyfile(source, scratch / instructions_file.NAME)
         progress(1, "Saving")
-    return folder / page.NAME
+    return _IN_CHARACTERS if experiment_plan.is_split_into_characters(plan) else ""
 
 
 def _instructions(folder: Path, given: FilePath | None) -> Path:

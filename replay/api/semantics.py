@@ -1,6 +1,5 @@
-"""Semantic spaces: training, calibrating, and designing stimuli with one."""
+"""Semantic spaces: making, training, calibrating, and designing stimuli with one."""
 
-from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -9,19 +8,58 @@ from replay.analysis import design
 from replay.analysis.design import Design
 from replay.api.keywords import FilePath, keywords
 from replay.errors import InputError
-from replay.formats import spaces
+from replay.formats import goal_texts, spaces
 from replay.formats.column_meanings import write_tables
 from replay.formats.corpus import passages
 from replay.formats.goal_texts import Texts
-from replay.formats.goal_texts import read as read_texts
 from replay.formats.output import saving_results
 from replay.progress import Progress, part, silent
-from replay.semantics import calibration
+from replay.semantics import calibration, encoder
 from replay.semantics.space import NO_SPACE, Space
 from replay.semantics.train_options import TrainOptions
 from replay.study.settings import Settings
 
 CALIBRATED_WORDS = 200_000
+
+
+class NoSpace(InputError):
+    """No bundled space covers the texts."""
+
+
+@keywords()
+def make_space(
+    language: str, out: FilePath, *, keep: Iterable[str] = (), progress: Progress = silent
+) -> Space:
+    """Makes a calibrated space for a language, and saves it for use as `space`.
+
+    It needs the extra `languages`, and fetches an encoder of 470 MB from Hugging Face once.
+
+    Parameters
+    ----------
+    language : str
+        Its code, such as "de", or its English name.
+    out : path
+        It is word2vec text if the name ends in .txt or .vec.
+    keep : iterable of str, optional
+        Words to have besides the language's 50,000 commonest. They never leave this computer.
+
+    Returns
+    -------
+    Space
+
+    Raises
+    ------
+    InputError
+        If the language is not offered, the extra is not installed, or the encoder cannot be had.
+
+    Examples
+    --------
+    >>> replay.make_space("de", "de.npz")  # doctest: +SKIP
+    """
+    space = encoder.make(encoder.language_code(language), keep, part(progress, 0, 0.98))
+    progress(0.98, "Saving")
+    spaces.write(space, Path(out))
+    return space
 
 
 @keywords(TrainOptions.fields())
@@ -141,18 +179,16 @@ def design_stimuli(texts: FilePath | Texts, **settings: Any) -> Design:
     """
     given = settings.pop("space") if isinstance(settings.get("space"), Space) else None
     chosen = Settings().changed(**settings)
-    found = texts if isinstance(texts, dict) else read_texts(Path(texts))
-    found = {goal: kept for goal, some in found.items() if (kept := [t for t in some if t.strip()])}
+    found = goal_texts.given(texts)
     if not found:
         raise InputError(
             "There is nothing to score. Write a goal on one line, and its paragraphs below it."
         )
-    counts = Counter(
-        word for goal, some in found.items() for word in " ".join([goal, *some]).split()
-    )
-    if (space := given or spaces.open_space(chosen.space, counts)) is NO_SPACE:
-        raise InputError(
-            "Neither bundled space (English, French) covers these words. Choose or train another."
+    space = given or spaces.open_space(chosen.space, goal_texts.token_counts(found))
+    if space is NO_SPACE:
+        raise NoSpace(
+            "Neither bundled space (English, French) covers these words. Make one for their "
+            "language, as with `replay space make de --out de.npz`, and choose it with --space."
         )
     return design.design(found, space, chosen)
 

@@ -12,6 +12,7 @@ from replay.analysis.analysis import Analysis
 from replay.analysis.moment import Moment, Scanpath
 from replay.app.core.jobs import Work
 from replay.app.core.memory import Bookmark, Memory
+from replay.app.dialogs.make_space_dialog import MakeSpaceDialog
 from replay.app.dialogs.simulate_dialog import SimulateDialog
 from replay.app.parts import choosing, messages
 from replay.app.saving import Saver
@@ -70,6 +71,8 @@ class Files(QObject):
         super().__init__(workspace)
         self.workspace, self.state, self.memory = workspace, workspace.state, memory
         self.saver = Saver(workspace, self.state)
+        workspace.own_data.try_asked.connect(self.try_it)
+        workspace.spaces.make_asked.connect(self.make_space)
 
     def _remember(self) -> None:
         if self.state.is_open and (folder := self.state.study.folder) and folder != EXAMPLE:
@@ -148,9 +151,53 @@ class Files(QObject):
 
     def import_files(self, paths: list[Path]) -> None:
         from replay.app.dialogs.import_dialog import ImportDialog  # slow to load
+        from replay.importing.pointer_logs import are_logs
 
+        if are_logs(paths):
+            self._import_logs(paths)
+            return
         dialog = ImportDialog(self.workspace, self.state, paths)
         dialog.made.connect(self.open)
+        dialog.open()
+
+    def _import_logs(self, paths: list[Path]) -> None:
+        """The logs of an experiment leave nothing to choose but the study that they go into."""
+        from replay.importing import importer
+        from replay.importing.assembly import Imported
+        from replay.importing.import_options import ImportOptions
+
+        if not (folder := self._study_for_logs(paths[0].parent / "study")):
+            return
+
+        def done(imported: Imported) -> None:
+            self.open(folder, f"Imported {imported.summary}")
+            if problems := imported.log.problems:
+                messages.inform(self.workspace, "\n\n".join(problems))
+
+        to = importer.Destination(folder, add=study_folder.is_study(folder))
+        self.state.jobs.start(Work.COPY, partial(importer.run, paths, to, ImportOptions()), done)
+
+    def _study_for_logs(self, usual: Path) -> Path | None:
+        """The open study or another, new or not; None if the user gives up."""
+        shown = self.state.study.folder if self.state.is_open else None
+        if shown and shown != EXAMPLE:
+            answers = "Add to This Study", "Another Study…", "Cancel"
+            question = f"Add these participants to “{shown.name}”?"
+            if (answer := messages.ask(self.workspace, question, answers)) != answers[1]:
+                return shown if answer == answers[0] else None
+        return choosing.folder(self.workspace, "A New Study, or One to Add To", usual)
+
+    def try_it(self) -> None:
+        from replay.app.dialogs.try_dialog import TryDialog  # slow to load
+
+        dialog = TryDialog(self.workspace, self.state)
+        dialog.made.connect(self.open)
+        dialog.open()
+
+    def make_space(self) -> None:
+        words = self.state.study.tables.token_counts if self.state.is_open else ()
+        dialog = MakeSpaceDialog(self.workspace, self.state, words)
+        dialog.made.connect(self.state.use_new_space)
         dialog.open()
 
     def simulate(self) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from replay.app.parts import messages, widgets
 from replay.app.workspace import Workspace
 
-_CARD_WIDTH, _CLEARANCE = 400, 12  # pixels
+_CARD_WIDTH, _CLEARANCE = 440, 12  # pixels
 _VEIL = QColor(0, 0, 0, 90)
 
 
@@ -77,7 +77,9 @@ class Tour(QWidget):
         self.next.setObjectName("primary")
         self.own_data = widgets.button("Import Your Data…", self.end)
         self.own_data.clicked.connect(lambda: own_data())
-        self.buttons = self.skip, self.own_data, self.back, self.next
+        self.try_it = widgets.button("Try It Yourself…", self.end)
+        self.try_it.clicked.connect(workspace.own_data.try_asked)
+        self.buttons = self.skip, self.try_it, self.own_data, self.back, self.next
         self.card = widgets.named(QFrame(self), "Guided tour")
         self.card.setObjectName("card")
         foot = widgets.row(self.count, None, *self.buttons)
@@ -101,6 +103,7 @@ class Tour(QWidget):
         self.next.setFocus()
         self.back.setEnabled(self.at > 0)
         self.skip.setVisible(not last)
+        self.try_it.setVisible(self.at == 0)
         self.own_data.setVisible(last)
         self._place()
 

@@ -2,12 +2,16 @@
 
 import hashlib
 from collections.abc import Mapping
+from itertools import islice
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from replay.errors import InputError
+from replay.experiment import instructions
 from replay.experiment.experiment_options import ExperimentOptions
+from replay.formats import goal_texts
 from replay.formats.goal_texts import Texts
 from replay.phrases import counted
 from replay.semantics import splitting, tokens
@@ -59,17 +63,17 @@ class ExperimentPlan(Struct, frozen=True):
     practice: list[Goal]
     goals: list[Goal]
     participant: str = ""  # where the page is for one person, who is then asked for no code
-    model_written: bool = False
 
 
 def make(
     texts: Texts,
     practice: Texts,
-    instructions: dict[str, str],
+    said: dict[str, str],
     options: ExperimentOptions,
     vocabulary: Mapping[str, int],
 ) -> ExperimentPlan:
-    """The plan for these texts. `vocabulary` splits Chinese and Japanese into words."""
+    """The plan for these texts. `said` is the instructions, and `vocabulary` splits Chinese and
+    Japanese into words."""
     if not texts:
         raise InputError("There are no texts. Write a goal on one line, and paragraphs below it.")
     if sum(map(len, texts.values())) > MOST_PARAGRAPHS:
@@ -79,7 +83,6 @@ def make(
     for goal in (*goals, *practice_goals):
         _check(goal, options, layout)
     design = msgspec.json.encode((options.procedure, goals, practice_goals))
-    said = {heading: text for heading, text in instructions.items() if heading != PRACTICE}
     return ExperimentPlan(
         VERSION,
         hashlib.sha256(design).hexdigest()[:12],
@@ -87,10 +90,18 @@ def make(
         options.font_size,
         layout,
         (settings.window_left, settings.window_right),
-        said,
+        {heading: text for heading, text in said.items() if heading != PRACTICE},
         practice_goals,
         goals,
     )
+
+
+def for_trying(participant: str) -> ExperimentPlan:
+    """Four screens of the example's model-written texts, for one person and with no practice."""
+    # Of each goal's seven paragraphs: two that are related, so that one of them is on every screen.
+    texts = {goal: [*some[:2], some[-1]] for goal, some in islice(goal_texts.example().items(), 2)}
+    said = instructions.read() | {"saved": "Now go back to Replay, to see your reading replayed."}
+    return replace(make(texts, {}, said, ExperimentOptions(), {}), participant=participant)
 
 
 def is_split_into_characters(plan: ExperimentPlan) -> bool:

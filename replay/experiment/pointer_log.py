@@ -16,7 +16,7 @@ from replay.arrays import Floats
 from replay.errors import InputError
 
 VERSION = 1
-SIGN = b'"replay-pointer-log"'
+HEAD = 200  # bytes, within which a log names its format
 # In ms, after Wilcox, Ding, Sachan and Jäger (2024).
 SHORTEST_DWELL, LONGEST_DWELL = 160, 4000
 
@@ -61,7 +61,6 @@ class PointerLog(Struct):
     procedure: Literal["pairs", "single"]
     finished: bool
     screens: list[LoggedScreen]
-    model_written: bool = False
 
 
 class Dwells(NamedTuple):
@@ -73,8 +72,13 @@ class Dwells(NamedTuple):
     start: Floats
 
 
+def is_log(head: bytes) -> bool:
+    """Whether a file that begins with these bytes is a log."""
+    return b'"replay-pointer-log"' in head[:HEAD]
+
+
 def parse(text: str, path: Path) -> list[PointerLog]:
-    """The logs in a file's text: one, or one after another as JATOS exports them."""
+    """The logs in a file's text: one, or one a line as JATOS exports them."""
     try:
         return msgspec.json.Decoder(PointerLog).decode_lines(text)
     except msgspec.DecodeError as error:

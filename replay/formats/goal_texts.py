@@ -74,7 +74,28 @@ def read(path: Path) -> Texts:
 def given(texts: str | os.PathLike[str] | Texts) -> Texts:
     """The texts that a caller gave, or those of the file that they named, without empty ones."""
     found = texts if isinstance(texts, dict) else read(Path(texts))
-    return {goal: kept for goal, some in found.items() if (kept := [t for t in some if t.strip()])}
+    return {
+        goal: kept
+        for goal, some in found.items()
+        if (kept := [t for t in some if t.replace("\u200b", "").strip()])
+    }
+
+
+def as_text(path: Path) -> str:
+    """A file of texts in the plain form that `parse` reads, for editing."""
+    if path.suffix.lower() == ".txt":
+        return read_text(path)
+    texts = {
+        " ".join(goal.splitlines()): [" ".join(text.splitlines()) for text in some]
+        for goal, some in read(path).items()
+    }
+    text = "\n\n".join("\n".join([goal, *some]) for goal, some in texts.items())
+    if parse(text, f"{path}, as plain text") != texts:
+        raise InputError(
+            f"{path}: as plain text, its goals and paragraphs could not be told apart. Write goals "
+            "with no full stop, and begin no text with #; or give the table to the command."
+        )
+    return text
 
 
 def token_counts(texts: Texts) -> Counter[str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from replay.errors import InputError
 from replay.experiment import pointer_log
 from replay.experiment.pointer_log import (
     LONGEST_DWELL,
@@ -13,10 +14,25 @@ from replay.experiment.pointer_log import (
     LoggedScreen,
     PointerLog,
 )
+from replay.importing.given_files import list_files
 from replay.importing.grouping import UniqueNames
 from replay.importing.records import Areas, ImportLog, Record
 from replay.phrases import counted
-from replay.study.tables import MODEL_WRITTEN, POINTER
+from replay.study.tables import POINTER
+
+
+def are_logs(places: list[Path]) -> bool:
+    """Whether these files, and those in these folders, are all logs of the experiment's page."""
+
+    def head(path: Path) -> bytes:
+        with path.open("rb") as file:
+            return file.read(pointer_log.HEAD)
+
+    try:
+        files = list_files(places).files
+        return bool(files) and all(pointer_log.is_log(head(path)) for path in files)
+    except (InputError, OSError):
+        return False  # an import will say what is wrong
 
 
 def records(logs: list[tuple[Path, PointerLog]], log: ImportLog) -> list[Record]:

@@ -78,9 +78,11 @@ def rows(index: Mapping[str, int], token: str) -> list[int]:
 
 
 def _known_words(index: Mapping[str, int], part: str) -> list[str]:
-    if part in index:
-        return [part]
-    return [word for word in segments(index, part) if word in index] if tokens.unspaced(part) else []
+    if whole := [spelling for spelling in tokens.spellings(part) if spelling in index]:
+        return whole[:1]
+    return (
+        [word for word in segments(index, part) if word in index] if tokens.unspaced(part) else []
+    )
 
 
 def segments(index: Mapping[str, int], text: str) -> list[str]:

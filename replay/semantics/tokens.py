@@ -52,8 +52,9 @@ def key(token: str) -> str:
 def spellings(key: str) -> tuple[str, ...]:
     """The forms under which a space may know the key whole, the likeliest first."""
     if LINE_BREAK not in key:
-        return (key,)
-    return key.replace(LINE_BREAK, ""), key.replace(LINE_BREAK, "-")
+        # Word lists often have ss for ß.
+        return (key,) if key.isascii() else (key, key.replace("ß", "ss"))
+    return *spellings(key.replace(LINE_BREAK, "")), key.replace(LINE_BREAK, "-")
 
 
 def length(token: str) -> int:

@@ -11,6 +11,7 @@ from replay.formats.studies.study_folder import EXAMPLE
 class OwnData(QFrame):
     import_asked = Signal()
     open_asked = Signal()
+    try_asked = Signal()
 
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -20,5 +21,8 @@ class OwnData(QFrame):
         importing.setObjectName("primary")
         opening = widgets.button("Open a Study…", self.open_asked.emit, "One imported before")
         hint = messages.label("Or drop your tracker's files on the window.", role="hint")
-        self.setLayout(widgets.column(widgets.row(importing, opening), hint, margin=8, gap=4))
+        tip = "Read two goals in your browser, with no tracker, and see your reading replayed"
+        trying = widgets.button("Try It Yourself…", self.try_asked.emit, tip)
+        own = widgets.row(importing, opening)
+        self.setLayout(widgets.column(trying, own, hint, margin=8, gap=4))
         state.opened.connect(lambda: self.setVisible(state.study.folder == EXAMPLE))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -27,11 +28,13 @@ from replay.study.settings import Settings
 _BROWSE, _NONE = "A file…", "none"
 _WORDS = {"auto": option_words.AUTOMATIC, _NONE: "None", "en": "English", "fr": "French"}
 _NOT_ZERO = "The paper's constants presume that it scores about 0."
-_UNCOVERED = "No space covers this study, so it has no Gap. Choose a file of vectors, or train LSA."
+_UNCOVERED = "No space covers this study, so it has no Gap. Make one, choose a file, or train LSA."
 _BUNDLED = "The bundled spaces are calibrated word embeddings, not LSA."
 
 
 class SpaceTab(QWidget):
+    make_asked = Signal()
+
     def __init__(
         self, state: State, train: Callable[[], object], design: Callable[[], object]
     ) -> None:
@@ -47,7 +50,9 @@ class SpaceTab(QWidget):
         self.unknown = widgets.named(widgets.TableView(scrolls=True), "Unknown words")
         self._measured: object = None
         self._arrange(
-            widgets.button("Train LSA…", train), widgets.button("Design Stimuli…", design)
+            widgets.button("Make a Space…", self.make_asked.emit, "For another language"),
+            widgets.button("Train LSA…", train),
+            widgets.button("Design Stimuli…", design),
         )
         self.space.chosen.connect(self._choose_space)
         self.other.chosen.connect(self._choose_other)
@@ -60,7 +65,7 @@ class SpaceTab(QWidget):
         self.form.rows.addRow("Other space", self.other)
         self.form.rows.setContentsMargins(0, 0, 0, 0)
         above = self.form, self.facts, self.problem, self.calibrate
-        below = messages.label(_BUNDLED, role="hint"), widgets.row(*tools)
+        below = messages.label(_BUNDLED, role="hint"), widgets.row(*tools[:2]), *tools[2:]
         self.setLayout(widgets.column(*above, self.unknown, *below, margin=10, grow=self.unknown))
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -372,7 +372,6 @@ async function run() {
     participant,
     sitting: crypto.getRandomValues(new Uint32Array(1))[0].toString(36),
     procedure: plan.procedure,
-    model_written: plan.model_written,
     finished: false,
     screens: [],
   };

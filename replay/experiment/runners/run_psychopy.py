@@ -332,13 +332,14 @@ class Session:
         while True:
             key, rows, samples = self.read(goal, shown)
             confidence = self.ask(["confidence"], *"12345")
-            answer = {"choice": shown[key == "right"]} if pairs else {"related": +(key == "right")}
+            right = int(key == "right")
+            answer: Row = {"choice": shown[right]} if pairs else {"related": right}
             if order:
                 answer |= {"confidence": confidence, "trial_order": order}
                 self.save(goal, shown, [row | answer for row in rows], samples)
             if not waiting:
                 return
-            shown[pairs and key == "left"] = waiting.pop(0)
+            shown[1 if pairs and key == "left" else 0] = waiting.pop(0)
 
     def save(self, goal: Row, names: list[str], rows: list[Row], samples: list[Gaze]) -> None:
         """Adds a screen to the tables. Its words go first, so that the study always opens."""
