@@ -3,8 +3,6 @@
 The libraries are the optional extra `languages`, and the encoder is fetched from its hub once.
 """
 
-# mypy: disable-error-code="import-not-found"
-
 import importlib.util
 import io
 import re

@@ -65,7 +65,8 @@ function until(listen) {
 
 /** Keys are known by their place, so that every keyboard layout has the digits. */
 function keyOf(event) {
-  const meant = tooSmall.hidden && !(event.repeat || event.altKey || event.ctrlKey || event.metaKey);
+  const meant =
+    tooSmall.hidden && !(event.repeat || event.altKey || event.ctrlKey || event.metaKey);
   return meant ? event.code.replace("Numpad", "Digit") : "";
 }
 

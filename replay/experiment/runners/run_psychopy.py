@@ -7,8 +7,6 @@ opening screen calibrates again. After every screen it adds to study/, which Rep
 and to samples/. Positions are pixels from the screen's top left, and times are ms.
 """
 
-# mypy: disable-error-code="import-not-found"
-
 from __future__ import annotations
 
 import argparse
