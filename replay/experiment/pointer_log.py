@@ -17,8 +17,6 @@ from replay.errors import InputError
 
 VERSION = 1
 HEAD = 200  # bytes, within which a log names its format
-# In ms, after Wilcox, Ding, Sachan and Jäger (2024).
-SHORTEST_DWELL, LONGEST_DWELL = 160, 4000
 
 WordBox = tuple[str, float, float, float, float]  # the word, left, top, right and bottom
 # The time, x and y (None outside the window), and the screen's word under the pointer, from 0.

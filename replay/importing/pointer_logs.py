@@ -6,14 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from replay.analysis.data_source import DWELLS, LONGEST_DWELL, SHORTEST_DWELL
 from replay.errors import InputError
 from replay.experiment import pointer_log
-from replay.experiment.pointer_log import (
-    LONGEST_DWELL,
-    SHORTEST_DWELL,
-    LoggedScreen,
-    PointerLog,
-)
+from replay.experiment.pointer_log import LoggedScreen, PointerLog
 from replay.importing.given_files import list_files
 from replay.importing.grouping import UniqueNames
 from replay.importing.records import Areas, ImportLog, Record
@@ -94,7 +90,7 @@ def _of_participant(
             counts["empty"] += 1
             dwells = {name: np.array([np.nan]) for name in dwells}
             dwells["start"][0] = screen.start
-        variables = _answer(answered, log) | {"trial_order": str(screen.order), POINTER: "dwells"}
+        variables = _answer(answered, log) | {"trial_order": str(screen.order), POINTER: DWELLS}
         variables["interrupted"] = str(int((screen.trial, screen.step) in interrupted))
         yield Record(
             path,

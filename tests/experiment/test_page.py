@@ -35,7 +35,7 @@ def imported(*logs):
 
 
 def dwells(result):
-    return list(zip(result.fixations["word_text"], result.fixations["duration"], strict=True))
+    return list(zip(result.fixations["fixated_word"], result.fixations["duration"], strict=True))
 
 
 @pytest.mark.filterwarnings("ignore:Neither bundled space")
