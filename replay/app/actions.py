@@ -37,6 +37,7 @@ def _file(workspace: Workspace, files: Files, exports: Exports) -> Menu:
     return [
         Action.anytime("open", "Open a Study…", files.choose, "Ctrl+O"),
         Action.anytime("example", "Open the Example", partial(files.open, EXAMPLE)),
+        Action.anytime("try", "Try It Yourself…", files.try_it),
         Action.anytime("import", "Import…", files.choose_imports, "Ctrl+I"),
         Action.anytime("simulate", "Simulate…", files.simulate),
         Action.anytime(
@@ -50,6 +51,7 @@ def _file(workspace: Workspace, files: Files, exports: Exports) -> Menu:
         Action("save_fit", "Export the Fit…", exports.fit),
         Action("report", "Write a Report…", exports.report),
         None,
+        Action.anytime("make_space", "Make a Space…", files.make_space),
         Action.anytime("train", "Train LSA…", workspace.train),
         Action.anytime("design", "Design Stimuli…", workspace.design),
         None,

@@ -18,6 +18,7 @@ from replay.plotting.canvas.theme import Theme, colour
 
 Shape = Literal["circle", "diamond", "triangle", "square"]
 Layers = dict[str, tuple[Hashable, QImage]]
+Rows = list[list[float]]
 _CORNERS = {
     "diamond": ((0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)),
     "triangle": ((0, -1.3), (1.2, 0.9), (-1.2, 0.9)),
@@ -56,7 +57,7 @@ class Canvas:
         self.painter.setBrush(brush)
 
     @staticmethod
-    def _rows(*columns: Any) -> list[list[float]]:
+    def _rows(*columns: Any) -> Rows:
         """Rows with a missing value are left out."""
         sizes = [len(column) for column in columns if isinstance(column, np.ndarray)]
         if not sizes:
@@ -64,28 +65,22 @@ class Canvas:
         table = np.empty((min(sizes) and max(sizes), len(columns)))
         for n, column in enumerate(columns):
             table[:, n] = column
-        rows: list[list[float]] = table[(abs(table) < _FAR).all(axis=1)].tolist()
+        near = abs(table) < _FAR
+        rows: Rows = (table if near.all() else table[near.all(axis=1)]).tolist()
         return rows
 
     def segments(self, x0: Any, y0: Any, x1: Any, y1: Any, style: Style) -> None:
         if rows := self._rows(*self.frame.map(x0, y0), *self.frame.map(x1, y1)):
-            self._use(style)
-            self.painter.drawLines(list(starmap(QLineF, rows)))
+            self._lines(rows, style)
 
     def arcs(self, x0: Any, y0: Any, x1: Any, y1: Any, sag: Any, style: Style) -> None:
         """Each hangs below its chord by `sag`."""
         middle = self.frame.map((x0 + x1) / 2, (y0 + y1) / 2 + 2 * sag)
-        self._use(style)
-        # One path for them all would take longer to rasterise.
-        for a, b, *curve in self._rows(*self.frame.map(x0, y0), *middle, *self.frame.map(x1, y1)):
-            path = QPainterPath(QPointF(a, b))
-            path.quadTo(*curve)
-            self.painter.drawPath(path)
+        self._curves(self._rows(*self.frame.map(x0, y0), *middle, *self.frame.map(x1, y1)), style)
 
     def line(self, x: Any, y: Any, style: Style) -> None:
         if len(rows := self._rows(*self.frame.map(x, y))) > 1:
-            self._use(style)
-            self.painter.drawPolyline(QPolygonF(list(starmap(QPointF, rows))))
+            self._polyline(rows, style)
 
     def upright(self, x: Any, style: Style) -> None:
         self.segments(x, self.frame.y[0], x, self.frame.y[1], style)
@@ -108,26 +103,56 @@ class Canvas:
 
     def area(self, x: Any, y: Any, style: Style) -> None:
         if rows := self._rows(*self.frame.map(x, y)):
-            self._use(style)
-            self.painter.drawPolygon(QPolygonF(list(starmap(QPointF, rows))))
+            self._polygons([rows], style)
 
     def boxes(self, x0: Any, y0: Any, x1: Any, y1: Any, style: Style) -> None:
         (a, b), (c, d) = self.frame.map(x0, y0), self.frame.map(x1, y1)
         wide, high = abs(c - a), abs(d - b)
         if rows := self._rows((a + c - wide) / 2, (b + d - high) / 2, wide, high):
-            self._use(style)
-            self.painter.drawRects(list(starmap(QRectF, rows)))
+            self._rects(rows, style)
 
     def dots(self, x: Any, y: Any, radius: Any, style: Style, shape: Shape = "circle") -> None:
         if not (rows := self._rows(*self.frame.map(x, y), radius)):
             return
+        if shape == "circle":
+            self._circles(rows, style)
+        else:
+            corners = _CORNERS[shape]
+            self._polygons(
+                [[[x + a * r, y + b * r] for a, b in corners] for x, y, r in rows], style
+            )
+
+    # Every mark ends in one of these six, in pixels. A web page's canvas has its own.
+
+    def _lines(self, rows: Rows, style: Style) -> None:
         self._use(style)
-        for across, down, r in rows:
-            if shape == "circle":
-                self.painter.drawEllipse(QRectF(across - r, down - r, 2 * r, 2 * r))
-            else:
-                corners = [QPointF(across + a * r, down + b * r) for a, b in _CORNERS[shape]]
-                self.painter.drawPolygon(QPolygonF(corners))
+        self.painter.drawLines(list(starmap(QLineF, rows)))
+
+    def _curves(self, rows: Rows, style: Style) -> None:
+        self._use(style)
+        # One path for them all would take longer to rasterise.
+        for a, b, *curve in rows:
+            path = QPainterPath(QPointF(a, b))
+            path.quadTo(*curve)
+            self.painter.drawPath(path)
+
+    def _polyline(self, points: Rows, style: Style) -> None:
+        self._use(style)
+        self.painter.drawPolyline(QPolygonF(list(starmap(QPointF, points))))
+
+    def _polygons(self, polygons: list[Rows], style: Style) -> None:
+        self._use(style)
+        for points in polygons:
+            self.painter.drawPolygon(QPolygonF(list(starmap(QPointF, points))))
+
+    def _rects(self, rows: Rows, style: Style) -> None:
+        self._use(style)
+        self.painter.drawRects(list(starmap(QRectF, rows)))
+
+    def _circles(self, rows: Rows, style: Style) -> None:
+        self._use(style)
+        for x, y, r in rows:
+            self.painter.drawEllipse(QRectF(x - r, y - r, 2 * r, 2 * r))
 
     def width(self, text: str, bold: bool = False) -> float:
         return fonts.width(text, self.theme.font, self.theme.size, bold)

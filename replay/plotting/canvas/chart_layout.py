@@ -99,18 +99,18 @@ class ChartLayout:
 
     def _axes_and_legend(self, canvas: Canvas, frame: Frame, rect: QRectF) -> None:
         if self.chart.x and self.chart.y:
-            self._axes(canvas, frame, rect, self.chart.x, self.chart.y)
+            self.draw_axes(canvas, frame, rect, self.chart.x, self.chart.y)
         for across, row, key in self.keys:
             down = self._key_level(frame, rect, row)
             if isinstance(key, ColourBar):
                 _bar(canvas, rect.left() + across, down, key)
             else:
-                _key(canvas, rect.left() + across, down, key)
+                draw_key(canvas, rect.left() + across, down, key)
 
     def _key_level(self, frame: Frame, rect: QRectF, row: int) -> float:
         return frame.rect.bottom() + self.axis_room - self._tucked(rect) + (row + 0.8) * self.pitch
 
-    def _axes(self, canvas: Canvas, frame: Frame, rect: QRectF, x: Axis, y: Axis) -> None:
+    def draw_axes(self, canvas: Canvas, frame: Frame, rect: QRectF, x: Axis, y: Axis) -> None:
         theme, area, size = self.theme, frame.rect, self.theme.size
         rule = Style(theme.muted, 0.8)
         for value, text in y.ticks(frame.y, area.height() / (2.3 * size)):
@@ -224,7 +224,8 @@ def _bar(canvas: Canvas, x: float, y: float, bar: ColourBar) -> None:
     canvas.text(right + 0.4 * size, y, bar.high, theme.muted)
 
 
-def _key(canvas: Canvas, x: float, y: float, key: LegendEntry) -> None:
+def draw_key(canvas: Canvas, x: float, y: float, key: LegendEntry) -> None:
+    """An entry of a legend, from its left end at `x` and its middle at `y`, in pixels."""
     size = canvas.theme.size
     if key.mark == "heading":  # of the entries that follow
         canvas.text(x + 1.8 * size, y, key.text, canvas.theme.ink)

@@ -97,10 +97,9 @@ class BeliefPlot(Chart):
         self.title = "Searcher's belief"
         self.notes = (search.belief,)
         # The scale is that of the search's end, so that it holds still during a replay.
-        peaks = (self._curve(s)[1] for s in (prior, self.now, prior.after(*search.counts(-1))))
+        peaks = map(self._peak, (prior, self.now, prior.after(*search.counts(-1))))
         self.x = Axis("Chance of success (p)", 0, 1)
-        top = 1.12 * max(float(np.percentile(peak, 98)) for peak in peaks)
-        self.y = Axis("Probability density", 0, top, short="Density")
+        self.y = Axis("Probability density", 0, 1.12 * max(peaks), short="Density")
 
     @property
     def caption(self) -> str:
@@ -119,6 +118,13 @@ class BeliefPlot(Chart):
         around = float(searcher.mean) + float(searcher.variance) ** 0.5 * np.linspace(-4.5, 4.5, 61)
         p = np.unique(_inside(searcher, np.r_[np.linspace(0, 1, 21), around]))
         return p, searcher.density(p)
+
+    @staticmethod
+    @lru_cache(maxsize=8)
+    def _peak(searcher: Searcher) -> float:
+        """Short of the very highest density, which at 0 or 1 may dwarf the rest."""
+        density = np.sort(BeliefPlot._curve(searcher)[1])
+        return float(density[int(0.98 * (len(density) - 1))])
 
     def legend(self, theme: Theme) -> list[LegendEntry]:
         prior = self.search.prior
@@ -208,9 +214,8 @@ class PathPlot(Chart):
         path = LegendEntry("Path", Style(theme.ink if self.lines else theme.kantor, 1.6))
         return [*(keys or [LegendEntry("Quitting line", Style(theme.model, 1.4))]), path]
 
-    def draw(self, canvas: Canvas) -> None:
-        theme, passed = canvas.theme, self.search.passed
-        tone = theme.ink if self.lines else theme.kantor
+    def _quitting_lines(self, canvas: Canvas) -> None:
+        theme = canvas.theme
         for n, (name, searcher) in enumerate(self.lines.items()):
             canvas.straight(*searcher.line, self._style(theme, n))
             slope, intercept = searcher.line
@@ -228,6 +233,11 @@ class PathPlot(Chart):
                 theme.model,
                 1,
             )
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, passed = canvas.theme, self.search.passed
+        tone = theme.ink if self.lines else theme.kantor
+        canvas.layer("quitting", (self.search.prior, self.slim), self._quitting_lines)
         successes, failures = self.search.path
         # A straight stretch needs only its ends.
         corners = np.r_[0, np.flatnonzero(np.diff(self.search.events)) + 1, len(failures) - 1]
