@@ -5,27 +5,38 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
-from replay.analysis import correction_checks
+from replay import ragged
+from replay.analysis import correction_checks, misfits
 from replay.analysis.analysis import Analysis
 from replay.analysis.line_checks import LINE_CHECKS
-from replay.phrases import quoted
+from replay.phrases import counted, quoted
 from replay.semantics.space import unknown_words
 from replay.stopping import decisions
 from replay.study.exclusion_rules import ExclusionRule
 
 GOOD_COVERAGE = 0.9
-_FOUND: WeakKeyDictionary[Analysis, list[str]] = WeakKeyDictionary()
+_MANY_READINGS = 12  # of one text by one reader; studies of rereading have fewer
+_FOUND: WeakKeyDictionary[Analysis, dict[str, str]] = WeakKeyDictionary()
 
 
 def problems(analysis: Analysis) -> list[str]:
+    return [*correction_checks.lapsed(analysis), *by_check(analysis).values()]
+
+
+def by_check(analysis: Analysis) -> dict[str, str]:
+    """Each problem with the data, under the name of the check that found it."""
     if analysis not in _FOUND:
         _FOUND[analysis] = _problems(analysis)
     return _FOUND[analysis]
 
 
-def _problems(analysis: Analysis) -> list[str]:
+def _problems(analysis: Analysis) -> dict[str, str]:
     checks = (
+        _misfit,
+        _one_text,
         _no_words,
+        _no_running_text,
+        _odd_fixations,
         _off_the_text,
         _durations,
         _vocabulary,
@@ -33,8 +44,51 @@ def _problems(analysis: Analysis) -> list[str]:
         _idle_rules,
         *LINE_CHECKS,
     )
-    found = [problem for check in checks if (problem := check(analysis))]
-    return [*correction_checks.lapsed(analysis), *found]
+    return {check.__name__.lstrip("_"): text for check in checks if (text := check(analysis))}
+
+
+def _misfit(analysis: Analysis) -> str:
+    """A few trials that were taken out for a figure say too little."""
+    study = analysis.study
+    return "" if study.excerpt else misfits.problem(study.tables, analysis.counted)
+
+
+def _one_text(analysis: Analysis) -> str:
+    tables, layout = analysis.study.tables, analysis.trace.layout
+    shown = tables.presentations
+    trials = shown.table["participant"].take(shown.trial_offsets[:-1]).value_counts()
+    one_text = (
+        len(layout.blocks.text) and layout.blocks.text.max() < np.diff(layout.screen_blocks).max()
+    )
+    if not one_text or trials.max() < _MANY_READINGS or analysis.study.notice:
+        return ""
+    return (
+        f"Every trial shows the same text, and “{trials.idxmax()}” has {trials.max():,} of them. "
+        "If other texts were read, import again with --column screen=NAME."
+    )
+
+
+def _no_running_text(analysis: Analysis) -> str:
+    tables = analysis.study.tables
+    shown = tables.presentations.table["screen"][analysis.counted].unique()
+    odd = {name: kind for name in shown if (kind := tables.not_running_text.get(name))}
+    return quoted(odd) and (
+        f"Screens {quoted(odd)} are not running text (their boxes are "
+        f"{' or '.join(dict.fromkeys(odd.values()))}), so they replay without word measures. "
+        "Exclude them if they should not count for anything else."
+    )
+
+
+def _odd_fixations(analysis: Analysis) -> str:
+    tables = analysis.study.tables
+    shown = tables.presentations
+    odd = tables.odd_fixations.any & ~analysis.trace.gaze.excluded
+    count = ragged.group_sums(odd, shown.of_fixation, len(shown)) * analysis.counted
+    names = quoted(" / ".join(shown.keys[number][:3]) for number in np.flatnonzero(count))
+    return names and (
+        f"On {names}, {counted(int(count.sum()), 'fixation')} in all repeat a row, go back in time "
+        'or overlap. They are counted: correct the rows, or exclude by "out_of_order>0".'
+    )
 
 
 def _no_words(analysis: Analysis) -> str:
@@ -54,10 +108,10 @@ def _off_the_text(analysis: Analysis) -> str:
     with_words = (np.diff(tables.screens.offsets) > 0)[presentations.screen][
         presentations.of_fixation
     ]
-    counted = with_words & ~gaze.excluded
-    off = (gaze.line < 0)[counted]
+    judged = with_words & ~gaze.excluded
+    off = (gaze.line < 0)[judged]
     participant, known_as = pd.factorize(presentations.table["participant"], sort=True)
-    reader = participant[presentations.of_fixation[counted]]
+    reader = participant[presentations.of_fixation[judged]]
     names = quoted(known_as[np.flatnonzero(np.bincount(reader, off) > np.bincount(reader) / 2)])
     return names and (
         f"Most fixations of participants {names} are off the text ({off.mean():.0%} over the "

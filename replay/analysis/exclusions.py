@@ -1,7 +1,9 @@
 """Which screens are left out of the results, and why."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,7 @@ from replay.study.exclusion_rules import ExclusionRule
 from replay.study.settings import Settings
 
 PARTICIPANTS, SCREENS, FIXATIONS = "participants", "screens", "fixations"
+ROWS = "rows"  # of the sessions, which were not read as fixations
 _BY_HAND = "by hand"
 
 
@@ -55,7 +58,8 @@ class Exclusions:
     def counts(self, among: Bools) -> pd.DataFrame:
         """One row for each reason: what it took out of these presentations.
 
-        `percent` is of the participants, screens or fixations, whichever `excluded` names.
+        `percent` is of the participants, screens or fixations, whichever `excluded` names. Where
+        rows of the sessions were not read as fixations, a column `rows` counts them.
         """
         trace, presentations = self.quality.trace, self.quality.presentations
         sizes, participant = np.diff(presentations.offsets), self.quality.participant
@@ -74,7 +78,23 @@ class Exclusions:
             FIXATIONS: sizes[among].sum(),
         }
         shares = [row[row["excluded"]] / whole[row["excluded"]] for row in table.to_dict("records")]
-        return table.assign(percent=np.round(100 * np.array(shares, float), 2))
+        table = table.assign(percent=np.round(100 * np.array(shares, float), 2))
+        if not (unread := self._unread_rows(among)):
+            return table
+        listed = whole[FIXATIONS] + unread.total()
+        first = [(ROWS, why, 0, 0, 0, round(100 * n / listed, 2), n) for why, n in unread.items()]
+        later = table.assign(**{ROWS: 0})
+        return pd.DataFrame([*first, *later.to_numpy().tolist()], columns=later.columns)
+
+    def _unread_rows(self, among: Bools) -> Counter[str]:
+        """By reason: the rows of these presentations' trials that are not read as fixations."""
+        tables, counts = self.quality.trace.study.tables, Counter[str]()
+        if tables.left_out:
+            trials = {key[:2] for key in compress(tables.presentations.keys, among)}
+            for one in tables.left_out:
+                if among.all() or (one.participant, one.trial) in trials:
+                    counts[one.reason] += one.rows
+        return counts
 
 
 def _candidates(quality: Quality, settings: Settings) -> Iterator[tuple[Reason, Ints]]:

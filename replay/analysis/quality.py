@@ -79,6 +79,7 @@ class Quality:
             "drift": (total(np.nan_to_num(moved)), total(~np.isnan(moved))),
             "doubtful": percent(gaze.confidence < DOUBTFUL, ~np.isnan(gaze.confidence)),
             "line_off": (100 * (1 - gaze.screen_confidence), once),
+            "out_of_order": percent(study.tables.odd_fixations.any, np.ones(len(duration), bool)),
         }
 
     def _recorded(self, name: str) -> Floats:

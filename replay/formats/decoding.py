@@ -64,11 +64,16 @@ def check_encoding(name: str) -> None:
 
 
 def describe(path: Path, encoding: str) -> str:
+    """The `doubt` about a file's encoding, if any, after the file's name."""
+    return doubt(encoding) and f"{path.name}: {doubt(encoding)}"
+
+
+def doubt(encoding: str) -> str:
     """A sentence for the user, if the encoding could be a wrong guess."""
     if encoding.startswith("utf"):
         return ""
     name = re.sub(r"^cp(125\d)$", r"Windows-\1 (cp\1)", encoding)
-    return f"{path.name}: read as {name}. If its letters look wrong, set the encoding (--encoding)."
+    return f"read as {name}. If its letters look wrong, set the encoding (--encoding)."
 
 
 def decoded(data: bytes, path: Path, chosen: str = "") -> Decoded:

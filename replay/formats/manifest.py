@@ -1,6 +1,7 @@
 """The record of the results that Replay wrote in a folder. It replaces those, and no others."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -9,10 +10,11 @@ import msgspec
 from replay import parallel
 from replay.errors import InputError
 from replay.formats import unlisted_results
-from replay.formats.transaction import Outgoing
+from replay.formats.transaction import Outgoing, leaves_by_a_link
 
 NAME = ".replay-files.json"
 VERSION = 1
+_OF_A_STUDY = re.compile(r"stimuli|sessions|spaces|replaced(-\d+)?|replay\.json|import.*\.log|\..*")
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -76,12 +78,16 @@ def _read(folder: Path) -> dict[str, Entry]:
             f"{folder / NAME}: a later Replay wrote the results here. Upgrade Replay, or choose "
             "another folder."
         )
-    inside = folder.resolve()
-    return {
-        name: entry
-        for name, entry in found.files.items()
-        if Path(name).name == name or (folder / name).resolve().is_relative_to(inside)
-    }
+    return {name: entry for name, entry in found.files.items() if _may_be_a_result(folder, name)}
+
+
+def _may_be_a_result(folder: Path, name: str) -> bool:
+    """The record may come from anyone, so it has no say over a study's files or other folders'."""
+    path = Path(name)
+    if path.is_absolute() or ".." in path.parts or leaves_by_a_link(folder, path):
+        return False
+    parts = [part.lower().rstrip(". ") for part in path.parts]
+    return bool(parts) and not any(map(_OF_A_STUDY.fullmatch, parts))
 
 
 def _checksums(folder: Path, names: Iterable[str]) -> dict[str, str]:

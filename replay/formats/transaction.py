@@ -152,11 +152,22 @@ def _recover(folder: Path) -> None:
             if not _is_half_done(scratch):
                 continue  # its program is still writing, or it is another user's
         for home in (_NEW,) if (scratch / _MARK).exists() else (_OLD, _KEPT):
-            free = (name for name in _files(scratch / home) if not os.path.lexists(folder / name))
+            free = [name for name in _files(scratch / home) if not os.path.lexists(folder / name)]
+            if astray := [name for name in free if leaves_by_a_link(folder, name)]:
+                raise InputError(
+                    f"{scratch}: this is left from a save that was cut short, and would put "
+                    f"{astray[0]} outside the folder, through a link. Move its files where they "
+                    "belong, or delete it."
+                )
             _move_all([(scratch / home / name, folder / name) for name in free])
         if _files(scratch / _KEPT):
             _rename(scratch / _KEPT, free_for_replaced(folder))
         _delete(scratch)
+
+
+def leaves_by_a_link(folder: Path, name: Path) -> bool:
+    """Whether a file of this relative name would lie outside the folder."""
+    return not (folder / name).parent.resolve().is_relative_to(folder.resolve())
 
 
 def _is_half_done(scratch: Path) -> bool:

@@ -1,17 +1,19 @@
 """From the files as read to a study as it would be written."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from replay.analysis import misfits
 from replay.errors import InputError
 from replay.formats import limits
 from replay.formats.output import file_names
 from replay.formats.studies.consistency import check_screens, check_sessions
-from replay.formats.studies.plausibility import Gate
+from replay.formats.studies.plausibility import Gate, kinds
+from replay.formats.studies.plausible_words import odd_screens
 from replay.formats.studies.stacked_table import StackedTable
 from replay.importing import applicable, quality_columns
 from replay.importing.gathering import Gatherer
@@ -23,6 +25,9 @@ from replay.importing.sources import Sources
 from replay.importing.tabulating import fixation_table, share_out_columns, word_table
 from replay.phrases import counted, quoted
 from replay.progress import Progress, part, silent
+from replay.reading import gaze_fit
+from replay.reading.gaze_fit import Mend, Misfit
+from replay.reading.gaze_sample import GazeSample
 from replay.study.corrections import Corrections
 from replay.study.study import Study
 from replay.study.tables import Tables
@@ -30,14 +35,17 @@ from replay.study.tables import Tables
 
 @dataclass(frozen=True, repr=False)
 class Imported:
-    words: pd.DataFrame  # a screen without words has one row, with its name alone
-    fixations: pd.DataFrame
+    tables: Tables  # a screen without words has one row, with its name alone
     pictures: dict[str, Path]  # by their names in the study
     log: ImportLog
 
     @property
-    def tables(self) -> Tables:
-        return Tables(self.words, self.fixations)
+    def words(self) -> pd.DataFrame:
+        return self.tables.words
+
+    @property
+    def fixations(self) -> pd.DataFrame:
+        return self.tables.fixations
 
     @property
     def summary(self) -> str:
@@ -46,6 +54,14 @@ class Imported:
 
     def __repr__(self) -> str:
         return f"<Imported {self.summary.removesuffix('.')}>"
+
+
+class GazeMisfit(InputError):
+    """The gaze does not fit the words. It has what the dialog needs to show that."""
+
+    def __init__(self, message: str, imported: Imported, misfit: Misfit) -> None:
+        super().__init__(message)
+        self.imported, self.misfit = imported, misfit
 
 
 def assemble(
@@ -59,6 +75,10 @@ def assemble(
     stimuli = Stimuli(sources, options, log)
     records = Gatherer(sources, options, stimuli, log).records(part(progress, 0, 0.4))
     _check_counts(records, sources, log)
+    mend = options.mend()
+    for record in records if mend != Mend() else ():
+        moved = mend.apply(record.fixations["x"], record.fixations["y"])
+        record.fixations |= {axis: np.round(v, 4) for axis, v in zip("xy", moved, strict=True)}
     stimuli.name_screens(records)
     screens: dict[tuple[object, ...], tuple[str, Areas]] = {}
     names, shown = UniqueNames(taken), []
@@ -81,8 +101,10 @@ def assemble(
     fixations = quality_columns.added(fixations, log)
     words = word_table(list(screens.values()), copies, of_words)
     progress(0.9, "Checking the study")
-    _pass_the_gate(Tables(words, fixations), records, [areas for _, areas in screens.values()])
-    return Imported(words, fixations, {name: path for path, name in copies.items()}, log)
+    tables = _through_the_gate(words, fixations, records, [areas for _, areas in screens.values()])
+    imported = Imported(tables, {name: path for path, name in copies.items()}, log)
+    _check_gaze(imported, records, options)
+    return imported
 
 
 def _check_counts(records: list[Record], sources: Sources, log: ImportLog) -> None:
@@ -101,8 +123,10 @@ def _check_counts(records: list[Record], sources: Sources, log: ImportLog) -> No
     limits.check_count(longest.path, len(longest), most, "fixations on one screen")
 
 
-def _pass_the_gate(tables: Tables, records: list[Record], screens: list[Areas]) -> None:
-    """Before anything is written, and with the places of the user's own files."""
+def _through_the_gate(
+    words: pd.DataFrame, fixations: pd.DataFrame, records: list[Record], screens: list[Areas]
+) -> Tables:
+    """The tables, checked before anything is written, with the places of the user's own files."""
 
     def stacked(frame: pd.DataFrame, paths: list[Path], counts: list[int]) -> StackedTable:
         numbers = {path: number for number, path in enumerate(dict.fromkeys(paths))}
@@ -110,9 +134,32 @@ def _pass_the_gate(tables: Tables, records: list[Record], screens: list[Areas]) 
         return StackedTable(frame, list(numbers), file, np.zeros(len(frame), int))
 
     sizes = [len(areas.labels) or 1 for areas in screens]
-    words = stacked(tables.words, [areas.source or Path() for areas in screens], sizes)
-    sessions = stacked(tables.fixations, [r.path for r in records], list(map(len, records)))
+    stimuli = stacked(words, [areas.source or Path() for areas in screens], sizes)
+    sessions = stacked(fixations, [r.path for r in records], list(map(len, records)))
     sessions.line[:] = np.concatenate([record.lines for record in records])
-    check_screens(words)
+    check_screens(stimuli)
+    odd = odd_screens(stimuli)
+    tables = Tables(words, fixations, kinds(odd))
     check_sessions(sessions, tables)
-    Gate(tables, words, sessions).check(Corrections())
+    Gate(tables, odd, sessions).check(Corrections())
+    return tables
+
+
+def _check_gaze(imported: Imported, records: list[Record], options: ImportOptions) -> None:
+    tables = imported.tables
+    sample = GazeSample.of(tables, np.ones(len(tables.presentations), bool))
+    if not (misfit := gaze_fit.misfit(sample, options.size() or records[0].screen_size)):
+        return
+    found = f"the gaze does not fit the words: {misfits.described(misfit)}."
+    if options.trust_gaze:
+        imported.log.warn(f"Imported on trust, though {found}")
+        return
+    row = tables.presentations.rows[tables.presentations.offsets[misfit.presentation]]
+    path = records[np.searchsorted(np.cumsum(list(map(len, records))), row, "right")].path
+    in_all = replace(misfit, mend=misfit.mend and options.mend().then(misfit.mend))
+    raise GazeMisfit(
+        f"{path}: {found} Import with {misfits.remedy(in_all)}. If you know that it is right as it "
+        "is, give --trust-gaze.",
+        imported,
+        misfit,
+    )

@@ -8,9 +8,11 @@ from pathlib import Path
 from replay.errors import InputError
 from replay.formats import decoding
 from replay.formats.tables.table import Table
+from replay.importing import pointer_logs
 from replay.importing.grouping import UniqueNames
 from replay.importing.import_options import ImportOptions
 from replay.importing.matching import Stimuli
+from replay.importing.notes import Note
 from replay.importing.records import GOAL_NAMES, ImportLog, Record, UnreadKind, name_of_file
 from replay.importing.sources import Sources
 from replay.importing.trackers import (
@@ -44,8 +46,9 @@ class Gatherer:
         for table in self.tables:
             log.columns |= dict.fromkeys(table.columns)
         for path, encoding in self.sources.encodings.items():
-            log.warn(decoding.describe(path, encoding))
+            log.warn(decoding.doubt(encoding), path)
         found = [
+            *pointer_logs.records(self.sources.pointer_logs, log),
             *self._of_recordings(part(progress, 0, 0.4)),
             *self._of_samples(part(progress, 0.4, 0.7)),
             *self._of_tables(part(progress, 0.7, 1)),
@@ -70,7 +73,7 @@ class Gatherer:
             log.met |= {"recordings", "eyes", *["samples"] * samples.lacks_fixations(events)}
             events = samples.with_fixations(events, options, log, report)
             if not (found := eyelink.records(events, options, self.sources.area_files, log)):
-                log.warn(f"{events.path.name}: it has no fixations.")
+                log.warn("it has no fixations.", events.path)
                 continue
             # Two files of one name, from two folders, are two people.
             person = events.participant or people.free(found[0].participant)
@@ -109,8 +112,9 @@ class Gatherer:
             fixations = vendor.kind == "fixations"
             log.mapping = log.mapping | theirs if fixations else theirs | log.mapping
             log.roles |= set(theirs) & {*vendor.columns, "eye", "start", "end"}
-            renamed = ", ".join(f"{ours}={name}" for ours, name in theirs.items() if ours != name)
-            log.note(f"{table.path.name}: {vendor.name} ({renamed or 'our own columns'}).")
+            renamed = tuple(pair for pair in theirs.items() if pair[0] != pair[1])
+            kind = f"{vendor.name}{'' if renamed else ' (our own columns)'}."
+            log.add(Note(kind, table.path.name, columns=renamed))
             log.met |= {"periods"} if "period" in theirs else set()
             table = fixation_rows.one_period(table, theirs, self.options, log)
             if fixations:
@@ -140,8 +144,7 @@ class Gatherer:
     ) -> list[Record]:
         self.log.met |= {"tables", *["eyes"] * ("eye" in theirs)}
         self.log.roles |= set(theirs) & {"eye"}
-        unnamed = self.unnamed[table.path]
-        return fixation_tables.records(table, vendor, theirs, options, self.log, unnamed)
+        return fixation_tables.records(table, vendor, theirs, options, self.log, self.unnamed)
 
     def _add_texts_of_json(self, records: list[Record]) -> None:
         for file in self.sources.json_files:
@@ -170,13 +173,15 @@ def _participants_by_file(tables: list[Table]) -> dict[Path, str]:
     """After the sheet or the file; and after its folder too, where that alone tells them apart."""
     alike, names = defaultdict(list), {}
     for table in tables:
-        alike[table.sheet or name_of_file(table.path)].append(table)
+        for path in table.paths:
+            file = table.file if table.sheet else path
+            alike[table.sheet or name_of_file(path)].append((path, file, table.sheet))
     for name, group in alike.items():
-        places = [(*t.file.absolute().parent.parts, name_of_file(t.file)) for t in group]
-        for table, place in zip(group, places, strict=True):
-            shared = set(place).intersection(*places)
+        places = [(*file.absolute().parent.parts, name_of_file(file)) for _, file, _ in group]
+        shared = set(places[0]).intersection(*places)
+        for (path, _, sheet), place in zip(group, places, strict=True):
             telling = [part for part in place if part not in shared]
-            names[table.path] = "-".join([*telling, *[name] * bool(table.sheet)]) or name
+            names[path] = "-".join([*telling, *[name] * bool(sheet)]) or name
     return names
 
 
@@ -213,7 +218,5 @@ def _without_copies(records: list[Record], log: ImportLog) -> list[Record]:
         if first.setdefault(key, record.path) == record.path:
             kept.append(record)
         else:
-            log.note(
-                f"{record.path.name}: trials that {first[key].name} holds too were taken once."
-            )
+            log.note(f"trials that {first[key].name} holds too were taken once.", record.path)
     return kept

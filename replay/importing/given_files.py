@@ -7,6 +7,7 @@ from pathlib import Path
 from replay.formats import limits
 from replay.formats.studies.study_folder import HOMES
 from replay.formats.studies.study_tables import PICTURE_SUFFIXES, TABLE_SUFFIXES, is_hidden, is_note
+from replay.formats.tables.many_files import natural
 
 MOST_FILES = 20_000
 _READ = (
@@ -15,6 +16,7 @@ _READ = (
     ".asc",
     ".gz",
     ".ias",
+    ".da1",
     ".json",
     ".edf",
     ".idf",
@@ -37,7 +39,8 @@ def list_files(places: Iterable[Path]) -> GivenFiles:
             first = files.setdefault(path.resolve(), path)
             given.named |= {first} if path is place else set()
             limits.check_count(place, len(files) + len(given.passed_over), MOST_FILES, "files")
-    given.files = list(files.values())
+    # The order of the trials bears on their lines, and shells sort names in their own ways.
+    given.files = sorted(files.values(), key=natural)
     given.passed_over = {p: why for p, why in given.passed_over.items() if p.resolve() not in files}
     return given
 

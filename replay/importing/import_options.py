@@ -9,10 +9,11 @@ from msgspec import Meta
 from replay.errors import InputError
 from replay.formats.decoding import check_encoding
 from replay.options import Options, about, exact
+from replay.reading.gaze_fit import Mend
 
 ROLES = (
     *("participant", "trial", "screen", "goal", "x", "y", "duration", "start", "end", "eye"),
-    *("time", "choice", "confidence", "paragraph", "relevance", "text"),
+    *("time", "fixation", "choice", "confidence", "paragraph", "relevance", "text"),
     *("word", "left", "top", "right", "bottom", "width", "height"),
 )
 Length = Annotated[float, Meta(ge=0, le=10_000)]
@@ -44,6 +45,27 @@ class ImportOptions(Options, frozen=True):
     time_unit: Annotated[
         Literal["auto", "ms", "s", "us"], about("Durations in", "the unit of a table's durations")
     ] = "auto"
+    flip_y: Annotated[
+        float,
+        Meta(ge=0, le=100_000),
+        about("Turn y over in (px)", "for gaze whose y runs upwards: the screen's height"),
+    ] = 0.0
+    gaze_scale: Annotated[
+        float,
+        Meta(ge=0.01, le=100),
+        about("Scale the gaze by", "for gaze that was recorded in pixels of another size"),
+    ] = 1.0
+    gaze_shift: Annotated[
+        tuple[str, ...],
+        about(
+            "Shift the gaze by",
+            "X,Y: pixels to the right and down, after turning and scaling",
+            python="str | Sequence[float]",
+        ),
+    ] = ()
+    trust_gaze: Annotated[
+        bool, about("Trust the gaze", "import even if the gaze does not seem to fit the words")
+    ] = False
     trial_message: Annotated[
         str, about("Trial message", "the EyeLink message that starts a trial")
     ] = "TRIALID"
@@ -138,6 +160,7 @@ class ImportOptions(Options, frozen=True):
         self.mapping()
         self.size()
         self.splits()
+        self.mend()
 
     def mapping(self) -> dict[str, str]:
         pairs = [pair.partition("=") for pair in self.column]
@@ -156,6 +179,16 @@ class ImportOptions(Options, frozen=True):
         if self.screen_size and not found:
             raise InputError(f"screen size: write it like 1920x1080, not “{self.screen_size}”")
         return (int(found[1]), int(found[2])) if found else None
+
+    def mend(self) -> Mend:
+        if len(self.gaze_shift) not in (0, 2):
+            raise InputError("gaze shift: give two numbers, to the right and down, as in 160,-40.")
+        x, y = (float(exact(pixels)) for pixels in self.gaze_shift or (0, 0))
+        return Mend(self.flip_y, self.gaze_scale, (x, y))
+
+    def with_mend(self, mend: Mend) -> "ImportOptions":
+        shift = [f"{pixels:g}" for pixels in mend.shift] if any(mend.shift) else []
+        return self.changed(flip_y=mend.flip_y, gaze_scale=mend.scale, gaze_shift=shift)
 
     def splits(self) -> list[list[float]]:
         return [sorted(float(exact(at)) for at in cuts) for cuts in (self.split_x, self.split_y)]

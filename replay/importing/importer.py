@@ -107,7 +107,7 @@ def _check_together(folder: Path, study: Study, gate: Gate, imported: Imported) 
             "Leave their files out, or give them other names."
         )
 
-    if gate.faults(study.corrections):
+    if gate.faults(study.corrections, study.settings):
         return  # they are the old study's, and it says so whenever it is opened
 
     def joined(*frames: pd.DataFrame) -> StackedTable:
@@ -119,4 +119,4 @@ def _check_together(folder: Path, study: Study, gate: Gate, imported: Imported) 
         joined(study.words, imported.words),
         joined(study.fixations, imported.fixations),
     )
-    Gate(Tables(words.frame, sessions.frame), words, sessions).check(study.corrections)
+    Gate(Tables(words.frame, sessions.frame), {}, sessions).check(study.corrections, study.settings)

@@ -2,24 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from replay.arrays import Floats, Ints
+from replay.arrays import Bools, Floats, Ints
 from replay.errors import InputError
-from replay.phrases import counted, quoted
+from replay.formats.tables.table import Table
+from replay.importing.notes import Note, briefly, rows_left_out
 
 GOAL_NAMES = ("goal", "question", "query", "topic", "theme")
 # A file's ending, and what trackers add to a participant's name.
 _AFTER_THE_NAME = re.compile(
     r"(?i)([_ ](fixations|all_gaze|data[_ ]export|events))?(\.\w{1,4})?(\.gz)?$"
 )
-_OF_A_FILE = re.compile(r"[^:“]+\.\w{1,4}: (.*)")  # a note that begins with a file's name
-_FEW_FILES = 3  # each of which the log names
 
 
 class UnreadKind(InputError):
@@ -110,6 +109,8 @@ class Record:
     screen_size: tuple[int, int] | None = None  # pixels, where the file gives it
     pictures: dict[str, Placement | None] = field(default_factory=dict)  # that its messages name
     lines: Ints = field(default_factory=lambda: np.zeros(0, int))  # of the file, by fixation
+    stimuli: tuple[str, ...] = ()  # what its text, picture or boxes are called, best first
+    in_characters: bool = False  # x counts a line's characters and y the lines, both from 0
 
     def __len__(self) -> int:
         return len(self.fixations["x"])
@@ -117,9 +118,8 @@ class Record:
 
 @dataclass
 class ImportLog:
-    notes: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)  # the notes that the user should check
-    left_out: dict[tuple[str, str], list[int]] = field(default_factory=dict)
+    notes: dict[Note, None] = field(default_factory=dict)  # in order, and each once
+    left_out: dict[str, dict[str, list[int]]] = field(default_factory=dict)  # reason, file, lines
     # For the dialog: what was taken for each of our columns, and what else could be.
     mapping: dict[str, str] = field(default_factory=dict)
     columns: dict[str, None] = field(default_factory=dict)
@@ -130,76 +130,49 @@ class ImportLog:
     met: set[str] = field(default_factory=set)
     roles: set[str] = field(default_factory=set)
     used: set[Path] = field(default_factory=set)  # files of areas
-    _in_full: dict[str, str] = field(default_factory=dict)  # the notes whose lists are cut short
 
-    def note(self, text: str) -> None:
-        if text and text not in self._in_full:
-            self.notes.append(text)
-            self._in_full[text] = text
+    def add(self, note: Note) -> None:
+        self.notes |= {note: None} if note.text else {}
 
-    def warn(self, text: str) -> None:
+    def note(self, text: str, path: Path | None = None) -> None:
+        """`path` is the file that the note is about, if any."""
+        self.add(Note(text, path.name if path else ""))
+
+    def warn(self, text: str, path: Path | None = None) -> None:
         """A note on something that could be a wrong guess."""
-        self.warnings += [text] if text and text not in self._in_full else []
-        self.note(text)
+        self.add(Note(text, path.name if path else "", doubtful=True))
 
     def list_names(self, message: str, names: Iterable[str], warn: bool = False) -> None:
-        """Only if there are any; `{}` stands for them."""
-        if listed := list(dict.fromkeys(names)):
-            (self.warn if warn else self.note)(short := message.replace("{}", quoted(listed)))
-            self._in_full[short] = message.replace("{}", quoted(listed, len(listed)))
+        """A note in which `{}` stands for the names, if there are any."""
+        if listed := tuple(dict.fromkeys(names)):
+            self.add(Note(message, names=listed, doubtful=warn))
 
     def note_names(self, path: Path, message: str, names: Iterable[str]) -> None:
-        self.list_names(f"{path.name}: {message}.", names)
+        if listed := tuple(dict.fromkeys(names)):
+            self.add(Note(f"{message}.", path.name, listed))
 
     def leave_out(self, path: Path, reason: str, lines: Iterable[int]) -> None:
         if listed := [int(line) for line in lines]:
-            self.left_out.setdefault((path.name, reason), []).extend(listed)
+            self.left_out.setdefault(reason, {}).setdefault(path.name, []).extend(listed)
+
+    def leave_out_rows(self, table: Table, reason: str, rows: Bools | Ints) -> None:
+        file, line = (values[rows] for values in table.places)
+        for own in np.split(np.argsort(file), np.flatnonzero(np.diff(np.sort(file))) + 1):
+            if len(own):
+                self.leave_out(table.paths[file[own[0]]], reason, line[own])
 
     def lines(self, most: int | None = 6) -> list[str]:
-        """With no `most`, lists are given in full, and so is each file."""
-        notes = _merged(self.notes) if most else [self._in_full[note] for note in self.notes]
-        return [*notes, *self._rows_left_out(most)]
+        """The log in words. With no `most`, lists are given in full, and so is each file."""
+        notes = briefly(self.notes) if most else [note.in_words(True) for note in self.notes]
+        return [*notes, *rows_left_out(self.left_out, most)]
 
     @property
     def problems(self) -> list[str]:
         """What the user should check."""
-        return [*_merged(self.warnings), *self._rows_left_out(6)]
+        doubtful = (note for note in self.notes if note.doubtful)
+        return [*briefly(doubtful), *rows_left_out(self.left_out, 6)]
 
     @property
     def facts(self) -> list[str]:
-        return _merged([note for note in self.notes if note not in self.warnings])
-
-    def _rows_left_out(self, most: int | None) -> Iterator[str]:
-        by_reason: dict[str, dict[str, list[int]]] = {}
-        for (name, reason), lines in self.left_out.items():
-            by_reason.setdefault(reason, {})[name] = lines
-        for reason, files in by_reason.items():
-            if most and len(files) > _FEW_FILES:
-                rows = counted(sum(map(len, files.values())), "row")
-                yield f"{len(files):,} files: left out {rows}, {reason} (import.log has the lines)."
-                continue
-            for name, lines in files.items():
-                spans = _spans(lines)
-                where = ", ".join(spans[:most]) + (", …" if most and len(spans) > most else "")
-                at = "line" if len(lines) == 1 else "lines"
-                yield f"{name}: left out {counted(len(lines), 'row')}, {reason} ({at} {where})."
-
-
-def _merged(notes: list[str]) -> list[str]:
-    """What is said of many files is said once."""
-    alike: dict[str, list[str]] = {}
-    for note in notes:
-        of_a_file = _OF_A_FILE.fullmatch(note)
-        alike.setdefault(of_a_file[1] if of_a_file else note, []).append(note)
-    return [
-        line
-        for said, same in alike.items()
-        for line in ([f"{len(same):,} files: {said}"] if len(same) > _FEW_FILES else same)
-    ]
-
-
-def _spans(lines: list[int]) -> list[str]:
-    ordered = np.unique(lines)
-    breaks = np.flatnonzero(np.diff(ordered) > 1)
-    starts, ends = ordered[np.r_[0, breaks + 1]].tolist(), ordered[np.r_[breaks, -1]].tolist()
-    return [str(a) if a == b else f"{a}–{b}" for a, b in zip(starts, ends, strict=True)]
+        """The other notes, without the columns that were taken, which the dialog's form shows."""
+        return briefly(replace(note, columns=()) for note in self.notes if not note.doubtful)

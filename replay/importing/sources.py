@@ -6,13 +6,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from replay.errors import InputError
+from replay.experiment import pointer_log
 from replay.formats import decoding, limits, stream
-from replay.formats.tables import workbook
+from replay.formats.tables import many_files, workbook
 from replay.formats.tables.table import Table, read_tables
 from replay.importing.given_files import list_files
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import UnreadKind
-from replay.importing.trackers import asc_lines, bids, json_files, samples, smi, vendors
+from replay.importing.trackers import asc_lines, bids, json_files, samples, smi, units, vendors
 from replay.importing.trackers.asc_lines import Events
 from replay.importing.trackers.json_files import JsonFile
 from replay.importing.trackers.samples_table import SampleTable
@@ -52,6 +54,7 @@ class Sources:
     tables: list[Table] = field(default_factory=list)
     samples: list[SampleTable] = field(default_factory=list)
     json_files: list[JsonFile] = field(default_factory=list)
+    pointer_logs: list[tuple[Path, pointer_log.PointerLog]] = field(default_factory=list)
     area_files: list[Path] = field(default_factory=list)
     pictures: list[Path] = field(default_factory=list)
     texts: dict[Path, str] = field(default_factory=dict)
@@ -71,17 +74,35 @@ def read(
     sources.recordings += dataset.recordings
     sources.samples += dataset.samples
     sources.passed_over |= dataset.passed_over
-    paths = [path for path in given.files if path not in dataset.used | set(dataset.passed_over)]
-    for number, path in enumerate(paths):
-        report = part(progress, number / len(paths), (number + 1) / len(paths))
-        report(0, f"Reading {path.name}")
-        try:
-            _add(sources, path, options, report)
-        except UnreadKind as unread:
-            if path in sources.named:
-                raise
-            sources.passed_over[path] = unread.reason
+    taken = dataset.used | set(dataset.passed_over)
+    paths, done = [path for path in given.files if path not in taken], 0
+    for run in many_files.runs_of(paths):
+        if together := _fixations_of(run, options):
+            sources.tables.append(together)
+        for number, path in enumerate(() if together else run, done):
+            report = part(progress, number / len(paths), (number + 1) / len(paths))
+            report(0, f"Reading {path.name}")
+            try:
+                _add(sources, path, options, report)
+            except UnreadKind as unread:
+                if path in sources.named:
+                    raise
+                sources.passed_over[path] = unread.reason
+        done += len(run)
     return sources
+
+
+def _fixations_of(run: dict[Path, bytes], options: ImportOptions) -> Table | None:
+    """The table of many small files, if the first shows that they hold fixations."""
+    if len(run) < 2:
+        return None
+    with contextlib.suppress(InputError):  # reading them one by one says what is wrong
+        _add(first := Sources(), next(iter(run)), options, silent)
+        if first.tables and (table := many_files.joined(run, vendors.KNOWN_NAMES)):
+            vendor, theirs = vendors.recognise(table, options.mapping())
+            if vendor.kind == "fixations" and units.are_alike(table, theirs):
+                return table
+    return None
 
 
 def _add(sources: Sources, path: Path, options: ImportOptions, progress: Progress) -> None:
@@ -90,6 +111,9 @@ def _add(sources: Sources, path: Path, options: ImportOptions, progress: Progres
     _refuse_unread(path, head)
     if head.startswith(_PICTURES) or (head[:2] == b"BM" and head[6:10] == bytes(4)):
         sources.pictures.append(path)
+    elif pointer_log.is_log(narrow):
+        logs = pointer_log.parse(_text(sources, path, options), path)
+        sources.pointer_logs += [(path, log) for log in logs]
     elif workbook.is_workbook(path):
         _add_tables(sources, path, options)
     elif _ASC.search(narrow) or path.name.lower().endswith(".asc.gz"):
@@ -126,9 +150,12 @@ def _refuse_unread(path: Path, head: bytes) -> None:
 def _add_tables(sources: Sources, path: Path, options: ImportOptions) -> None:
     if not _head(path).strip():
         raise UnreadKind(path, "the file is empty. It needs a header and at least one row.")
-    for table in read_tables(path, vendors.KNOWN_NAMES, encoding=options.encoding):
+    tables = read_tables(path, vendors.KNOWN_NAMES, encoding=options.encoding)
+    for table in tables:
         sources.encodings[path] = table.encoding
-        if found := SampleTable.of(table, options):
+        if table.hidden and not all(other.hidden for other in tables):
+            sources.passed_over[table.path] = "a hidden sheet. Unhide it if it should be read"
+        elif found := SampleTable.of(table, options):
             sources.samples.append(found)
         else:
             sources.tables.append(table)

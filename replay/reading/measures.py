@@ -21,7 +21,8 @@ class AreaFixations:
     """The fixations that fell on words: paragraph by paragraph, and within each in time order.
 
     Areas are numbered over the presentations, in reading order. Each array is (fixations,).
-    Indexed with a measure's name, it gives that measure, which is worked out only once.
+    Indexed with a measure's name, it gives that measure, which is worked out only once. It is NaN
+    on a screen that is not running text.
     """
 
     def __init__(
@@ -53,7 +54,11 @@ class AreaFixations:
 
     def __getitem__(self, name: str) -> Numbers:
         if name not in self._measured:
-            self._measured[name] = MEASURES[name].compute(self)
+            values, tables = MEASURES[name].compute(self), self.trace.study.tables
+            if tables.not_running_text:
+                unmeasured = tables.lacks_running_text[tables.presentations.screen[self.rows[0]]]
+                values = np.where(unmeasured, np.nan, values)
+            self._measured[name] = values
         return self._measured[name]
 
     @cached_property
@@ -160,7 +165,8 @@ def first_run(fixations: AreaFixations) -> Floats:
 
 @_measure("Go-past time (ms)")
 def go_past(fixations: AreaFixations) -> Floats:
-    """The time on words from the word's first fixation up to the first one on a later word."""
+    """The time on words from the word's first fixation up to the first one on a later word.
+    A word that was skipped and fixated later has one too, as in Data Viewer; popEye gives 0."""
     first, position = fixations.first, fixations.position
     # In first pass, that is when the furthest point moves on.
     end = np.searchsorted(fixations.furthest, position[first], "right")

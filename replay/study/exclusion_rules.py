@@ -67,6 +67,9 @@ QUALITY = {
         "mean",
         10,
     ),
+    "out_of_order": QualityMeasure(
+        "Out of order", "%", "fixations that repeat a row, go back in time or overlap", "share", 1
+    ),
 }
 _RULE = re.compile(r"\s*(\w+?)\s*(>|<|\sabove\s|\sbelow\s)\s*([\d.,]+)\s*[%°]?\s*", re.IGNORECASE)
 

@@ -1,7 +1,7 @@
 """A study's two tables, with the indexes that make a trial or a screen a slice."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ import pandas as pd
 from replay import ragged
 from replay.arrays import Bools, Floats, Ints
 from replay.study import hyphenation
+from replay.study.odd_fixations import OddFixations
 
 BOX = ("left", "top", "right", "bottom")
 WORD_COLUMNS = ("screen", "paragraph", "word", *BOX)
@@ -29,6 +30,15 @@ class PresentationKey(NamedTuple):
     trial: str
     screen: str
     showing: int  # 2 when the trial shows the screen again
+
+
+class LeftOut(NamedTuple):
+    """Rows of a trial in the sessions that are not read as fixations."""
+
+    participant: str
+    trial: str
+    rows: int
+    reason: str
 
 
 class Tokens(NamedTuple):
@@ -105,6 +115,9 @@ class Tables:
 
     words: pd.DataFrame
     fixations: pd.DataFrame
+    # The screens whose boxes are not the words of a running text, each with what they are.
+    not_running_text: dict[str, str] = field(default_factory=dict)
+    left_out: tuple[LeftOut, ...] = ()
 
     @cached_property
     def screens(self) -> Screens:
@@ -149,6 +162,22 @@ class Tables:
         return np.asarray(self.fixations[POINTER].notna())[shown.rows[shown.offsets[:-1]]]
 
     @cached_property
+    def lacks_running_text(self) -> Bools:
+        """(screens,) which have boxes that get no word measures."""
+        return np.asarray(self.screens.names.isin(list(self.not_running_text)))
+
+    @cached_property
+    def odd_fixations(self) -> OddFixations:
+        """The fixations that cannot follow the one before them."""
+        shown = self.presentations
+        x, y, duration = map(self.column, ("x", "y", "duration"))
+        start = self.column("start") if "start" in self.fixations else np.full(len(x), np.nan)
+        reader = ragged.group_ids(shown.table["participant"])
+        screen = ragged.group_ids(shown.trial, shown.screen)
+        of = shown.of_fixation
+        return OddFixations.of(reader[of], screen[of], of, x, y, duration, start)
+
+    @cached_property
     def tokens(self) -> Tokens:
         shown, spellings = pd.factorize(self.words["word"])
         return Tokens(shown, *hyphenation.rejoined(self.words, shown, spellings.tolist()))
@@ -181,4 +210,5 @@ class Tables:
         return Tables(
             self.words.take(rows).reset_index(drop=True),
             self.fixations.take(shown.rows[fixations]).reset_index(drop=True),
+            self.not_running_text,
         )

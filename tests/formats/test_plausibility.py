@@ -100,7 +100,12 @@ def test_every_shared_study_passes(data):
     ("sessions", "note"),
     [
         (BOTH_EYES.assign(x=np.repeat(ONE.x.to_numpy(), 2)), "right eye of two"),
-        (pd.concat([ONE.assign(event="fixation"), OTHER.assign(event="saccade")]), "“event”"),
+        (
+            pd.concat(
+                [ONE.assign(event="fixation"), OTHER.assign(participant="r", event="saccade")]
+            ),
+            "“event”",
+        ),
         (UNTIMED.assign(fixation_index=range(24)).sort_values("x"), "“fixation_index”"),
     ],
 )

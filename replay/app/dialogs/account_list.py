@@ -1,15 +1,11 @@
 """What an import made of the files: a short list, with what needs checking first."""
 
 import html
-import re
 
 from PySide6.QtWidgets import QTextBrowser
 
 from replay.importing.records import ImportLog
 from replay.plotting.canvas.theme import Theme
-
-# Which column was taken for what. The form beside the list shows that, and import.log keeps it.
-_COLUMNS = re.compile(r" \(\w+=.*\)\.$")
 
 
 class ImportAccount(QTextBrowser):
@@ -25,7 +21,7 @@ class ImportAccount(QTextBrowser):
         parts = [f"<b>{html.escape(summary)}</b>"] if summary else []
         for heading, lines, tone in (
             (f"To check ({len(problems)})", problems, theme.model),
-            ("How the files were read", [_COLUMNS.sub(".", fact) for fact in facts], theme.muted),
+            ("How the files were read", facts, theme.muted),
         ):
             if lines:
                 items = "".join(f"<li>{html.escape(line)}</li>" for line in lines)

@@ -32,6 +32,7 @@ _SECTIONS = {
     _FIXATIONS: (),
     _WORDS: (),
     "Eye, units and encoding": ("eye", "screen_size", "units", "time_unit", "encoding"),
+    "Gaze that misses the words": ("flip_y", "gaze_scale", "gaze_shift", "trust_gaze"),
     "EyeLink messages": _MESSAGES,
     "Paragraphs": ("paragraphs", "split_x", "split_y"),
     "Pictures": ("picture_place",),

@@ -1,10 +1,11 @@
-"""What cannot be the words of a text that somebody read.
+"""The screens whose boxes are not the words of a running text.
 
-Each check gives a message with the place, the cause and the remedy, or "" if all is well.
+Such a screen replays without word measures. A study that has little else is refused.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from replay.arrays import Bools, Floats, Ints
 from replay.formats.studies.stacked_table import StackedTable
 from replay.reading.layout import find_lines, is_vertical
 from replay.semantics import tokens
-from replay.study.tables import BOX, Screens
+from replay.study.tables import BOX
 
 _REGION = re.compile(r"(?i)(ia|aoi|roi|region|area|rect\w*|interest.?area|line|box)[ _.-]?\d+")
 _LINE = 4  # words in a box; fewer may be a name or a phrase
@@ -41,20 +42,24 @@ def is_letter(label: str) -> bool:
     return tokens.length(label) == 1 and not tokens.unspaced(label)
 
 
-class Boxes:
-    """The words of some screens, paragraph by paragraph. Each array is (words,)."""
+class Finding(NamedTuple):
+    wrong: Bools  # (words,) of `Boxes`; any one condemns its screen
+    kind: str  # what the screen's boxes are, in a few words
+    problem: str  # the cause and the remedy, with a word's cells in braces
 
-    def __init__(self, words: StackedTable, screens: Screens, shown: Bools) -> None:
-        """`shown` is (screens,). Screens with the same words and boxes are judged once."""
-        chosen = np.flatnonzero(words.distinct_screens(shown))
-        screen, places = ragged.expand_ranges(screens.offsets[chosen], screens.offsets[chosen + 1])
-        rows = screens.rows[places]
-        block = ragged.group_ids(screen, words.frame["paragraph"].take(rows))
+
+class Boxes:
+    """The words of a table, paragraph by paragraph. Each array is (words,)."""
+
+    def __init__(self, words: StackedTable) -> None:
+        frame = words.frame
+        rows = np.flatnonzero(frame["word"].notna())
+        screen = ragged.group_ids(frame["screen"])[rows]
+        block = ragged.group_ids(screen, frame["paragraph"].take(rows))
         order = np.argsort(block, kind="stable")
-        self.words, self.rows = words, rows[order]
-        self.screen, self.block = screen[order], block[order]
-        self.box = np.array([words.frame[name].to_numpy(float)[self.rows] for name in BOX])
-        self.token, spellings = pd.factorize(words.frame["word"].take(self.rows))
+        self.rows, self.screen, self.block = rows[order], screen[order], block[order]
+        self.box = np.array([frame[name].to_numpy(float)[self.rows] for name in BOX])
+        self.token, spellings = pd.factorize(frame["word"].take(self.rows))
         self.spellings = spellings.tolist()
 
     def each(self, test: Callable[[str], float]) -> Floats:
@@ -64,32 +69,43 @@ class Boxes:
         """For each word, whether more than this share of its group is flagged."""
         return np.asarray(np.bincount(group, flags) > share * np.bincount(group))[group]
 
-    def fault(self, wrong: Bools, problem: str) -> str:
-        return self.words.fault(wrong, problem, self.rows)
+
+class OddScreen(NamedTuple):
+    kind: str  # what its boxes are, in a few words
+    fault: str  # the message, should the study be refused for it
 
 
-def faults(words: StackedTable, screens: Screens, shown: Bools) -> list[str]:
-    """At most one, since boxes that are not words are usually out of order too."""
-    if not np.diff(screens.offsets)[shown].any():
-        return []
-    boxes, checks = Boxes(words, screens, shown), (_not_words, _piled, _vertical, _out_of_order)
-    return list(filter(None, (check(boxes) for check in checks)))[:1]
+def odd_screens(words: StackedTable) -> dict[str, OddScreen]:
+    """By name. Screens with the same words and boxes are judged once."""
+    distinct, found = words.distinct, dict[int, OddScreen]()
+    if not len((boxes := Boxes(distinct)).rows):
+        return {}
+    # Boxes that are not words are usually out of order too, so the first finding counts.
+    for wrong, kind, problem in (*_not_words(boxes), *(check(boxes) for check in _OF_PLACES)):
+        screens, first = np.unique(boxes.screen[wrong], return_index=True)
+        for screen, row in zip(screens.tolist(), boxes.rows[wrong][first].tolist(), strict=True):
+            if screen not in found:
+                found[screen] = OddScreen(kind, distinct.message(row, problem))
+    names = zip(words.frame["screen"].unique(), words.screen_content[1].tolist(), strict=True)
+    return {name: found[content] for name, content in names if content in found} if found else {}
 
 
-def _not_words(boxes: Boxes) -> str:
+def _not_words(boxes: Boxes) -> Iterator[Finding]:
     remedy = (
         "Give a box for each word, or import the screen's text with its picture or font (see "
         "“Word boxes” in the manual)."
     )
     region, line = boxes.each(is_region), boxes.each(is_line)
-    if message := boxes.fault(
+    yield Finding(
         boxes.mostly(region, boxes.screen) & (region > 0),
+        "regions",
         f"“{{word}}” on screen “{{screen}}” names a region, and is no word of its text. {remedy}",
-    ) or boxes.fault(
-        boxes.mostly(line, boxes.screen) & (line > 0),
+    )
+    yield Finding(
+        _holds_lines(boxes, line > 0),
+        "whole lines",
         f"the box of “{{word}}” on screen “{{screen}}” holds a line, not a word. {remedy}",
-    ):
-        return message
+    )
     # Letters with a space between them are a string of one-letter words.
     left, _, right, _ = boxes.box
     gap = np.maximum(left - np.roll(right, 1), np.roll(left, 1) - right)
@@ -104,15 +120,23 @@ def _not_words(boxes: Boxes) -> str:
     run = np.cumsum(~again)
     spelt = (np.bincount(run)[run] == lengths) & (lengths > 1)
     spelt &= boxes.mostly(follows & (gap < (right - left) / 10), boxes.screen)
-    return boxes.fault(
+    yield Finding(
         letters | (boxes.mostly(spelt, boxes.screen) & several),
+        "single letters",
         "the boxes of screen “{screen}” hold single letters, not words. Join them into words: "
         "`replay import` does so where the spaces show, or if given the text in a .txt file of "
         "the screen's name.",
     )
 
 
-def _piled(boxes: Boxes) -> str:
+def _holds_lines(boxes: Boxes, line: Bools) -> Bools:
+    """Whether most of a screen's letters are in such boxes: a question may have short answers."""
+    letters = boxes.each(len)
+    in_lines = np.bincount(boxes.screen, letters * line) > np.bincount(boxes.screen, letters) / 2
+    return np.asarray(line & in_lines[boxes.screen])
+
+
+def _piled(boxes: Boxes) -> Finding:
     line = find_lines(boxes.box, boxes.screen, boxes.screen.max() + 1)[0]
     order = ragged.order_in_groups(line, boxes.box[0] + boxes.box[2])
     box = boxes.box[:, order]
@@ -124,15 +148,16 @@ def _piled(boxes: Boxes) -> str:
     piled = np.zeros(len(order), bool)
     piled[order] = covered & ~padded & ~ragged.run_starts(line[order])
     many = np.bincount(boxes.screen, piled)[boxes.screen] >= _FEW
-    return boxes.fault(
+    return Finding(
         piled & (many | boxes.mostly(piled, boxes.screen, 0.2)),
+        "on top of each other",
         "the box of “{word}” lies on top of another word's, as do others of screen “{screen}”. "
         "These look like the words of several screens: give each its own name in a column "
-        "“screen”, or its own file.",
+        "“screen” (when importing, --column screen=NAME), or its own file.",
     )
 
 
-def _vertical(boxes: Boxes) -> str:
+def _vertical(boxes: Boxes) -> Finding:
     _, top, _, bottom = boxes.box
     stacked = boxes.mostly(np.diff(top, prepend=np.inf) > (bottom - top) / 2, boxes.block, 0.4)
     vertical = np.zeros(len(top), bool)
@@ -140,19 +165,25 @@ def _vertical(boxes: Boxes) -> str:
         span = slice(*np.searchsorted(boxes.block, [block, block + 1]))
         words = [boxes.spellings[token] for token in boxes.token[span]]
         vertical[span] = is_vertical(words, boxes.box[:, span].T)
-    return boxes.fault(vertical, f"on screen “{{screen}}”, {VERTICAL}")
+    return Finding(vertical, "vertical text", f"on screen “{{screen}}”, {VERTICAL}")
 
 
-def _out_of_order(boxes: Boxes) -> str:
+def _out_of_order(boxes: Boxes) -> Finding:
     """A few misplaced words on the odd screen are in published data too, and only get a note."""
     backward = backward_steps(boxes.box, boxes.block, boxes.each(direction))
-    usual = (np.bincount(boxes.block, backward) > 0).mean() >= 0.5
-    return boxes.fault(
+    count = np.bincount(boxes.block, backward)
+    # Words that were sorted by their numbers as text (1, 10, 11, 2) step back once in every ten.
+    usual = (count > 1).mean() >= 0.5
+    return Finding(
         backward & (usual | boxes.mostly(backward, boxes.block, _JUMBLED)),
+        "out of reading order",
         "“{word}” stands before the word listed above it, so the words of screen “{screen}” are "
         "not in reading order. Sort the rows as they are read, and give each paragraph or column "
         "its own id.",
     )
+
+
+_OF_PLACES = _piled, _vertical, _out_of_order
 
 
 def direction(word: str) -> int:
@@ -175,7 +206,8 @@ def backward_steps(box: Floats, block: Ints, script: Floats) -> Bools:
     # Mirror writing, or Hebrew in Latin letters, runs the other way throughout.
     mirrored = (np.bincount(block, against) == np.bincount(block, along))[block] & (usual > 0)
     near, far = np.where(usual > 0, box[[0, 2]], -box[[2, 0]])
-    new_column = near > np.roll(ragged.running_maximum(far, block), 1)
+    # A title may reach over both columns, so only the word before shows where the first ends.
+    new_column = near > np.roll(far, 1)
     rises = follows & (np.roll(box[1] + box[3], 1) - (box[1] + box[3]) > box[3] - box[1])
     new_column &= np.bincount(block, rises)[block] < _FEW
     return np.asarray((judged & rises & ~new_column) | (against & ~mirrored))

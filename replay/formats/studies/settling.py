@@ -1,78 +1,123 @@
-"""What a study's own columns settle: which rows are fixations, which eye, and in what order.
-
-Each function gives the table as it should be read, and a sentence for each thing that it did.
-"""
+"""What a study's own columns settle: which rows are fixations, which eye, and in what order."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from replay import ragged
-from replay.arrays import Ints
+from replay.arrays import Bools, Floats, Ints
 from replay.formats.studies import plausible_words
 from replay.formats.studies.stacked_table import StackedTable
 from replay.formats.tables import row_kinds
 from replay.phrases import counted, quoted
-from replay.study.tables import BOX, FIXATION_COLUMNS, SCREEN_KEY
+from replay.study.tables import BOX, FIXATION_COLUMNS, SCREEN_KEY, LeftOut
 
 _FIXATION_INDEX = re.compile(r"(?i)(current_)?fix(ation)?[ _.]?(index|idx|id|n|nr|num|number)")
 _WORD_INDEX = re.compile(r"(?i)(ia|aoi|word)[ _.]?(index|idx|id|n|nr|num|number)")
 
 
-def sessions(table: StackedTable) -> tuple[StackedTable, list[str]]:
-    notes = []
-    for settle in (_only_fixations, _one_eye, _by_fixation_index):
-        table, note = settle(table)
-        notes += [note] if note else []
-    return table, notes
+@dataclass
+class Sessions:
+    """The rows of a study's sessions that are its fixations, and what became of the others."""
 
+    listed: StackedTable  # as the files have it
+    rows: Ints  # of `listed`: those that are read, in order
+    notes: list[str] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
 
-def _only_fixations(table: StackedTable) -> tuple[StackedTable, str]:
-    others = {n: table.frame[n] for n in table.frame.columns if n not in FIXATION_COLUMNS}
-    if not (found := row_kinds.fixation_rows(others)):
-        return table, ""
-    column, kept = found
-    # A table without that column lists only fixations.
-    kept |= (np.bincount(table.file, others[column].notna()) == 0)[table.file]
-    if kept.all():
-        return table, ""
-    rows = counted(int((~kept).sum()), "row")
-    return table.take(np.flatnonzero(kept)), f"Left out {rows} that “{column}” calls no fixation."
+    @staticmethod
+    def of(listed: StackedTable) -> "Sessions":
+        settled = Sessions(listed, np.arange(len(listed.frame)))
+        settled._only_fixations()
+        settled._one_eye()
+        settled._by_fixation_index()
+        return settled
 
+    @property
+    def changed(self) -> bool:
+        return bool(self.notes)
 
-def _one_eye(table: StackedTable) -> tuple[StackedTable, str]:
-    frame = table.frame
-    if not (column := next((n for n in frame if str(n).lower() in row_kinds.EYE_COLUMNS), None)):
-        return table, ""
-    eye = row_kinds.one_eye(frame[column], [frame[name] for name in SCREEN_KEY])
-    kept = eye.kept | frame[column].isna().to_numpy()
-    if kept.all():
-        return table, ""
-    rows = counted(int((~kept).sum()), "row")
-    note = f"Took the {eye.sentence}, by the column “{column}”, and left out {rows}."
-    return table.take(np.flatnonzero(kept)), note
+    @cached_property
+    def table(self) -> StackedTable:
+        return self.listed.take(self.rows) if self.changed else self.listed
 
+    @cached_property
+    def _screen(self) -> Ints:
+        """For each listed row, a number for its screen of a trial."""
+        return ragged.group_ids(*(self.listed.frame[name] for name in SCREEN_KEY))
 
-def _by_fixation_index(table: StackedTable) -> tuple[StackedTable, str]:
-    frame = table.frame
-    if not (column := _index_column(frame, _FIXATION_INDEX)):
-        return table, ""
-    values = [column, *FIXATION_COLUMNS, *(["start"] if "start" in frame else [])]
-    rows = np.flatnonzero(~frame[values].assign(file=table.file).duplicated())
-    screen = ragged.group_ids(*(frame[name] for name in SCREEN_KEY))[rows]
-    index = frame[column].to_numpy(float)[rows]
-    # An index that starts again, on a screen shown twice, does not say which showing a row is of.
-    twice = pd.DataFrame({"screen": screen, "index": index}).duplicated().to_numpy()
-    sortable = (np.bincount(screen, twice) == 0)[screen]
-    places = np.argsort(screen, kind="stable")
-    rows[places] = rows[ragged.order_in_groups(screen, np.where(sortable, index, rows))]
-    if np.array_equal(rows, np.arange(len(frame))):
-        return table, ""
-    return table.take(rows), f"Fixations were taken once each, in the order of “{column}”."
+    @cached_property
+    def _eye_column(self) -> str:
+        return next((n for n in self.listed.frame if str(n).lower() in row_kinds.EYE_COLUMNS), "")
+
+    def rows_of_each_eye(self) -> Iterator[Ints]:
+        """The rows that would be read if one eye were taken throughout."""
+        cells = self.listed.frame.get(self._eye_column, pd.Series())
+        for eye in cells.dropna().unique():
+            other = Sessions(self.listed, np.flatnonzero((cells == eye) | cells.isna()))
+            other._only_fixations()
+            other._by_fixation_index()
+            yield other.rows
+
+    def _numbers(self, name: str) -> Floats:
+        if name not in self.listed.frame:
+            return np.full(len(self.rows), np.nan)
+        return pd.to_numeric(self.listed.frame[name], errors="coerce").to_numpy(float)[self.rows]
+
+    def _keep(self, kept: Bools, reason: str, note: str) -> None:
+        """`{}` in the note stands for the number of rows that go."""
+        if not kept.all():
+            gone = self.listed.frame[["participant", "trial"]].take(self.rows[~kept])
+            trials = gone.groupby(["participant", "trial"], sort=False).size().reset_index()
+            self.left_out += [LeftOut(*row, reason) for row in trials.to_numpy().tolist()]
+            self.notes.append(note.replace("{}", counted(len(gone), "row")))
+            self.rows = self.rows[kept]
+
+    def _only_fixations(self) -> None:
+        frame = self.listed.frame
+        others = {name: frame[name] for name in frame.columns if name not in FIXATION_COLUMNS}
+        if found := row_kinds.fixation_rows(others, lambda: self._screen):
+            note = f"Left out {{}} that “{found[0]}” calls no fixation."
+            self._keep(found[1][self.rows], "events other than fixations", note)
+
+    def _one_eye(self) -> None:
+        if not (column := self._eye_column):
+            return
+        frame, start = self.listed.frame, self._numbers("start")
+        eye = row_kinds.one_eye(
+            frame[column].take(self.rows),
+            ragged.group_ids(frame["participant"])[self.rows],
+            self._screen[self.rows],
+            start,
+            start + np.nan_to_num(self._numbers("duration")),
+        )
+        note = f"Took the {eye.sentence}, by the column “{column}”, and left out {{}}."
+        self._keep(eye.kept, "the other eye's fixations, where both were recorded", note)
+
+    def _by_fixation_index(self) -> None:
+        column = next((n for n in self.listed.frame if _FIXATION_INDEX.fullmatch(str(n))), "")
+        if not column:
+            return
+        values = map(self._numbers, (column, "x", "y", "duration", "start"))
+        again = row_kinds.repeats(self._screen[self.rows], *values, self.listed.file[self.rows])
+        note = f"Left out {{}} that repeat a fixation, by “{column}”."
+        self._keep(~again, "repeats of a fixation", note)
+        screen, index = self._screen[self.rows], self._numbers(column)
+        # An index that starts again, on a screen shown twice, does not tell the showings apart.
+        sortable = np.bincount(screen, row_kinds.repeats(screen, index) | np.isnan(index)) == 0
+        order = ragged.order_in_groups(screen, np.where(sortable[screen], index, self.rows))
+        places = np.argsort(screen, kind="stable")
+        if (order != places).any():
+            self.rows = ragged.scatter(self.rows[order], places, len(places), 0)
+            self.notes.append(f"Fixations were taken in the order of “{column}”.")
 
 
 def words(table: StackedTable) -> tuple[StackedTable, list[str]]:
+    """The stimuli as they should be read, and a sentence on their order if it is odd."""
     frame = table.frame
     if not (placed := frame["word"].notna()).any() or not len(_misplaced(table.distinct.frame)):
         return table, []

@@ -31,7 +31,9 @@ class StackedTable:
         """
         if not wrong.any():
             return ""
-        row = int(wrong.argmax() if rows is None else rows[wrong.argmax()])
+        return self.message(int(wrong.argmax() if rows is None else rows[wrong.argmax()]), problem)
+
+    def message(self, row: int, problem: str) -> str:
         return f"{self.place(row)}: {problem.format_map(self.frame.iloc[row])}"
 
     def refuse(self, wrong: Bools, problem: str, rows: Ints | None = None) -> None:
@@ -54,15 +56,9 @@ class StackedTable:
         np.add.at(sums, screen, pd.util.hash_pandas_object(rows, index=False).to_numpy())
         return screen, ragged.group_ids(sums)
 
-    def distinct_screens(self, among: Bools | None = None) -> Bools:
-        """(screens,) the first with each content: of all the screens, or of those flagged."""
-        content = self.screen_content[1]
-        places = np.arange(len(content)) if among is None else np.flatnonzero(among)
-        first = places[ragged.first_rows(ragged.group_ids(content[places]))]
-        return np.isin(np.arange(len(content)), first)
-
     @cached_property
     def distinct(self) -> "StackedTable":
-        """Without the screens that repeat an earlier one."""
-        kept = self.distinct_screens()[self.screen_content[0]]
+        """Of a word table: without the screens that repeat an earlier one."""
+        screen, content = self.screen_content
+        kept = np.isin(np.arange(len(content)), ragged.first_rows(content))[screen]
         return self if kept.all() else self.take(np.flatnonzero(kept))

@@ -1,10 +1,12 @@
 """A study on disk: a folder with stimuli/ and sessions/, each holding tables."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 
@@ -12,9 +14,10 @@ from replay import parallel
 from replay.errors import InputError
 from replay.formats import transaction
 from replay.formats.decoding import check_encoding
-from replay.formats.studies import settling, study_file
+from replay.formats.studies import earlier_corrections, settling, study_file
 from replay.formats.studies.consistency import check_screens, check_sessions
-from replay.formats.studies.plausibility import Gate
+from replay.formats.studies.plausibility import Gate, kinds
+from replay.formats.studies.plausible_words import OddScreen, odd_screens
 from replay.formats.studies.stacked_table import StackedTable
 from replay.formats.studies.study_tables import SESSIONS, STIMULI, TableFolder
 from replay.formats.studies.study_tables import data_files as data_files
@@ -25,6 +28,7 @@ from replay.study.study import Study
 from replay.study.tables import Tables
 
 HOMES = "stimuli", "sessions"
+_CONFLICT = re.compile(r"replay[ ._(-].*json.*|replay\.json.+")
 _PACKAGE = Path(__file__).resolve().parents[2]
 # The wheel carries the example inside the package; a checkout has it at the top.
 EXAMPLE = _PACKAGE / "example" if (_PACKAGE / "example").is_dir() else _PACKAGE.parent
@@ -43,10 +47,12 @@ def check_is_study(folder: Path) -> None:
         )
 
 
-def load(folder: Path, progress: Progress = silent, encoding: str = "") -> Study:
-    """`encoding` overrides that of the study's settings."""
+def load(folder: Path, progress: Progress = silent, encoding: str = "", **rules: Any) -> Study:
+    """The study, if it passes the gate. `encoding` overrides that of its settings, as do the
+    `rules`: `exclude_participants` and `exclude_screens`."""
     study, gate = read(folder, progress, encoding)
-    gate.check(study.corrections)
+    study = study.with_settings(**rules)
+    gate.check(study.corrections, study.settings)
     return study
 
 
@@ -63,9 +69,21 @@ def read(folder: Path, progress: Progress = silent, encoding: str = "") -> tuple
     study, gate = of_tables(
         partial(stimuli.read, reading), partial(sessions.read, reading), saved.corrections, progress
     )
-    notes = (*stimuli.notes, *sessions.notes, *study.notes)
+    notes = (*_conflicts(folder), *stimuli.notes, *sessions.notes, *study.notes)
     study = replace(study, settings=settings, folder=folder.resolve(), notes=notes)
     return study, replace(gate, of_the_folder=tuple(sessions.faults))
+
+
+def _conflicts(folder: Path) -> list[str]:
+    """A note on the copies of replay.json that a sync program leaves, if two people changed it."""
+    copies = (path.name for path in folder.glob("replay*.json*") if path.name != study_file.NAME)
+    if not (names := quoted(sorted(filter(_CONFLICT.fullmatch, copies)))):
+        return []
+    return [
+        f"Only {study_file.NAME} is read, and not {names}. If that is a copy from a sync conflict, "
+        "it may hold somebody's corrections: keep the right one under that name, and move the "
+        "other away."
+    ]
 
 
 def of_tables(
@@ -76,30 +94,30 @@ def of_tables(
 ) -> tuple[Study, Gate]:
     """The study that two tables make, with default settings and no folder, and its gate."""
 
-    def settled_words() -> tuple[StackedTable, list[str]]:
-        words, notes = settling.words(read_words())
+    def settled_words() -> tuple[StackedTable, StackedTable, list[str], dict[str, OddScreen]]:
+        words, notes = settling.words(listed := read_words())
         check_screens(words)
-        return words, notes
+        return listed, words, notes, odd_screens(words)
 
-    def settled_fixations() -> tuple[StackedTable, list[str]]:
+    def settled_fixations() -> settling.Sessions:
         rows = read_fixations()
         if rows.frame.empty:
             raise InputError(f"{rows.paths[0]}: there are no fixations. Add a row for each one.")
-        return settling.sessions(rows)
+        return settling.Sessions.of(rows)
 
-    (words, of_words), (fixations, of_fixations) = parallel.both(settled_words, settled_fixations)
+    (listed, words, of_words, odd), sessions = parallel.both(settled_words, settled_fixations)
     progress(0.9, "Checking the study")
-    tables = Tables(words.frame, fixations.frame)
-    check_sessions(fixations, tables)
+    tables = Tables(words.frame, sessions.table.frame, kinds(odd), tuple(sessions.left_out))
+    check_sessions(sessions.table, tables)
     pa.default_memory_pool().release_unused()  # several times the tables' size, after parsing
-    notes: tuple[str, ...] = (*of_words, *of_fixations)
-    corrections = saved.matched(tables)
+    notes: tuple[str, ...] = (*of_words, *sessions.notes)
+    corrections = earlier_corrections.renewed(saved.matched(tables), tables, listed, sessions)
     if respelt := set(saved.excluded_participants) - {*corrections.excluded_participants}:
         notes += (
             f"Participants {quoted(sorted(respelt))} were excluded, and still are under the "
             "spelling that the tables now have.",
         )
-    return Study(tables, corrections=corrections, notes=notes), Gate(tables, words, fixations)
+    return Study(tables, corrections=corrections, notes=notes), Gate(tables, odd, sessions.table)
 
 
 def in_encoding(study: Study, encoding: str) -> Study:
@@ -130,9 +148,8 @@ def pictures(study: Study) -> set[Path]:
 
 
 def is_among_tables(folder: Path, path: Path) -> bool:
-    """Whether the path is the study's stimuli/ or sessions/, or lies directly in one."""
-    homes = {(folder / name).resolve() for name in HOMES}
-    return not homes.isdisjoint((path.resolve(), path.resolve().parent))
+    """Whether the path is the study's stimuli/ or sessions/, or lies anywhere in one."""
+    return any(path.resolve().is_relative_to((folder / name).resolve()) for name in HOMES)
 
 
 def protect_sources(study: Study, out: Path) -> None:

@@ -12,6 +12,7 @@ from replay.errors import InputError
 from replay.formats import decoding, limits
 from replay.formats.studies.stacked_table import StackedTable
 from replay.formats.studies.study_reading import read_fixations, read_words
+from replay.formats.tables import many_files
 from replay.formats.tables.table import Table, read_tables
 from replay.phrases import quoted
 from replay.progress import Progress
@@ -45,7 +46,7 @@ def is_note(path: Path) -> bool:
 
 def data_files(folder: Path) -> list[Path]:
     found = (p for p in folder.iterdir() if p.name.lower().endswith(TABLE_SUFFIXES) and p.is_file())
-    return sorted(path for path in found if not is_hidden(path) and not is_note(path))
+    return sorted((p for p in found if not is_hidden(p) and not is_note(p)), key=many_files.natural)
 
 
 class TableFolder:
@@ -63,16 +64,18 @@ class TableFolder:
                 f"{self.folder}: there is no table here. Add a .csv file, or use `replay import`."
             )
             raise InputError(next(iter(self.faults), none))
-        frames, lines, places = [], [], []
-        for number, path in enumerate(paths):
-            progress(number / len(paths), f"Reading {path.name}")
-            for table in self._sheets(path):
+        frames, places, files, lines = [], list[Path](), [], []
+        for run in many_files.runs_of(paths):
+            progress(min(len(places) / len(paths), 1), f"Reading {next(iter(run)).name}")
+            together = many_files.joined(run, self.home.columns)
+            apart = (table for path in run for table in self._sheets(path))
+            for table in [together] if together and self._fits(together) else apart:
                 frames.append(self.home.read(table))
-                lines.append(table.lines)
-                places.append(table.path)
+                files.append(table.places[0] + len(places))
+                lines.append(table.places[1])
+                places += table.paths
             limits.check_count(self.folder, sum(map(len, lines)), self.limit, "rows")
-        file = np.repeat(np.arange(len(places), dtype=np.int32), [len(line) for line in lines])
-        return StackedTable(_stack(frames), places, file, np.concatenate(lines))
+        return StackedTable(_stack(frames), places, np.concatenate(files), np.concatenate(lines))
 
     def _tables(self, path: Path) -> list[Table]:
         return read_tables(path, self.home.columns, most_rows=self.limit, encoding=self.encoding)
@@ -91,10 +94,12 @@ class TableFolder:
                 f"{path.name}: the sheets {quoted(others)} were not read, as they lack the columns "
                 f"{', '.join(self.home.columns)}."
             )
+        if hidden := quoted(table.sheet for table in fitting if table.hidden):
+            self.notes.append(f"{path.name}: the hidden sheets {hidden} were read too.")
         return fitting
 
     def _name_others(self, read: list[Path]) -> None:
-        others = sorted(set(_files_under(self.folder)) - set(read))
+        others = sorted(_files_under(self.folder, set(read)))
         others = [path for path in others if path.suffix.lower() not in PICTURE_SUFFIXES]
         names = [path.relative_to(self.folder).as_posix() for path in others]
         if names:
@@ -116,8 +121,8 @@ class TableFolder:
             return False
 
 
-def _files_under(folder: Path) -> Iterator[Path]:
-    for path in folder.rglob("*"):
+def _files_under(folder: Path, but: set[Path]) -> Iterator[Path]:
+    for path in set(folder.rglob("*")) - but:
         if path.is_file() and not any(map(is_hidden, map(Path, path.relative_to(folder).parts))):
             yield path
 

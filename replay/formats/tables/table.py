@@ -4,7 +4,7 @@ import contextlib
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any
@@ -35,10 +35,24 @@ class Table:
     doubled: frozenset[str]  # names that head two different columns
     sheet: str = ""
     encoding: str = "utf-8"
+    hidden: bool = False  # a sheet that its workbook does not show
+    # For small files that were read end to end: each one, and the lines that come before it.
+    joined: dict[Path, int] = field(default_factory=dict)
 
     @property
     def file(self) -> Path:
         return Path(str(self.path).removesuffix(f" [{self.sheet}]"))
+
+    @cached_property
+    def paths(self) -> list[Path]:
+        return list(self.joined) or [self.path]
+
+    @cached_property
+    def places(self) -> tuple[Ints, Ints]:
+        """For each row: its file, as an index into `paths`, and its line there."""
+        before = np.array(list(self.joined.values()) or [0])
+        file = np.searchsorted(before, self.lines).clip(1) - 1
+        return file, self.lines - before[file]
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -69,7 +83,8 @@ class Table:
         return ", ".join(names[:30]) + (", …" if len(names) > 30 else "")
 
     def error(self, row: int, column: str, problem: str) -> InputError:
-        return InputError(f"{self.path}, line {self.lines[row]}, column “{column}”: {problem}")
+        file, line = (values[row] for values in self.places)
+        return InputError(f"{self.paths[file]}, line {line}, column “{column}”: {problem}")
 
     def refuse(self, wrong: Bools, column: str, problem: str) -> None:
         """Raises for the first wrong row; `{}` in the problem stands for its cell."""
@@ -148,12 +163,12 @@ def read_tables(
     if not workbook.is_workbook(path):
         data, encoding = as_utf8(_unpacked(path, most_rows), path, encoding)
         return [replace(parse_table(path, data, expected, headed), encoding=encoding)]
-    sheets, tables = workbook.sheets(path) or {"": b""}, []
-    for name, data in sheets.items():
+    sheets, tables = workbook.sheets(path) or [("", b"", False)], []
+    for name, data, hidden in sheets:
         sheet = unicodedata.normalize("NFC", name) if len(sheets) > 1 else ""
         place = Path(f"{path} [{sheet}]") if sheet else path
         table = parse_table(place, as_utf8(data, place)[0], expected, headed)
-        tables.append(replace(table, sheet=sheet))
+        tables.append(replace(table, sheet=sheet, hidden=hidden))
     return tables
 
 

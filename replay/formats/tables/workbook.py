@@ -27,8 +27,8 @@ def is_workbook(path: Path) -> bool:
         return file.read(4) in _SIGNS
 
 
-def sheets(path: Path) -> dict[str, bytes]:
-    """Those that hold anything, by name, in UTF-8."""
+def sheets(path: Path) -> list[tuple[str, bytes, bool]]:
+    """The sheets that hold anything: each one's name, its text in UTF-8, and if it is hidden."""
     import python_calamine
 
     try:
@@ -42,11 +42,14 @@ def sheets(path: Path) -> dict[str, bytes]:
                 )
                 for name in book.sheet_names
             }
+            visible = python_calamine.SheetVisibleEnum.Visible
+            hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != visible}
     except (python_calamine.CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{path}: this workbook cannot be read ({error}). Save it as CSV."
         ) from None
-    return {name: text.encode() for name, text in texts.items() if text.strip('\t\r\n "')}
+    filled = (name for name, text in texts.items() if text.strip('\t\r\n "'))
+    return [(name, texts[name].encode(), name in hidden) for name in filled]
 
 
 def _check_extent(path: Path) -> None:

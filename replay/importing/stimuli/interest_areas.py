@@ -46,7 +46,7 @@ def parse(line: str) -> Area | None:
 def read(path: Path, log: ImportLog, encoding: str = "") -> list[Area]:
     limits.check_size(path, limits.SMALL_FILE_BYTES)
     text, encoding = decoding.decoded(path.read_bytes(), path, encoding)
-    log.warn(decoding.describe(path, encoding))
+    log.warn(decoding.doubt(encoding), path)
     log.used.add(path.resolve())
     lines = [line.strip() for line in text.splitlines()]
     parsed = [(n, parse(line)) for n, line in enumerate(lines, 1) if line and line[0] != "#"]

@@ -84,7 +84,7 @@ def from_picture(
             + (", with its line breaks. Vertical text is not read." if unspaced else ".")
         )
     if log and (unused := _unused(page, box)):
-        log.note(f"{path.name}: the marks at {unused} are not in its text, and were left out.")
+        log.note(f"the marks at {unused} are not in its text, and were left out.", path)
     names = [text.paragraph for text in texts for _ in text.words]
     return Areas(words, box, names if all(names) else None, picture=path)
 

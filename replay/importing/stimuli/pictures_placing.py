@@ -53,9 +53,7 @@ class PicturePlacer:
         left, top, width, height = rectangle = _rectangle(stated, size, picture)
         if np.allclose(rectangle, (0, 0, *size), atol=_SAME_SIZE):
             return replace(areas, picture=picture)
-        self.log.note(
-            f"{picture.name}: shown at {width:g}×{height:g} pixels, from ({left:g}, {top:g})."
-        )
+        self.log.note(f"shown at {width:g}×{height:g} pixels, from ({left:g}, {top:g}).", picture)
         box = areas.box
         if areas.picture:
             scale = np.tile([width / size[0], height / size[1]], 2)
@@ -73,7 +71,7 @@ class PicturePlacer:
             )
             if areas.picture:
                 raise InputError(f"{picture}: {problem}, so its words have no place. {_REMEDY}")
-            self.log.note(f"{picture.name}: {problem}; it is drawn at the top left. {_REMEDY}")
+            self.log.note(f"{problem}; it is drawn at the top left. {_REMEDY}", picture)
         elif not screen and areas.picture:
             position = np.column_stack([record.fixations["x"], record.fixations["y"]])
             reach = _REACH * np.median(areas.box[:, 3] - areas.box[:, 1])

@@ -23,7 +23,7 @@ _OF_A_READER = re.compile(r"(IA|TRIAL|IP)_[A-Z_%0-9]+")
 def screens(table: Table, theirs: dict[str, str], log: ImportLog) -> dict[ScreenId, Areas]:
     box = _boxes(table, theirs, log)
     unplaced = np.asarray(np.isnan(box).any(axis=1))
-    log.leave_out(table.path, "no box", table.lines[unplaced])
+    log.leave_out_rows(table, "no box", unplaced)
     table, box = table.where(~unplaced), box[~unplaced]
 
     def column(name: str) -> list[str]:
@@ -73,7 +73,7 @@ def _boxes(table: Table, theirs: dict[str, str], log: ImportLog) -> Floats:
         vendors.plain(theirs["left"]) == "x" and _are_centres(x, y, width)
     )
     which = "centre" if centred else "top left corner"
-    log.note(f"{table.path.name}: “{theirs['left']}” and “{theirs['top']}” are a box's {which}.")
+    log.note(f"“{theirs['left']}” and “{theirs['top']}” are a box's {which}.", table.path)
     left, top = x - centred * width / 2, y - centred * height / 2
     return np.round(np.column_stack([left, top, left + width, top + height]), 4)
 

@@ -49,7 +49,7 @@ def records(
         log.warn(events.damage)
     eye, binocular = _eye(path, trials, options.eye)
     log.leave_out(path, "before the first trial", (line for *_, line in before.eyes[eye]))
-    log.note(f"{path.name}: {events.source}, {EYES[eye]} eye{' of two' if binocular else ''}.")
+    log.note(f"{events.source}, {EYES[eye]} eye{' of two' if binocular else ''}.", path)
     onsets, offsets = _onsets_and_offsets(path, trials, options, log)
     files = _AreaFiles(path, area_files, log, events.chosen_encoding)
     blank = Record(path, events.participant or name_of_file(path), "", {})
@@ -120,8 +120,9 @@ def _variables(
         if values[0].text not in (values[-1].text, "", ".", *UNDEFINED):
             found[f"{name}_first"] = values[0].text
             log.note(
-                f"{path.name}: “{name}” is given twice in a trial. It has the last value, and "
-                f"“{name}_first” the first."
+                f"“{name}” is given twice in a trial. It has the last value, and "
+                f"“{name}_first” the first.",
+                path,
             )
     return {name: "" if text in UNDEFINED else text for name, text in found.items()}
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from replay import ragged
 from replay.arrays import Bools, Floats, Ints
+from replay.formats.tables import row_kinds
 from replay.formats.tables.table import Table
 from replay.importing.records import ImportLog
 
@@ -33,11 +34,11 @@ def arrange(
     """Where a fixation has several rows, its start and duration in `columns` are set anew."""
     index = _index(table, theirs)
     clock = columns["start"] if np.isfinite(columns.get("start", np.nan)).all() else index
-    person = ragged.group_ids(*(keys[n] for n in ("participant", "session") if n in keys))
+    person = ragged.group_ids(*(keys[n] for n in ("participant", "session", "file") if n in keys))
     trial = ragged.group_ids(person, keys["trial"]) if "trial" in keys else person
     screen = ragged.group_ids(trial, keys["screen"]) if "screen" in keys else trial
     if "block" in keys and _starts_again(person, trial, keys["block"], clock):
-        log.note(f"{table.path.name}: trials of one name are told apart by “{theirs['block']}”.")
+        log.note(f"trials of one name are told apart by “{theirs['block']}”.", table.path)
         trial, screen = (ragged.group_ids(ids, keys["block"]) for ids in (trial, screen))
     rows: Ints = np.argsort(trial, kind="stable")
     ordered = None if clock is None else _by_clock(rows, trial, screen, clock, "trial" in keys)
@@ -46,7 +47,7 @@ def arrange(
         again &= clock is None or np.diff(clock[rows], prepend=0) < 0
         _refuse_interrupted(table, theirs, rows[again])
     else:
-        log.note(f"{table.path.name}: the rows were out of order, and were sorted by time.")
+        log.note("the rows were out of order, and were sorted by time.", table.path)
         rows = _trials_in_order(ordered, person, trial, keys.get("trial"))
     if "event" in theirs:
         rows = _one_row_each(
@@ -54,7 +55,7 @@ def arrange(
         )
         if "screen" in keys:
             unshown = keys["screen"].isna().to_numpy()
-            log.leave_out(table.path, "no screen", table.lines[unshown])
+            log.leave_out_rows(table, "no screen", unshown)
             rows = rows[~unshown[rows]]
     else:
         rows = _without_repeats(table, rows, screen, index, columns, log)
@@ -99,8 +100,9 @@ def _refuse_interrupted(table: Table, theirs: dict[str, str], rows: Ints) -> Non
     table.refuse(
         np.isin(np.arange(len(table)), rows),
         theirs.get("trial", theirs["x"]),
-        "trial {} comes back after other trials. Add a column “block” if trial numbers start "
-        "again, or each fixation's start if the rows were sorted.",
+        "trial {} comes back after other trials. If it is another reader's, name their column "
+        "(--column participant=NAME). Add a column “block” if trial numbers start again, or each "
+        "fixation's start if the rows were sorted.",
     )
 
 
@@ -161,6 +163,8 @@ def _without_repeats(
         return rows
     # With an index, the rows may be samples, each with its own time and position.
     same = ("duration",) if index is not None else ("x", "y", "duration")
-    new = ragged.run_starts(screen[rows], mark[rows], *(columns[name][rows] for name in same))
-    log.leave_out(table.path, "repeats of a fixation", table.lines[rows[~new]])
-    return rows[new]
+    # A screen that comes again, or a mark that starts again, begins other fixations.
+    run = np.cumsum(ragged.run_starts(screen[rows]) | (np.diff(mark[rows], prepend=0) < 0))
+    again = row_kinds.repeats(run, mark[rows], *(columns[name][rows] for name in same))
+    log.leave_out_rows(table, "repeats of a fixation", rows[again])
+    return rows[~again]

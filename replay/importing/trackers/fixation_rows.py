@@ -1,10 +1,13 @@
 """Which rows of a tracker's table are fixations, of one eye and one interest period."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from replay import ragged
+from replay.arrays import Ints
 from replay.errors import InputError
 from replay.formats.tables import row_kinds
 from replay.formats.tables.table import Table
@@ -17,7 +20,7 @@ from replay.phrases import quoted
 
 def keep(table: Table, kept: Any, reason: str, log: ImportLog) -> Table:
     kept = np.asarray(kept, bool)
-    log.leave_out(table.path, reason, table.lines[~kept])
+    log.leave_out_rows(table, reason, ~kept)
     return table if kept.all() else table.where(kept)
 
 
@@ -34,7 +37,7 @@ def select(
         )
     elif not vendor.signs:
         others = {n: cells for n, cells in table.columns.items() if n not in theirs.values()}
-        if found := row_kinds.fixation_rows(others):
+        if found := row_kinds.fixation_rows(others, partial(_screens, table, theirs)):
             table = keep(table, found[1], f"which “{found[0]}” calls no fixation", log)
     if "event" in theirs:
         table = keep(table, table.text(theirs["event"]).notna(), "samples outside fixations", log)
@@ -48,16 +51,27 @@ def select(
     return table
 
 
+def _screens(table: Table, theirs: dict[str, str]) -> Ints:
+    """For each row, a number for its screen of a trial."""
+    return ragged.group_ids(np.zeros(len(table), int), *vendors.keys(table, theirs).values())
+
+
 def _one_eye(table: Table, theirs: dict[str, str], wanted: str, log: ImportLog) -> Table:
-    trials = list(vendors.keys(table, theirs).values())
-    eye = row_kinds.one_eye(table.columns[theirs["eye"]], trials, wanted)
+    keys = vendors.keys(table, theirs)
+    whose = [keys[name] for name in ("participant", "session") if name in keys]
+    whose = whose if "participant" in keys else [table.places[0], *whose]
+    reader = ragged.group_ids(np.zeros(len(table), int), *whose)
+    # The durations' unit is not known yet, so a fixation counts as the moment of its start.
+    start = table.numbers(theirs["start"]) if "start" in theirs else np.full(len(table), np.nan)
+    cells, end = table.columns[theirs["eye"]], np.nextafter(start, np.inf)
+    eye = row_kinds.one_eye(cells, reader, _screens(table, theirs), start, end, wanted)
     if not eye.kept.any():
         raise InputError(
             f"{table.path}, column “{theirs['eye']}”: no row is of the {wanted} eye; it has "
             f"{quoted(eye.sides)}. Leave out the option “eye”, or write L and R there."
         )
     if len(eye.sides) > 1:
-        log.note(f"{table.path.name}: {eye.sentence}.")
+        log.note(f"{eye.sentence}.", table.path)
     return keep(table, eye.kept, "the other eye", log)
 
 
@@ -86,7 +100,8 @@ def one_period(
             )
         chosen = str(counts.idxmax())
         log.warn(
-            f"{table.path.name}: took the interest period “{chosen}”, which holds the others. "
-            f"If it has more than the reading, c{remedy[1:]}"
+            f"took the interest period “{chosen}”, which holds the others. "
+            f"If it has more than the reading, c{remedy[1:]}",
+            table.path,
         )
     return keep(table, period == chosen, "of another interest period", log)

@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -33,12 +34,12 @@ def records(
     theirs: dict[str, str],
     options: ImportOptions,
     log: ImportLog,
-    unnamed: str,
+    unnamed: dict[Path, str],
 ) -> list[Record]:
-    """`unnamed` is what to call the participant if no column does."""
+    """`unnamed` is what to call each file's participant if no column does."""
     table = fixation_rows.select(table, vendor, theirs, options, log)
     if not len(table):
-        log.warn(f"{table.path.name}: it has no fixations.")
+        log.warn("it has no fixations.", table.path)
         return []
     columns = positions(table, vendor, theirs, options, log)
     columns |= milliseconds(table, vendor, theirs, options, log)
@@ -56,29 +57,34 @@ def records(
     trial = runs.trial[runs.first]
     follows = ~ragged.run_starts(trial) & ("trial" in keys and "screen" in keys)
     placements, sizes = _media(table, theirs, runs)
+    file, line = table.places
+    alone = vendor.alone or bool(follows.any())
     return [
         Record(
-            table.path,
+            table.paths[file[runs.rows[start]]],
             participants[n],
             labels[n],
             {name: values[runs.rows[start:end]] for name, values in columns.items()},
             {name: values[n] for name, values in variables.items()},
             screens[n],
             goals[n],
-            alone=vendor.alone or bool(follows.any()),
+            alone=alone,
             follows=bool(follows[n]),
             placement=placements[n],
             screen_size=sizes[n],
-            lines=table.lines[runs.rows[start:end]],
+            lines=line[runs.rows[start:end]],
         )
         for n, (start, end) in enumerate(pairwise(ragged.run_offsets(runs.first)))
     ]
 
 
-def _keys(table: Table, theirs: dict[str, str], unnamed: str, log: ImportLog) -> Columns:
+def _keys(
+    table: Table, theirs: dict[str, str], unnamed: dict[Path, str], log: ImportLog
+) -> Columns:
     keys = vendors.keys(table, theirs)
     if "participant" not in keys:
-        name = pd.Series(unnamed, range(len(table)), dtype="str")
+        names = pd.array([unnamed[path] for path in table.paths], dtype="str")
+        name = pd.Series(names.take(table.places[0]))
         if "session" in keys and keys["session"].nunique() > 1:
             name += "-" + keys["session"].fillna("")
         log.note_names(

@@ -138,10 +138,10 @@ def text_areas(
             raise InputError(f"{path}: a TextBlock lacks its text, position or font.") from None
         flush_left = {block.get("align"), block.get("anchor")} <= {"left", None}
         if not flush_left or block.get("right_to_left"):
-            log.warn(f"{path.name}: texts that are not flush left were not placed. Add word boxes.")
+            log.warn("texts that are not flush left were not placed. Add word boxes.", path)
             return None
         if not (options.font or _LIKE_COURIER.search(face)):
-            log.warn(f"{path.name}: to place its texts, give the file of the font {face} (--font).")
+            log.warn(f"to place its texts, give the file of the font {face} (--font).", path)
             return None
         unmarked = re.sub(r"\[(.*?)\]\{.*?\}", r"\1", text)  # [word]{name} marks an interest area
         chosen = options.changed(font_size=size, line_spacing=spacing, text_width=0)

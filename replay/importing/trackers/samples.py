@@ -75,13 +75,14 @@ class _Detection:
         rate = f" at {1000 / np.median(self.intervals):.0f} Hz" if self.intervals else ""
         chosen = self.thresholds
         log.note(
-            f"{self.path.name}: detected {counted(len(self.keys), 'fixation')} in "
+            f"detected {counted(len(self.keys), 'fixation')} in "
             f"{counted(self.samples, 'gaze sample')}{rate}, {self.lost / self.samples:.0%} of them "
             f"lost (saccade threshold {chosen.saccade:g}, shortest fixation "
-            f"{chosen.shortest_fixation:g} ms, longest gap {chosen.longest_gap:g} ms)."
+            f"{chosen.shortest_fixation:g} ms, longest gap {chosen.longest_gap:g} ms).",
+            self.path,
         )
         if empty := [file.name_of(key) for key, count in self.recordings.items() if not count]:
-            log.note(f"{self.path.name}: no fixation was found in {quoted(empty)}.")
+            log.note(f"no fixation was found in {quoted(empty)}.", self.path)
 
 
 def fixation_table(
@@ -117,22 +118,21 @@ def fixation_table(
 
 
 def _report_columns(file: SampleTable, log: ImportLog) -> None:
-    name, time = file.path.name, file.theirs["time"]
+    path, time = file.path, file.theirs["time"]
     positions = [column for pair in file.gaze.values() for column in pair]
     log.columns |= dict.fromkeys(file.head.columns)
     log.note(
-        f"{name}: gaze samples in {quoted(positions)}, timed by “{time}” in "
-        f"{TIME_UNITS[file.unit]}."
+        f"gaze samples in {quoted(positions)}, timed by “{time}” in {TIME_UNITS[file.unit]}.", path
     )
     if valid := file.theirs.get("valid"):
-        log.note(f"{name}: samples that “{valid}” marks as invalid count as lost.")
-    if encoding := decoding.describe(file.path, file.head.encoding):
-        log.note(encoding)
+        log.note(f"samples that “{valid}” marks as invalid count as lost.", path)
+    log.warn(decoding.doubt(file.head.encoding), path)
     log.leave_out(file.path, "a message, or with no time", file.unreadable)
     if unused := [c for c in file.other_columns if c not in file.variables or c.lower() in _OURS]:
         log.note(
-            f"{name}: the columns {quoted(unused, len(unused))} were not copied, as they vary "
-            "within a trial. If one tells trials apart, say so, as in --column trial=NAME."
+            f"the columns {quoted(unused, len(unused))} were not copied, as they vary "
+            "within a trial. If one tells trials apart, say so, as in --column trial=NAME.",
+            path,
         )
 
 

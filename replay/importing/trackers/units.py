@@ -1,9 +1,11 @@
 """Positions to pixels from the top left, and times to milliseconds."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from replay import ragged
 from replay.arrays import Floats, Ints
@@ -15,7 +17,7 @@ from replay.importing.trackers.vendors import Vendor, first_of, keys
 
 MILLISECONDS = {"s": 1000, "ms": 1, "us": 1e-3, "ns": 1e-6}
 TIME_UNITS = {"s": "seconds", "ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}
-_UPWARDS = "fractions from the bottom left"
+UPWARDS = "fractions from the bottom left"
 _MEDIA_SIZE = "Original Media width", "Original Media height"
 _CLOCK_ROWS = 20  # durations never rise so many times in a row
 _STILL = 0.01  # of the furthest position; from one sample to the next, gaze usually moves less
@@ -28,8 +30,8 @@ def positions(
     units = vendor.units if options.units == "auto" else options.units
     if options.units == "auto" and "norm" in theirs["x"].lower():
         units = "fractions"
-    if units == "fractions" and vendor.units == _UPWARDS:
-        units = _UPWARDS
+    if units == "fractions" and vendor.units == UPWARDS:
+        units = UPWARDS
     if units == "the window's":
         raise InputError(
             f"{table.path}: ioHub's positions are in the units of PsychoPy's window, from its "
@@ -40,27 +42,36 @@ def positions(
             f"{table.path}, column “{theirs['x']}”: these positions are not pixels. Say what they "
             "are, as in --units fractions --screen-size 1920x1080."
         )
-    if units in ("auto", "pixels"):
-        return {"x": x, "y": y}
-    if "MCS" in theirs["x"] and options.units == "auto":  # fractions of the picture itself
+    if (
+        "MCS" in theirs["x"] and options.units == "auto" and units == "fractions"
+    ):  # fractions of the picture itself
         sides = table.require(first_of(table, [name]) or name for name in _MEDIA_SIZE)
         width, height = map(table.measured, sides)
         return {"x": np.round(x * width, 4), "y": np.round(y * height, 4)}
-    if not (size := options.size()):
+    return in_pixels(x, y, units, options.size(), table.path, log)
+
+
+def in_pixels(
+    x: Floats, y: Floats, units: str, size: tuple[int, int] | None, path: Path, log: ImportLog
+) -> dict[str, Any]:
+    """The columns x and y, from the top left of a screen of this size. They are from `path`."""
+    if units in ("auto", "pixels"):
+        return {"x": x, "y": y}
+    if not size:
         raise InputError(
-            f"{table.path}, column “{theirs['x']}”: positions are relative to a screen whose size "
+            f"{path}: positions are relative to a screen whose size "
             "the file does not give. Give it, as in --screen-size 1920x1080."
         )
     wide, high = size
-    log.note(f"{table.path.name}: positions in {units}, on a {wide}×{high} screen.")
+    log.note(f"positions in {units}, on a {wide}×{high} screen.", path)
     across, down = {
         "fractions": (wide, high),
-        _UPWARDS: (wide, -high),
+        UPWARDS: (wide, -high),
         "centred": (1, -1),
         "height": (high, -high),
         "norm": (wide / 2, -high / 2),
     }[units]
-    origin = {"fractions": (0, 0), _UPWARDS: (0, high)}.get(units, (wide / 2, high / 2))
+    origin = {"fractions": (0, 0), UPWARDS: (0, high)}.get(units, (wide / 2, high / 2))
     return {
         "x": np.round(x * across + origin[0], 4),
         "y": np.round(y * down + origin[1], 4),
@@ -81,10 +92,9 @@ def milliseconds(
         _refuse_clock(table, source, duration, table.numbers(theirs["x"]))
     unit = vendor.time_unit if options.time_unit == "auto" else options.time_unit
     if unit == "auto":
-        typical = _typical(duration)
-        unit = "s" if typical < 5 else "ms" if typical < 2e4 else "us" if typical < 2e7 else "ns"
+        unit = _duration_unit(_typical(duration))
     if unit != "ms":
-        log.note(f"{table.path.name}: durations read as {TIME_UNITS[unit]}.")
+        log.note(f"durations read as {TIME_UNITS[unit]}.", table.path)
     duration = np.round(duration * MILLISECONDS[unit], 4)
     table.refuse(duration > 1e7, source, "{} is too long for a fixation. Check the unit.")
     if "start" not in theirs and "end" not in theirs:
@@ -97,9 +107,28 @@ def milliseconds(
     named = re.search(r"[\[(](n|m|)s[\])]", theirs.get("start", ""))
     factor = MILLISECONDS[f"{named[1]}s" if named else _clock_unit(duration, begins, trial) or unit]
     if factor != MILLISECONDS[unit]:
-        log.note(f"{table.path.name}: start times multiplied by {factor:g} to make milliseconds.")
+        log.note(f"start times multiplied by {factor:g} to make milliseconds.", table.path)
     start = start * factor - (0 if "start" in theirs else duration)
     return {"duration": duration, "start": np.round(start, 4)}
+
+
+def _duration_unit(typical: float) -> str:
+    return "s" if typical < 5 else "ms" if typical < 2e4 else "us" if typical < 2e7 else "ns"
+
+
+def are_alike(table: Table, theirs: dict[str, str]) -> bool:
+    """Whether the files that a table was joined from have their fixations in the same units."""
+    file, times = (
+        table.places[0],
+        [table.numbers(theirs[n]) for n in ("end", "start") if n in theirs],
+    )
+    duration = table.numbers(theirs["duration"]) if "duration" in theirs else times[0] - times[1]
+
+    def typical(values: Floats) -> list[float]:
+        return list(pd.Series(values).where(values > 0).groupby(file).median().dropna())
+
+    small = {x <= 1 for x in typical(abs(table.numbers(theirs["x"])))}
+    return len(small) < 2 and len(set(map(_duration_unit, typical(duration)))) < 2
 
 
 def _refuse_clock(table: Table, column: str, duration: Floats, x: Floats) -> None:

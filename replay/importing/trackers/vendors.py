@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -30,6 +30,7 @@ _ANYWHERE: ColumnNames = {
         *("participant", "participant_id", "RECORDING_SESSION_LABEL"),
         *("subject", "subject_id", "subj", "reader", "reader_id"),
         *("participant_name", "subject_nr", "subj_id", "subjectid", "participantid", "pid"),
+        "sub",
     ),
     "trial": (
         *("TRIAL_INDEX", "trial", "trial_id", "trial_number"),
@@ -419,18 +420,20 @@ def _lacking(vendor: Vendor, columns: dict[str, str]) -> list[str]:
     return [n for n in NEEDED[vendor.kind] if n not in found and not _INSTEAD.get(n, {n}) <= found]
 
 
-def keys(table: Table, theirs: dict[str, str]) -> dict[str, "pd.Series[str]"]:
+def keys(table: Table, theirs: dict[str, str]) -> dict[str, "pd.Series[Any]"]:
     """The columns that tell one screen of one trial from another, spelt as in the other tables.
 
     A column with nothing in it is not among them.
     """
-    found: dict[str, pd.Series[str]] = {}
+    found: dict[str, pd.Series[Any]] = {}
     for name in ("participant", "session", "block", "trial", "screen", "page"):
         if name in theirs:
             values = table.names(theirs[name])
             values = values.mask(values.isin(UNDEFINED))
             if name == "participant" or values.notna().any():
                 found[name] = values
+    if table.joined:
+        found["file"] = pd.Series(table.places[0])
     if "trial" in found:
         found["trial"] = found["trial"].str.removeprefix("Trial: ")  # Data Viewer's TRIAL_LABEL
     if (page := found.pop("page", None)) is not None:
