@@ -27,8 +27,9 @@ def _steps(workspace: Workspace) -> list[TourStep]:
             view.page,
             "A reader, replayed",
             "This simulated reader is looking for text on mountain tourism. Each circle is a "
-            "fixation, and words turn amber the closer they are to that goal. After the tour, "
-            "Space plays and the arrow keys step.",
+            "fixation, and words turn amber the closer they are to that goal. Flags mark "
+            "where the reader and two rules stopped. After the tour, Space plays and the "
+            "arrow keys step.",
         ),
         TourStep(
             panes["gap"],
@@ -42,14 +43,7 @@ def _steps(workspace: Workspace) -> list[TourStep]:
             "A second account of stopping",
             "Kantor's searcher counts related words as successes and the others as failures, and "
             "quits (▲) once another success seems too unlikely. The Fit tab tests which account "
-            "your readers follow.",
-        ),
-        TourStep(
-            panes["timeline"],
-            "The whole screen at a glance",
-            "The word being read, against time. Click to go to a moment, or drag to choose a "
-            "range to loop or export. Any pane closes with its ×, and comes back from the buttons "
-            "at the top.",
+            "your readers follow. The buttons at the top open more panes, such as a timeline.",
         ),
         TourStep(
             workspace.sidebar,
