@@ -1,4 +1,4 @@
-"""Figures, videos and a fit's report. They need Qt, but no display."""
+"""Figures, videos, shared replays and a fit's folder. They need Qt, but no display."""
 
 import warnings
 from pathlib import Path
@@ -22,6 +22,7 @@ from replay.plotting import styles
 from replay.plotting.canvas import fonts
 from replay.plotting.export import batch, figure_files, fit_folder
 from replay.plotting.export.figures import Figures
+from replay.plotting.export.picture import Picture
 from replay.plotting.figure_options import (
     STILL_ONLY,
     FigureOptions,
@@ -29,6 +30,9 @@ from replay.plotting.figure_options import (
     Selection,
     VideoOptions,
 )
+from replay.plotting.share_options import SHARED_LOOK, ShareOptions
+from replay.plotting.web import shared_replay
+from replay.plotting.web.shared_replay import SharedReplay
 from replay.progress import Progress, part, silent
 from replay.study.settings import Settings
 from replay.study.study import Study
@@ -45,22 +49,27 @@ _MOVING_PICTURE = [{n: f for n, f in fields.items() if n not in STILL_ONLY} for 
 @keywords(*_PICTURE)
 def figure(
     source: Source,
-    out: FilePath,
+    out: FilePath | None = None,
     *,
     data: bool = False,
     progress: Progress = silent,
     **options: Any,
-) -> None:
-    """Saves one figure, of the first screen that the keywords select.
+) -> Picture | None:
+    """Saves or shows one figure, of the first screen that the keywords select.
 
     Parameters
     ----------
     source : Study or Analysis
         An analysis keeps its space and its trials. Settings not given stay as the source has them.
-    out : path
+    out : path, optional
         Its ending gives the format: .png, .svg, .pdf or .tiff.
     data : bool, default False
         Save each panel's numbers beside it.
+
+    Returns
+    -------
+    Picture or None
+        Without `out`, a picture that a notebook shows.
 
     Raises
     ------
@@ -76,10 +85,16 @@ def figure(
     --------
     >>> replay.figure(replay.load(), "a.svg", trial="01", fixation=12, panels="page,gap")
     """
-    figure_files.format_of(str(out))
+    if out is not None:
+        figure_files.format_of(str(out))
+    elif data:
+        raise InputError("The option “data” does not apply without a file. Name one.")
     made, screens = _prepare(source, out, options, progress, first_only=True)
+    if out is None:
+        return Picture.of(made.sheet(screens.presentations[0]))
     if advice := made.save(screens.presentations[0], Path(out), data).advice:
         warnings.warn(advice, StudyWarning, stacklevel=3)
+    return None
 
 
 @keywords(*_PICTURE)
@@ -167,6 +182,55 @@ def video(source: Source, out: FilePath, *, progress: Progress = silent, **optio
     return save(made, screens.presentations[0], Path(out), chosen, part(progress, 0.05, 1))
 
 
+@keywords(
+    *(record.fields() for record in (ShareOptions, Selection, Where, Listing)),
+    FigureOptions.fields(*SHARED_LOOK),
+    Settings.fields(),
+)
+def share(
+    source: Source, out: FilePath | None = None, *, progress: Progress = silent, **options: Any
+) -> SharedReplay:
+    """Makes the replay into one web page, which plays in any browser with no network.
+
+    It holds the selected screens of the first trial that has any; or, with `all`, every one.
+
+    Parameters
+    ----------
+    source : Study or Analysis
+        An analysis keeps its space and its trials. Settings not given stay as the source has them.
+    out : path, optional
+        Where to save it. It ends in .html.
+
+    Returns
+    -------
+    SharedReplay
+        It plays in a notebook's cell.
+
+    Raises
+    ------
+    InputError
+        If nothing is selected, or more than 2,000 screens, 50,000 fixations or 50 MB.
+
+    Examples
+    --------
+    >>> replay.share(replay.load(), "replay.html", participant="sim01", trial="01").screens
+    6
+    """
+    if out is not None:
+        shared_replay.check_name(Path(out))
+    shared_replay.check_panels(FigureOptions.taken_from(dict(options)).panels)
+    chosen = ShareOptions.taken_from(options)
+    made, screens = _prepare(source, out, options, part(progress, 0, 0.1), not chosen.all)
+    presentations = screens.presentations
+    if not chosen.all:
+        trial = made.analysis.study.tables.presentations.in_trial(presentations[0])
+        presentations = [n for n in presentations if n in trial]
+    page = shared_replay.make(made, presentations, chosen.anonymous, part(progress, 0.1, 1))
+    if out is not None:
+        page.save(Path(out))
+    return page
+
+
 @keywords()
 def save_fit(fit: Fit, folder: FilePath, *, progress: Progress = silent) -> None:
     """Writes fit.json, methods.txt, the tables, and each figure as PDF and PNG.
@@ -190,8 +254,14 @@ def save_fit(fit: Fit, folder: FilePath, *, progress: Progress = silent) -> None
 
 
 def _prepare(
-    source: Source, out: FilePath, options: dict[str, Any], progress: Progress, first_only: bool
+    source: Source,
+    out: FilePath | None,
+    options: dict[str, Any],
+    progress: Progress,
+    first_only: bool,
 ) -> tuple[Figures, batch.Batch]:
+    """The figures that the options ask for, and the screens that they select. With `first_only`,
+    screens beyond the first one's trial are not wanted, and so may go unanalysed."""
     fonts.start(on_display=True)
     given = set(options)
     presets = PaperFigure.taken_from(options)
@@ -202,7 +272,8 @@ def _prepare(
     fitting = FitOptions.taken_from(options).changed(sensitivity="sensitivity" in chosen.panels)
     refuse_unused(given, _unused(chosen), f"to the panels {', '.join(chosen.panels)}")
     study = source.study if isinstance(source, Analysis) else source
-    study_folder.protect_sources(study, Path(out))  # while it is still the whole study
+    if out is not None:
+        study_folder.protect_sources(study, Path(out))  # while it is still the whole study
     presentations = study.select(**{k: v or None for k, v in selection.as_keywords().items()})
     presentations = _among(presentations, study, where)
     by_rule = options.get("exclude_participants", study.settings.exclude_participants)
@@ -210,10 +281,9 @@ def _prepare(
     if one_trial and isinstance(source, Study):
         # The space is still the one for the whole study.
         study, space = studies.study_and_space(source, options, progress)
-        key = study.tables.presentations.keys[presentations[0]]
-        trial = study.trials_of(presentations[:1])
-        presentations = np.array([trial.tables.presentations.by_key[key]])
-        analysis = studies.checked(Analysis.of(trial, space))
+        analysis = studies.checked(Analysis.of(study.trials_of(presentations[:1]), space))
+        trial = study.tables.presentations.in_trial(presentations[0])
+        presentations = presentations[presentations < trial.stop] - trial.start
     else:
         analysis = studies.analyze(source, progress=progress, where=where, **options)
         presentations = _among(presentations, study, analysis.where)

@@ -29,6 +29,8 @@ class Exports:
         workspace.player.play(False)
         workspace.leave_field()
         view, tab = self.state.view, workspace.tabs.currentWidget()
+        if kind == "html":  # whichever view shows, it is of the replay
+            tab = workspace.replay
         if tab is (lab := workspace.lab):
             self._open(LabSource(lab.charts, lab.searcher, lab.passed, lab.density), view, kind)
         elif tab is workspace.fit and (fit := workspace.fit.fit):

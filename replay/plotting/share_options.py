@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from replay.options import Options, about
+from replay.plotting.figure_options import FigureOptions
 
 # The panels that move with the replay, and show no other reader.
 SHARED_PANELS = "page", "timeline", "gap", "similarities", "kantor", "boundaries"
@@ -22,3 +23,10 @@ class ShareOptions(Options, frozen=True):
             "replace the names of participants, trials and screens by numbers",
         ),
     ] = False
+
+
+def shareable(options: FigureOptions) -> FigureOptions:
+    """A figure's options, without those and the panels that a shared replay cannot have."""
+    kept = {name: getattr(options, name) for name in SHARED_LOOK}
+    panels = [name for name in options.panels if name in SHARED_PANELS]
+    return FigureOptions().changed(**kept | {"panels": panels})

@@ -9,7 +9,14 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QWidget
 
 from replay.app.core.state import State
 from replay.app.dialogs.export_form import LOOK, ExportForm
-from replay.app.dialogs.export_sources import Drawn, ExportSource, Request, Scope
+from replay.app.dialogs.export_sources import (
+    Drawn,
+    ExportSource,
+    Request,
+    Scope,
+    SharedSource,
+    StudySource,
+)
 from replay.app.dialogs.task_dialog import TaskDialog
 from replay.app.parts import choosing, messages, widgets
 from replay.app.parts.command_line import CommandLine
@@ -29,10 +36,17 @@ from replay.plotting.figure_options import (
     VideoOptions,
     look_of,
 )
+from replay.plotting.share_options import ShareOptions, shareable
 from replay.progress import Progress
 
 _STILL = {kind: f"Figure, {kind.upper()}" for kind in ("pdf", "svg", "png", "tiff")}
 _MOVING = {kind: f"Video, {kind.upper()}" for kind in ("mp4", "gif")}
+_WEB = {"html": "Web page that plays, HTML"}
+_HELD: dict[str, Scope] = {
+    "This trial": "trial",
+    "This screen": "screen",
+    "All listed screens": "list",
+}
 _SCOPES: dict[str, Scope] = {
     "This figure": "figure",
     "All listed screens, as files": "files",
@@ -66,9 +80,11 @@ class ExportDialog(TaskDialog):
         self.options = options
         self.video = VideoOptions()
         screens = "page" in subject.panels
-        self.kind = Choice(_STILL | _MOVING if screens else _STILL)
+        self.kind = Choice(_STILL | _MOVING | _WEB if screens else _STILL)
         self.kind.show_value(kind)
         self.scope = Choice(list(_SCOPES)[: None if screens else 1])
+        self.held, self.anonymous = Choice(list(_HELD)), QCheckBox("Numbers in place of names")
+        widgets.describe(self.anonymous, ShareOptions.fields()["anonymous"])
         self.presets = Choice(
             name for name, preset in _PRESETS.items() if screens or "panels" not in preset
         )
@@ -77,25 +93,30 @@ class ExportDialog(TaskDialog):
         self.video_form = Form(VideoOptions, {"": VideoOptions.fields()})
         self.picture, self.size_label = Preview(), messages.label(role="hint")
         self.advice, self.command = messages.label(role="problem"), CommandLine()
+        self.copy_button = widgets.button("Copy", self.copy, "Copies the figure to the clipboard")
         self._arrange()
 
         self.form.changed.connect(self._change)
         self.video_form.changed.connect(self._change_video)
         self.presets.chosen.connect(self._preset)
-        for signal in (self.kind.activated, self.scope.activated, self.data.toggled):
-            signal.connect(self._update)
+        for choice in (self.kind, self.scope, self.held):
+            choice.activated.connect(self._update)
+        for box in (self.data, self.anonymous):
+            box.toggled.connect(self._update)
         self.form.fill_lists(options)
 
     def _arrange(self) -> None:
         form = self.form
         self.video_form.rows.setContentsMargins(0, 0, 0, 0)
-        first = {
-            "Save as": self.kind,
-            "Of": self.scope,
-            "Preset": self.presets,
-            "": self.video_form,
-        }
-        for row, (label, widget) in enumerate(first.items()):
+        first = (
+            ("Save as", self.kind),
+            ("Of", self.scope),
+            ("Holding", self.held),
+            ("", self.anonymous),
+            ("Preset", self.presets),
+            ("", self.video_form),
+        )
+        for row, (label, widget) in enumerate(first):
             add_row(form.rows, label, widget, row)
         tip = "A style holds the size, type, colours and layers, for use with any study"
         form.rows_under[LOOK].addRow(
@@ -110,15 +131,15 @@ class ExportDialog(TaskDialog):
         said = widgets.row(self.size_label, self.advice, grow=self.advice, gap=12)
         self.size_label.setWordWrap(False)
         right = widgets.column(self.picture, said, self.command, grow=self.picture)
-        self.fill(
-            widgets.row(side, right, grow=right),
-            widgets.button("Copy", self.copy, "Copies the figure to the clipboard"),
-        )
+        self.fill(widgets.row(side, right, grow=right), self.copy_button)
         self.resize(1160, 680)
 
     @property
     def request(self) -> Request:
         kind, options = self.kind.value, self.options
+        if kind in _WEB:
+            held, anonymous = _HELD[self.held.currentText()], self.anonymous.isChecked()
+            return Request(held, kind, shareable(options), self.video, False, anonymous)
         scope: Scope = "video" if kind in _MOVING else _SCOPES[self.scope.currentText()]
         # A moment belongs to one still picture, unless the user has asked a video to end there.
         if scope in ("files", "booklet"):
@@ -132,6 +153,13 @@ class ExportDialog(TaskDialog):
             options = options if "readers" in options.panels else options.changed(fixation=0)
         data = self.data.isChecked() and scope in ("figure", "files")
         return Request(scope, "pdf" if scope == "booklet" else kind, options, self.video, data)
+
+    @property
+    def source(self) -> ExportSource | SharedSource:
+        """What previews and saves the kind of file that is chosen."""
+        if self.kind.value in _WEB and isinstance(self.subject, StudySource):
+            return SharedSource(self.subject)
+        return self.subject
 
     def _change(self, name: str, value: object) -> None:
         self._use(self.changed(self.options, self.form, name, value))
@@ -181,15 +209,19 @@ class ExportDialog(TaskDialog):
         if subject.study and "compare" not in self.options.unused:
             form.conditions.offer(subject.study.variables, self.options.compare)
             self.options = self.options.changed(compare=form.conditions.compare)
-        request = self.request
-        video = request.scope == "video"
-        form.show_options(request.options, video, batch=request.scope in ("files", "booklet"))
+        request, source = self.request, self.source
+        video, web = request.scope == "video", request.kind in _WEB
+        form.show_options(request.options, video, request.scope in ("files", "booklet"), web)
         form.show_row(self.video_form, video)
-        form.show_row(self.scope, not video and self.scope.count() > 1)
+        form.show_row(self.scope, not (video or web) and self.scope.count() > 1)
+        form.show_row(self.presets, not web)
+        self.copy_button.setEnabled(not web)
+        for widget in (self.held, self.anonymous):
+            form.show_row(widget, web)
         form.show_row(self.data, request.scope in ("figure", "files"))
-        self.command.show_command(subject.command(request))
+        self.command.show_command(source.command(request))
         pixels = round(2 * max(self.picture.width(), 720) * self.devicePixelRatioF())
-        self.preview(lambda _: subject.preview(request, pixels), self._show)
+        self.preview(lambda _: source.preview(request, pixels), self._show)
 
     def _show(self, drawn: Drawn) -> None:
         self.picture.image = drawn.image
@@ -197,8 +229,9 @@ class ExportDialog(TaskDialog):
         self.picture.update()
         self.size_label.setText(drawn.size)
         self.advice.setText(drawn.advice)
-        self.form.words.show_words(drawn.words)
-        self._use(self.options.changed(wording=self.form.words.wording))
+        if self.kind.value not in _WEB:  # which keeps Replay's own words
+            self.form.words.show_words(drawn.words)
+            self._use(self.options.changed(wording=self.form.words.wording))
 
     def copy(self) -> None:
         options, subject = self.request.options, self.subject
@@ -222,6 +255,9 @@ class ExportDialog(TaskDialog):
         kind, start = self.request.kind, self.state.out_folder
         if self.request.scope == "files":
             path = choosing.results_folder(self, "Save the Figures", start / "figures", f"*.{kind}")
+        elif isinstance(source := self.source, SharedSource):
+            name = f"{file_names([source.name(self.request)])[0]}.{kind}"
+            path = choosing.new_file(self, start / name, _WEB)
         else:
             name = f"{file_names([self.subject.name])[0]}.{kind}"
             path = choosing.new_file(self, start / name, (*FORMATS, *_MOVING))
@@ -234,4 +270,4 @@ class ExportDialog(TaskDialog):
             self.state.saved("", path)
             self.accept()
 
-        self.run(partial(self.subject.save, self.request, path), done)
+        self.run(partial(self.source.save, self.request, path), done)

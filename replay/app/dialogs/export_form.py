@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QAbstractItemView, QListWidget
 
@@ -13,6 +13,7 @@ from replay.app.parts.two_conditions import TwoConditions
 from replay.plotting.charts.word_values import tint_choices
 from replay.plotting.figure_options import LAYERS, STILL_ONLY, FigureOptions
 from replay.plotting.panels import PANELS
+from replay.plotting.share_options import SHARED_LOOK, SHARED_PANELS
 from replay.study.study import Study
 
 WORDS, PAGE, LOOK = "Your own words", "The moment and the page", "Type, colour and styles"
@@ -77,11 +78,12 @@ class ExportForm(Form):
             widgets.fill_ticked(self.panels, titles, options.panels)
             widgets.fill_ticked(self.layers, LAYERS, options.layers)
 
-    def show_options(self, options: FigureOptions, video: bool, batch: bool) -> None:
+    def show_options(self, options: FigureOptions, video: bool, batch: bool, web: bool) -> None:
         """Only the rows that can change this figure show."""
         self.show_values(options)
         of_moment = ("fixation", "from_fixation") if batch else ()
         idle = {*options.unused, *of_moment, *(STILL_ONLY if video else ())}
+        idle |= set(FigureOptions.fields()).difference(SHARED_LOOK) if web else set()
         for name, widget in (
             self.editors | {"layers": self.layers, "compare": self.conditions}
         ).items():
@@ -91,6 +93,10 @@ class ExportForm(Form):
             )
         self.show_row(self._panels_row, bool(self.offered))
         self.show_section(PAGE, "page" in self.offered)
+        for section in (WORDS, LOOK):
+            self.show_section(section, not web)
+        for item in map(self.panels.item, range(self.panels.count())):
+            item.setHidden(web and item.data(Qt.ItemDataRole.UserRole) not in SHARED_PANELS)
 
     def _panels_changed(self) -> None:
         self.changed.emit("panels", widgets.ticked(self.panels))

@@ -10,6 +10,8 @@ from PySide6.QtGui import QImage
 
 from replay.analysis import overview
 from replay.analysis.listing import Listing
+from replay.analysis.moment import Moment, Scanpath
+from replay.formats.studies import study_folder
 from replay.phrases import counted
 from replay.plotting.canvas.chart import Chart
 from replay.plotting.charts.scene import has_goal
@@ -17,13 +19,16 @@ from replay.plotting.export import batch, figure_files, lab_figure
 from replay.plotting.export.figures import Figures
 from replay.plotting.export.sheet import Sheet
 from replay.plotting.export.video_frames import VideoFrames
-from replay.plotting.figure_options import FigureOptions, VideoOptions
+from replay.plotting.figure_options import FigureOptions, Selection, VideoOptions
 from replay.plotting.panels import FIT_PANELS, FITTED_SCREEN_PANELS, PANELS, SCREEN_PANELS
+from replay.plotting.share_options import ShareOptions
+from replay.plotting.web import shared_replay
 from replay.progress import Progress
 from replay.stopping.searcher import Searcher
 from replay.study.study import Study
 
-Scope = Literal["figure", "files", "booklet", "video"]
+# The last three are what a web page holds.
+Scope = Literal["figure", "files", "booklet", "video", "screen", "trial", "list"]
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Request:
     options: FigureOptions
     video: VideoOptions
     data: bool
+    anonymous: bool = False  # of a web page
 
 
 @dataclass(frozen=True)
@@ -91,6 +97,8 @@ class LabSource(ExportSource):
 
 class StudySource(ExportSource):
     """A fit's figures; or, with a `listing`, a screen, which can be a video or a batch too."""
+
+    study: Study
 
     def __init__(
         self, name: str, figures: Figures, presentation: int = 0, listing: Listing | None = None
@@ -163,3 +171,50 @@ class StudySource(ExportSource):
             batch.save_booklet(figures, self.listed, path, progress)
         else:
             figures.save(self.presentation, path, request.data)
+
+
+class SharedSource:
+    """A screen of the study, and the web pages that can be made from there."""
+
+    def __init__(self, screen: StudySource) -> None:
+        self.screen = screen
+
+    def _presentations(self, request: Request) -> Sequence[int]:
+        screen, shown = self.screen, self.screen.study.tables.presentations
+        if request.scope == "list":
+            return screen.listed.presentations
+        one = screen.presentation
+        return shown.in_trial(one) if request.scope == "trial" else [one]
+
+    def name(self, request: Request) -> str:
+        """For the file, which would otherwise give the participant away."""
+        if request.anonymous or request.scope == "list":
+            return "replay"
+        key = self.screen.study.tables.presentations.keys[self.screen.presentation]
+        return self.screen.name if request.scope == "screen" else "_".join(key[:2])
+
+    def command(self, request: Request) -> str:
+        screen = self.screen
+        key = screen.study.tables.presentations.keys[screen.presentation]
+        chosen = {"screen": Selection(*key), "trial": Selection(*key[:2]), "list": screen.listing}
+        sharing = ShareOptions(all=request.scope == "list", anonymous=request.anonymous)
+        words = [*sharing.arguments(), *chosen[request.scope].arguments()]
+        recipe = screen.figures(request.options).recipe
+        return recipe.command(f"{self.name(request)}.html", words, "share", folders=True)
+
+    def preview(self, request: Request, pixels: int) -> Drawn:
+        figures, presentations = self.screen.figures(request.options), self._presentations(request)
+        shared_replay.check_panels(request.options.panels)
+        size = shared_replay.check_size(self.screen.study, presentations)
+        scanpath = Scanpath(figures.analysis, presentations[0])
+        if request.anonymous:
+            shared_replay.replace_names([scanpath])
+        charts = figures.charts(Moment(scanpath, len(scanpath) * 2 // 3))
+        sheet = Sheet(charts, request.options.changed(letters=False), self.screen.study.notice)
+        said = f"{size}. The page plays these panels in any browser."
+        return Drawn(sheet.image(pixels), said, "", sheet.caption, sheet.words)
+
+    def save(self, request: Request, path: Path, progress: Progress) -> None:
+        figures, presentations = self.screen.figures(request.options), self._presentations(request)
+        study_folder.protect_sources(self.screen.study, path)
+        shared_replay.make(figures, presentations, request.anonymous, progress).save(path)

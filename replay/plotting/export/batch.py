@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from replay.analysis import data_source
 from replay.analysis.analysis import Analysis
 from replay.analysis.listing import Listing
 from replay.arrays import Ints
@@ -138,12 +139,12 @@ def _draw(
 ) -> None:
     fonts.start()
     sheets = [figures.sheet(presentation) for presentation in presentations]
-    kind = paths[0].suffix[1:]
+    kind, marks = paths[0].suffix[1:], data_source.marks(figures.analysis.study)
     singly = map(figure_files.encode, sheets, repeat(kind), metadata)
     encoded = _pdfs(sheets, metadata) if kind == "pdf" else singly
     for sheet, path, content in zip(sheets, paths, encoded, strict=True):
         path.write_bytes(content)
-        figure_files.write_beside(sheet, path, data)
+        figure_files.write_beside(sheet, path, data, marks)
 
 
 def _pdfs(sheets: list[Sheet], metadata: list[dict[str, Any]]) -> Iterator[bytes]:

@@ -35,13 +35,19 @@ def format_of(name: str) -> str:
     return kind
 
 
-def save(sheet: Sheet, path: Path, metadata: dict[str, Any], data: bool = False) -> None:
-    """With `data`, what each panel plots is saved beside the figure."""
+def save(
+    sheet: Sheet,
+    path: Path,
+    metadata: dict[str, Any],
+    data: bool = False,
+    marks: dict[str, str] | None = None,
+) -> None:
+    """Saves a figure, and what `write_beside` adds to it."""
     refuse_unmatched([sheet])
     content = encode(sheet, format_of(str(path)), metadata)
     with saving_results(path.parent, path.name, named=path.name) as scratch:
         (scratch / path.name).write_bytes(content)
-        write_beside(sheet, scratch / path.name, data)
+        write_beside(sheet, scratch / path.name, data, marks or {})
 
 
 def refuse_unmatched(sheets: Iterable[Sheet]) -> None:
@@ -57,12 +63,14 @@ def refuse_unmatched(sheets: Iterable[Sheet]) -> None:
         )
 
 
-def write_beside(sheet: Sheet, path: Path, data: bool) -> None:
-    """The draft caption if it is wanted, and with `data` each panel's numbers."""
+def write_beside(sheet: Sheet, path: Path, data: bool, marks: dict[str, str]) -> None:
+    """Writes the draft caption if it is wanted, and with `data` each panel's numbers. `marks` are
+    the columns that say where the data came from."""
     if sheet.options.caption:
         write_caption(sheet.caption, path)
     for n, chart in enumerate(sheet.charts if data else []):
-        write_csv(chart.data(), path.with_name(f"{path.stem}-{wording.letter(n) or n}.csv"))
+        table = chart.data().assign(**marks)
+        write_csv(table, path.with_name(f"{path.stem}-{wording.letter(n) or n}.csv"))
 
 
 def write_caption(caption: str, figure: Path) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from replay.analysis import data_source
 from replay.analysis.analysis import Analysis
 from replay.analysis.moment import Moment, Scanpath
 from replay.errors import InputError
@@ -86,7 +87,6 @@ class Figures:
     def save(self, presentation: int, path: Path, data: bool = False) -> Sheet:
         study_folder.protect_sources(self.analysis.study, path)
         sheet = self.sheet(presentation)
-        figure_files.save(
-            sheet, path, self.recipe.metadata(presentation, path.name, data=data), data
-        )
+        metadata = self.recipe.metadata(presentation, path.name, data=data)
+        figure_files.save(sheet, path, metadata, data, data_source.marks(self.analysis.study))
         return sheet

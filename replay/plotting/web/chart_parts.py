@@ -1,6 +1,7 @@
 """A chart's three parts in a web page. The heading and the legend are HTML, so that they wrap on
 a phone, and the picture between them is SVG."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from html import escape
@@ -43,8 +44,9 @@ def heading(chart: Chart) -> list[Mark]:
 
 
 def frame_of(chart: Chart, size: tuple[float, float]) -> Frame:
-    area = _axes(chart.x, chart.y, size)[0] if chart.x and chart.y else QRectF(0, 0, *size)
-    return Frame(area, *chart.ranges(area, THEME))
+    if chart.x and chart.y:
+        return _axes(chart.x, chart.y, size)[0]
+    return Frame(area := QRectF(0, 0, *size), *chart.ranges(area, THEME))
 
 
 def picture(
@@ -55,7 +57,13 @@ def picture(
     if chart.x and chart.y:
         painter.place(_axes(chart.x, chart.y, size)[1])
     chart.draw(SvgCanvas(painter, frame_of(chart, size), THEME, kept))
-    return painter.marks()
+    return painter.marks
+
+
+def drawn(draw: Callable[[Canvas], None]) -> str:
+    """As SVG, what a function draws on a canvas whose units are pixels."""
+    draw(SvgCanvas(painter := SvgPainter(), PIXELS, THEME))
+    return joined(painter.marks)
 
 
 def legend(chart: Chart) -> list[Mark]:
@@ -63,35 +71,21 @@ def legend(chart: Chart) -> list[Mark]:
     return [*map(_key, chart.legend(THEME)), *([_bar(bar)] if bar else [])]
 
 
-class _Axes(Chart):
-    """A chart with nothing but its axes."""
-
-    def __init__(self, x: Axis, y: Axis) -> None:
-        self.x, self.y = x, y
-
-    def draw(self, canvas: Canvas) -> None:
-        pass
-
-
 @lru_cache(maxsize=256)
-def _axes(x: Axis, y: Axis, size: tuple[float, float]) -> tuple[QRectF, Mark]:
-    """The plotting area that these axes leave, and their marks."""
-    layout, rect, painter = (
-        ChartLayout(_Axes(x, y), size[0], THEME),
-        QRectF(0, 0, *size),
-        SvgPainter(),
-    )
+def _axes(x: Axis, y: Axis, size: tuple[float, float]) -> tuple[Frame, Mark]:
+    """The frame that these axes leave, and their marks."""
+    bare, rect = Chart(), QRectF(0, 0, *size)
+    bare.x, bare.y = x, y
+    layout = ChartLayout(bare, rect.width(), THEME)
     frame = layout.frame(rect)
-    layout.paint(painter.as_qt, rect, frame)
-    return frame.rect, (f"<g>{joined(painter.marks())}</g>",)
+    return frame, (f"<g>{drawn(lambda canvas: layout.draw_axes(canvas, frame, rect, x, y))}</g>",)
 
 
 @lru_cache(maxsize=256)
 def _key(key: LegendEntry) -> Mark:
-    painter, size = SvgPainter(), THEME.size
-    draw_key(Canvas(painter.as_qt, PIXELS, THEME), 0, size / 2, replace(key, text=""))
-    sample = f'<svg viewBox="0 0 {1.5 * size:g} {size}">{joined(painter.marks())}</svg>'
-    return (f"<li>{sample}{escape(key.text)}</li>",)
+    size = THEME.size
+    sample = drawn(lambda canvas: draw_key(canvas, 0, size / 2, replace(key, text="")))
+    return (f'<li><svg viewBox="0 0 {1.5 * size:g} {size}">{sample}</svg>{escape(key.text)}</li>',)
 
 
 @lru_cache(maxsize=16)

@@ -4,15 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable
 from html import escape
 from itertools import count
+from operator import methodcaller
 
 import msgspec
 import numpy as np
 
 from replay.analysis.moment import Moment, Scanpath
 from replay.phrases import number
-from replay.plotting.canvas.canvas import Canvas
 from replay.plotting.canvas.chart import Chart
-from replay.plotting.canvas.frame import PIXELS
 from replay.plotting.charts import labels
 from replay.plotting.charts.gap_plot import stop_marks
 from replay.plotting.charts.page import Page
@@ -20,10 +19,9 @@ from replay.plotting.export.figures import Figures
 from replay.plotting.web import chart_parts
 from replay.plotting.web.chart_parts import THEME
 from replay.plotting.web.svg_marks import (
+    BOX,
     KeptLayers,
     PictureStore,
-    SvgPainter,
-    box_attributes,
     joined,
 )
 
@@ -138,7 +136,7 @@ def _words(page: Page) -> str:
         tips = f'data-tip="{tip(word, 0)}"'
         if 0 < (at := scanpath.processed_at[word]) < len(scanpath):
             tips += f' data-from="{at:.0f}" data-later="{tip(word, int(at))}"'
-        boxes.append(f"<rect {box_attributes(*box)} {tips}/>")
+        boxes.append(f"<rect {BOX % box} {tips}/>")
     return f'<g class="words">{"".join(boxes)}</g>'
 
 
@@ -156,12 +154,12 @@ def _seek_marks(scanpath: Scanpath) -> str:
         start, length = percent[first], percent[last + 1] - percent[first]
         html.append(f'<i style="left:{start:.2f}%;width:{length:.2f}%"></i>')
     for name, (label, style, shape) in stop_marks(THEME).items():
-        painter = SvgPainter()
-        Canvas(painter.as_qt, PIXELS, THEME).dots(0, 0, 6 if shape == "square" else 4, style, shape)
+        size = 6 if shape == "square" else 4
+        sample = chart_parts.drawn(methodcaller("dots", 0, 0, size, style, shape))
         stops = (scanpath.stop_fixation(visit, name) for visit in scanpath.visits)
         html += [
             f'<svg viewBox="-7 -7 14 14" style="left:{percent[stop]:.2f}%" data-go="{stop}" '
-            f'data-tip="{escape(label)} at fixation {stop + 1}">{joined(painter.marks())}</svg>'
+            f'data-tip="{escape(label)} at fixation {stop + 1}">{sample}</svg>'
             for stop in stops
             if stop is not None
         ]
