@@ -11,7 +11,10 @@ from timing import main, timed
 import replay
 from replay.fitting import stop_rows
 from replay.fitting.baseline import Baseline
-from replay.fitting.comparison import HazardModel
+from replay.fitting.fixation_table import FixationTable
+from replay.fitting.hazard_model import HazardModel
+from replay.fitting.sampling import first_visits
+from replay.stopping.registry import RULES
 from replay.study.tables import Tables
 
 warnings.simplefilter("ignore", replay.StudyWarning)
@@ -20,7 +23,7 @@ warnings.simplefilter("ignore", replay.StudyWarning)
 def hazard(source: Path, out: Path) -> float:
     """Gap added to the baseline, from the rows to the effect and its standard error."""
     analysis = replay.analyze(replay.load(source))
-    rows = stop_rows.stop_rows(analysis, "strong", stop_rows.rules_for(analysis, ()))[0]
+    rows = stop_rows.stop_rows(FixationTable(analysis), first_visits(analysis, "strong"), RULES)[0]
     return timed(lambda: HazardModel(rows, Baseline.of(rows), ["gap"]).effect("gap"), 3)
 
 
@@ -28,7 +31,7 @@ def glmer(source: Path, out: Path) -> float:
     """The same model, by the script that a fit writes."""
     replay.save_fit(replay.fit(replay.load(source), draws=20), out)
     definitions = (out / "stops.R").read_text("utf-8").partition("effects <-")[0]
-    (out / "timed.R").write_text(f'{definitions}cat(system.time(effect("gap"))[["elapsed"]])')
+    (out / "timed.R").write_text(f'{definitions}cat(system.time(effect(columns[1]))[["elapsed"]])')
     return float(
         subprocess.run(["Rscript", "timed.R"], cwd=out, capture_output=True, check=True).stdout
     )

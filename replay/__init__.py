@@ -33,6 +33,7 @@ _HOMES = {
     "Analysis": "analysis.analysis",
     "Fit": "fitting.fit",
     "Plan": "simulation.planning",
+    "Rule": "stopping.rule",
     "Searcher": "stopping.searcher",
     "Settings": "study.settings",
     "Space": "semantics.space",

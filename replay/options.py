@@ -21,7 +21,8 @@ from replay.errors import InputError
 # The options whose items may hold commas, with how the command's help shows an item.
 REPEATED = {
     "column": "OURS=THEIRS",
-    "evidence": "NAME",
+    "evidence": "COLUMN",
+    "control": "COLUMN",
     "where": "NAME=VALUE",
     "wording": "PART=TEXT",
     "exclude_screens": "RULE",
@@ -29,10 +30,16 @@ REPEATED = {
 }
 
 
-def about(title: str, description: str, choices: Iterable[str] = (), python: str = "") -> Meta:
-    """`choices` are for names that come from a registry. `python` is the keyword's type in the
-    API, where it takes more than the record holds."""
-    extra = {"choices": tuple(choices), "python": python}
+def about(
+    title: str,
+    description: str,
+    choices: Iterable[str] = (),
+    python: str = "",
+    objects: tuple[type, ...] = (),
+) -> Meta:
+    """An option's labels. `choices` are for names that come from a registry. `python` is the
+    keyword's type in the API, where it takes more than text. `objects` are taken as they are."""
+    extra = {"choices": tuple(choices), "python": python, "objects": objects}
     return Meta(title=title, description=description, extra=extra)
 
 
@@ -46,6 +53,7 @@ class Field:
     annotation: Any
     choices: tuple[str, ...]
     python: str
+    objects: tuple[type, ...]
 
     @property
     def flag(self) -> str:
@@ -71,6 +79,8 @@ class Field:
         return [f"{self.flag}={text}"] if text.startswith("-") else [self.flag, text]
 
     def checked(self, value: Any) -> Any:
+        if isinstance(value, self.objects):
+            return value
         try:
             value = msgspec.convert(self._coerce(value), self.annotation, dec_hook=decode_fraction)
             items = value if isinstance(value, tuple) else (value,)
@@ -103,7 +113,7 @@ class Field:
             return [f"{name}={one}" for name, several in lists.items() for one in several]
         if not isinstance(value, str):
             return value
-        one_item = self.repeated and self.name not in ("column", "evidence")  # those hold names
+        one_item = self.repeated and self.name != "column"  # a column's own name may hold one
         return [value] if one_item else [item.strip() for item in value.split(",")]
 
 
@@ -159,6 +169,7 @@ def _fields(record: type[Options]) -> dict[str, Field]:
             annotations[field.name],
             extra["choices"] or getattr(getattr(kind, "item_type", kind), "values", ()),
             extra["python"],
+            extra["objects"],
         )
     return found
 

@@ -1,55 +1,102 @@
-"""Simulates paper-sized studies as noisy as people, and prints what the hazard model makes of them.
+"""Simulates studies of readers with people's noise and habits, and prints what the fit names.
 
-python scripts/recovery.py [STUDIES] [--participants N] [--only WORD]
+python scripts/recovery.py [STUDIES] [--first-seed N] [--only WORD ...] [--power]
+
+With --power, it sets `replay.plan`'s predictions beside studies that are simulated in full.
 """
 
 import argparse
 from collections import Counter
+from typing import Any
 
 import numpy as np
 
 import replay
+from replay import parallel
 from replay.fitting import comparison, stop_rows
-from replay.simulation.simulate_options import ReaderOptions
+from replay.fitting.comparison import BASELINE, Comparison
+from replay.fitting.fixation_table import FixationTable
+from replay.fitting.hazard_model import Effect
+from replay.fitting.sampling import first_visits
+from replay.simulation.simulate_options import SimulateOptions
+from replay.stopping.registry import RULES
 
-KINDS: dict[str, dict[str, object]] = {
-    "Gap": {"rule": "gap"},
-    "Kantor's rule": {"rule": "kantor"},
-    "rank alone": {"rule": "rank"},
-    "words read alone": {"rule": "words"},
-    "rank, paragraphs differing widely": {"rule": "rank", "paragraph_sd": 0.8},
-    "words read, paragraphs differing widely": {"rule": "words", "paragraph_sd": 0.8},
+Options = dict[str, Any]
+USUAL = {"participants": 22, "goals": 10, "noise": "paper"}
+NO_MEAN = {"rule": "gap", "effect": 0}
+KINDS: dict[str, Options] = {
+    "no rule": {"rule": "rank"},
+    "no rule, glancing": {"rule": "rank", "glancing": 0.03},
+    "no rule, peeking": {"rule": "rank", "peeking": 0.5},
+    "no mean effect, readers differ": NO_MEAN | {"participant_slope_sd": 1.5, "goals": 20},
+    "no mean effect, goals differ": NO_MEAN | {"goal_slope_sd": 1.5},
+    "no mean effect, 6 readers differ": NO_MEAN | {"participant_slope_sd": 1.5, "participants": 6},
+    "sim, −1.5": {"rule": "sim"},
+    "Gap, 1.5": {"rule": "gap"},
+    "Gap, 1.5, readers and goals differ": {"participant_slope_sd": 1.5, "goal_slope_sd": 0.75},
+    "Gap, 0.75": {"rule": "gap", "effect": 0.75},
+    "Kantor, −6": {"rule": "kantor"},
 }
+# Each is planned with the defaults: readers and goals that differ, and lost trials.
+PLANS: dict[str, Options] = {
+    "Gap, 10 participants, 20 goals": {"participants": 10, "goals": 20},
+    "Gap, 22 participants, 10 goals": {"participants": 22, "goals": 10},
+    "Gap, 28 participants, 20 goals": {"participants": 28, "goals": 20},
+    "Kantor, 30 participants, 12 goals": {"rule": "kantor", "participants": 30, "goals": 12},
+}
+AS_PLANNED = {"participant_slope_sd": "usual", "goal_slope_sd": "usual", "lost": 0.1}
 
 
-def compare(study: replay.Study) -> comparison.Comparison:
-    """As `replay.fit` does, without the paper's score."""
-    analysis = replay.analyze(study)
-    rules = stop_rows.rules_for(analysis, ())
-    return comparison.compare(stop_rows.stop_rows(analysis, "strong", rules)[0], rules)
+def compare(options: Options, seed: int) -> tuple[str, Effect | None]:
+    """What `replay.fit` names in one simulated study, and its estimate of the readers' rule."""
+    analysis = replay.analyze(replay.simulate(seed=seed, **options))
+    rows = stop_rows.stop_rows(FixationTable(analysis), first_visits(analysis, "strong"), RULES)[0]
+    compared = comparison.compare(rows, RULES)
+    test = compared.tests.get(options.get("rule", "gap"))
+    return outcome(compared), test.effect if test else None
 
 
-def row(name: str, found: list[comparison.Comparison], readers: ReaderOptions) -> str:
-    named = ", ".join(f"`{k}` {n}" for k, n in Counter(c.supported for c in found).most_common())
-    cells = [name, named, str(sum(bool(one.credited) for one in found)), "", ""]
-    if true := readers.log_odds_per_unit:
-        effects = [one.tests[readers.rule].effect for one in found if one.tests]
-        cells[3] = f"{np.mean([effect.estimate for effect in effects]):.2f} (true {true:g})"
-        cells[4] = str(sum(e.interval[0] <= true <= e.interval[1] for e in effects))
-    return f"| {' | '.join(cells)} |"
+def outcome(compared: Comparison) -> str:
+    if compared.supported is None:
+        return "a tie" if compared.tied else "no verdict"
+    return "nothing" if compared.best == BASELINE else f"`{compared.best}`"
+
+
+def recovery_row(options: Options, seeds: range) -> list[str]:
+    named, effects = zip(*(compare(options, seed) for seed in seeds), strict=True)
+    cells = [", ".join(f"{name} {count}" for name, count in Counter(named).most_common()), "", ""]
+    if effects := [effect for effect in effects if effect]:
+        true = SimulateOptions(**options).log_odds_per_unit
+        cells[1] = f"{np.mean([effect.estimate for effect in effects]):.2f}"
+        cells[2] = str(sum(e.interval[0] <= true <= e.interval[1] for e in effects))
+    return cells
+
+
+def power_row(options: Options, seeds: range) -> list[str]:
+    curve = replay.plan(rule=options.get("rule", "gap"), goals=options["goals"]).curve
+    predicted = curve["power"][curve["participants"] == options["participants"]].item()
+    true = f"`{options.get('rule', 'gap')}`"
+    found = [compare(AS_PLANNED | options, seed)[0] == true for seed in seeds]
+    return [f"{predicted:.0%}", f"{sum(found)} of {len(found)}"]
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("studies", nargs="?", type=int, default=100)
-    parser.add_argument("--participants", type=int, default=22)
-    parser.add_argument("--only", default="")
+    parser.add_argument("--first-seed", type=int, default=100_000)
+    parser.add_argument("--only", nargs="+", default=[""])
+    parser.add_argument("--power", action="store_true")
     chosen = parser.parse_args()
-    print("| Readers stop by | Named | Something credited | Mean effect | Interval holds it |")
-    print("|---|---|---|---|---|")
-    for number, (name, kind) in enumerate(KINDS.items(), 1):
-        if chosen.only in name:
-            options = kind | {"participants": chosen.participants, "noise": "paper"}
-            seeds = range(1000 * number, 1000 * number + chosen.studies)
-            found = [compare(replay.simulate(seed=seed, **options)) for seed in seeds]
-            print(row(name, found, ReaderOptions(**kind)), flush=True)
+    if chosen.power:
+        print("| Study | Predicted power | Named in full simulation |\n|---|---|---|")
+    else:
+        print(
+            "| Readers follow | Named | Mean effect | Interval holds the truth |\n|---|---|---|---|"
+        )
+    for number, (name, kind) in enumerate((PLANS if chosen.power else KINDS).items()):
+        if any(word in name for word in chosen.only):
+            first = chosen.first_seed + 1000 * number + 500 * chosen.power
+            row = power_row if chosen.power else recovery_row
+            with parallel.serial_matrix_products():
+                cells = row(USUAL | kind, range(first, first + chosen.studies))
+            print(f"| {' | '.join([name, *cells])} |", flush=True)

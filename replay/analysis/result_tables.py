@@ -125,7 +125,7 @@ class ResultTables:
                 "screen_confidence": np.round(sure[chosen], 4),
                 "finished": decisions.finished[visits.last[chosen]].astype(int),
             },
-            self._of_words(
+            self.of_words(
                 self.study.variables.paragraph_columns, blocks.words[visits.block[chosen]]
             ),
         )
@@ -142,13 +142,15 @@ class ResultTables:
             "position": self._position[word],
             "line": words.line[word] - blocks.lines[block] + 1,
         }
-        described = {
-            "length": self._lengths[0][token],
-            "letters": self._lengths[1][token],
-            "cosine": self.cosines(presentation, word),
-        }
-        own = self._of_words(self.study.variables.word_columns, word)
-        return self._table(presentation, leading, described | measures, own)
+        own = self.of_words(self.study.variables.word_columns, word)
+        return self._table(
+            presentation, leading, self.described(presentation, word) | measures, own
+        )
+
+    def described(self, presentation: Ints, word: Ints) -> Columns:
+        """Each word's length, its letters, and its cosine with its presentation's goal."""
+        length, letters = self._lengths[:, self.layout.words.token[word]]
+        return {"length": length, "letters": letters, "cosine": self.cosines(presentation, word)}
 
     def regions(self, shown: range | None = None) -> pd.DataFrame:
         """Words without a label count as areas in between, but have no rows."""
@@ -174,7 +176,7 @@ class ResultTables:
             **{name: values[named] for name, values in measures.items()},
         }
         columns = [n for n in self.study.variables.paragraph_columns if n != self.region_column]
-        return self._table(presentation[named], leading, {}, self._of_words(columns, first))
+        return self._table(presentation[named], leading, {}, self.of_words(columns, first))
 
     @property
     def region_column(self) -> str:
@@ -251,7 +253,8 @@ class ResultTables:
             marks[SIMULATED] = self.study.tables.fixations[SIMULATED].array.take(first_rows)
         return self.with_variables(key | leading | marks | following, presentation, own)
 
-    def _of_words(self, names: list[str], word: Ints) -> Columns:
+    def of_words(self, names: list[str], word: Ints) -> Columns:
+        """These columns of the stimuli, for each of the layout's words given."""
         rows = self.layout.words.rows[word]
         return {name: self.study.tables.words[name].array.take(rows) for name in names}
 

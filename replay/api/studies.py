@@ -35,6 +35,7 @@ from replay.simulation.simulate_options import (
     ReaderOptions,
     SimulateOptions,
 )
+from replay.stopping.rule import Rule
 from replay.study.settings import Settings
 from replay.study.study import Study
 from replay.study.variables import Where
@@ -196,13 +197,17 @@ def summarize(analysis: Analysis, by: str = "") -> pd.DataFrame:
 
 
 @keywords(FitOptions.fields(), Settings.fields())
-def fit(source: Source, *, progress: Progress = silent, **options: Any) -> Fit:
+def fit(
+    source: Source, *, rules: Iterable[Rule] = (), progress: Progress = silent, **options: Any
+) -> Fit:
     """Fits the stopping rules, and says which one the stops support.
 
     Parameters
     ----------
     source : Study or Analysis
         An analysis keeps its space and its trials. Settings not given stay as the source has them.
+    rules : list of Rule, optional
+        Your own, which are tested beside Replay's.
 
     Returns
     -------
@@ -220,7 +225,8 @@ def fit(source: Source, *, progress: Progress = silent, **options: Any) -> Fit:
     """
     chosen = FitOptions.taken_from(options)
     analysis = analyze(source, progress=part(progress, 0, 0.1), **options)
-    return fitting.fit(analysis, chosen, part(progress, 0.1, 1))
+    own = [rules] if isinstance(rules, Rule) else list(rules)
+    return fitting.fit(analysis, chosen, part(progress, 0.1, 1), own)
 
 
 @keywords(ImportOptions.fields())
@@ -302,6 +308,8 @@ def simulate(
     """
     if overwrite and folder is None:
         raise InputError("The option “overwrite” does not apply without a folder. Name one.")
+    if isinstance(options.get("rule"), Rule):
+        options.setdefault("noise", "paper")  # it has no threshold for tidy readers to keep to
     chosen, texts, space, settings = _readers(SimulateOptions, options)
     tables = Experiment(texts, space, chosen, settings).run(progress)
     kept = Settings(space=settings.space)  # without which there would be no Gap
@@ -316,7 +324,7 @@ def simulate(
 
 @keywords(PlanOptions.fields(), Settings.fields(*PLAN_SETTINGS))
 def plan(*, progress: Progress = silent, **options: Any) -> Plan:
-    """Works out how many participants a study needs, from simulated readers.
+    """Works out how many participants and goals a study needs, from simulated readers.
 
     Parameters
     ----------
@@ -333,7 +341,7 @@ def plan(*, progress: Progress = silent, **options: Any) -> Plan:
     Examples
     --------
     >>> found = replay.plan(effect=1.5, power=0.8)
-    >>> found.participants < 22
+    >>> 10 < found.participants < 40
     True
     """
     chosen, texts, space, settings = _readers(PlanOptions, options)

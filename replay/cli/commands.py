@@ -79,10 +79,15 @@ def fit(progress: Progress, study: str | None, out: str, **options: Any) -> str:
     loaded = _load(study, options, part(progress, 0, 0.1))
     found = replay.fit(loaded, progress=part(progress, 0.1, 0.7), **options)
     replay.save_fit(found, out, progress=part(progress, 0.7, 1))
-    findings = _lines(
-        verdict.headline(found.comparison), report.findings(found), _excluded(found.analysis)
-    )
+    said = verdict.headline(found.comparison), report.findings(found), report.reproduced(found)
+    findings = _lines(*said, _excluded(found.analysis))
     tables = kantor_command.tables(found.comparison, found.paper)
+    if found.interactions:
+        table = report.differences_table(found).to_string(index=False)
+        tables += f"\n\nOdds ratios by {found.options.differs_by}, with 95% intervals\n{table}"
+    if found.sensitivity is not None:
+        table = report.sensitivity_table(found).to_string(index=False)
+        tables += f"\n\n{report.SENSITIVITY}\n{table}"
     if found.groups:
         tables += f"\n\n{report.BY_VALUE}\n{report.by_value_table(found).to_string(index=False)}"
     return f"{findings}\n\n{tables}\n\nWritten to {out}"
@@ -102,7 +107,7 @@ def plan(progress: Progress, out: str = "", **options: Any) -> str:
         replay.save_plan(found, out)
     formats = {"stops": "{:,.0f}".format, "se": "{:.3g}".format, "power": "{:.1%}".format}
     table = found.milestones.to_string(index=False, formatters=formats)
-    return _lines(found.summary, table, out and f"Written to {out}")
+    return _lines(found.summary, found.assumptions, table, out and f"Written to {out}")
 
 
 def simulate(progress: Progress, out: str, **options: Any) -> str:

@@ -1,12 +1,11 @@
-"""The hazard model's baseline: smooth functions of how much has been read.
+"""The hazard model's baseline: smooth functions of how much has been read, and any controls.
 
 Every rule's evidence grows or falls with the amount read. Without the words and the share as well
 as Rank, rules are credited for readers who have not yet seen the goal.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
@@ -29,6 +28,8 @@ class Baseline:
     knots: dict[str, Floats]  # of each natural cubic spline, with its two ends
     # (rows, terms): uncorrelated, with a mean square of 1; the first is constant
     predictors: Floats
+    mixing: Floats  # (plain columns, terms): how the predictors are made of the plain columns
+    controls: tuple[str, ...]  # the names of the last plain columns
 
     @staticmethod
     def of(rows: StopRows) -> "Baseline":
@@ -40,15 +41,32 @@ class Baseline:
             inner = np.quantile(values[rows.stop], np.arange(1, terms) / terms, method="lower")
             if len(distinct := np.unique(np.r_[values.min(), inner, values.max()])) > 1:
                 knots[name] = distinct
-        splines = (natural_spline(_AMOUNTS[name](rows), at) for name, at in knots.items())
-        columns = chain([np.ones(len(rows))], chain.from_iterable(splines))
-        return Baseline(knots, _orthonormal(columns, 1 + len(knots) * terms, len(rows)))
+        count = 1 + sum(len(at) - 1 for at in knots.values()) + len(rows.controls)
+        predictors, mixing = _orthonormal(_plain_columns(rows, knots), count, len(rows))
+        return Baseline(knots, predictors, mixing, tuple(rows.controls))
+
+    def predictors_at(self, rows: StopRows) -> Floats:
+        """(rows, terms) the predictors of rows that were not fitted."""
+        return np.column_stack(list(_plain_columns(rows, self.knots))) @ self.mixing
+
+    @property
+    def control_weights(self) -> dict[str, Floats]:
+        """(terms,) what gives each control's own coefficient from the predictors'."""
+        last = self.mixing[len(self.mixing) - len(self.controls) :]
+        return dict(zip(self.controls, last, strict=True))
 
     def spans(self, values: Floats) -> bool:
-        """Whether (rows,) values are constant, or follow from the amount read."""
+        """Whether (rows,) values are constant, or follow from the amount read and the controls."""
         centred = values - values.mean()
         rest = centred - self.predictors @ (centred @ self.predictors / len(values))
         return bool(np.ptp(values) == 0 or rest.std() < _DEPENDENT * centred.std())
+
+
+def _plain_columns(rows: StopRows, knots: dict[str, Floats]) -> Iterator[Floats]:
+    yield np.ones(len(rows))
+    for name, at in knots.items():
+        yield from natural_spline(_AMOUNTS[name](rows), at)
+    yield from rows.controls.values()
 
 
 def natural_spline(values: Floats, knots: Floats) -> list[Floats]:
@@ -60,14 +78,18 @@ def natural_spline(values: Floats, knots: Floats) -> list[Floats]:
     return [values, *(ramp(knot) - ramp(knots[-2]) for knot in knots[:-2])]
 
 
-def _orthonormal(columns: Iterable[Floats], most: int, rows: int) -> Floats:
-    """Without those that the earlier ones already span, as when Rank counts words."""
-    basis, kept = np.empty((most, rows)), 0
-    for column in columns:
-        rest = column
+def _orthonormal(columns: Iterator[Floats], count: int, rows: int) -> tuple[Floats, Floats]:
+    """Uncorrelated predictors (rows, kept) that span the columns, and their mixing (count, kept).
+
+    A column that the earlier ones already span is passed over, as when Rank counts words.
+    """
+    basis, mixing, kept = np.empty((count, rows)), np.empty((count, count)), 0
+    for rest, mix in zip(columns, np.eye(count), strict=True):
+        before = np.linalg.norm(rest)
         for _ in range(2):  # the second pass takes out the first one's rounding
-            rest = rest - (basis[:kept] @ rest) @ basis[:kept]
-        if (size := np.linalg.norm(rest)) > _DEPENDENT * np.linalg.norm(column):
-            basis[kept], kept = rest / size, kept + 1
+            overlap = basis[:kept] @ rest
+            rest, mix = rest - overlap @ basis[:kept], mix - overlap @ mixing[:kept]
+        if (size := np.linalg.norm(rest)) > _DEPENDENT * before:
+            basis[kept], mixing[kept], kept = rest / size, mix / size, kept + 1
     basis[:kept] *= np.sqrt(rows)
-    return basis[:kept].T
+    return basis[:kept].T, mixing[:kept].T * np.sqrt(rows)

@@ -1,5 +1,6 @@
 """A study's fit: the rules compared, with everything a paper reports about them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, cast
@@ -10,20 +11,32 @@ import pandas as pd
 from replay import parallel
 from replay.analysis.analysis import Analysis
 from replay.errors import InputError
-from replay.fitting import behaviour, comparison, paper_score, stop_rows, verdict
+from replay.fitting import (
+    behaviour,
+    comparison,
+    interactions,
+    paper_score,
+    reader_effects,
+    sensitivity,
+    stop_rows,
+    verdict,
+)
 from replay.fitting.comparison import Comparison
 from replay.fitting.fit_options import FitOptions
+from replay.fitting.fixation_table import FixationTable
+from replay.fitting.interactions import Difference
 from replay.fitting.paper_score import FEWEST_VISITS, PaperScore
 from replay.fitting.predictions import Predictions, median_stops
-from replay.fitting.sampling import sample_of, visits_with_gap
+from replay.fitting.reproduction import Reproduction, reproduce
+from replay.fitting.sampling import first_visits, participant_names, sample_of, visits_with_gap
 from replay.phrases import counted
 from replay.progress import Progress, part, silent
 from replay.stopping import frontier, gap
 from replay.stopping.registry import MODELS
+from replay.stopping.rule import Rule
 from replay.stopping.sample import Sample
 from replay.study.tables import SCREEN_KEY
 
-WINDOWS = ((2, 5), (3, 7), (4, 8), (4, 11), (4, 15))
 _SURPRISES = 50
 _FRONTIER_KEYS = "error", "se", "slope", "intercept", "parameters", "all_visits", "cross_validated"
 
@@ -35,12 +48,19 @@ class Fit:
     Attributes
     ----------
     comparison : Comparison
-        The hazard model. Its `supported` names the rule that the stops support, and
-        `tests[rule].effect` has each rule's `estimate`, `se`, `interval` and `p`.
+        The hazard model. Its `supported` names the rule that the stops support, `tied` lists
+        those that cannot be told apart, and `tests[rule].effect`
+        has each rule's `estimate`, `se`, `interval` and `p`.
     models : dict
         The paper's score of each model, with its threshold, as in fit.json.
     stops, contrasts, conditions, participants, median_stops, surprises : pandas.DataFrame
         The tables of those names.
+    reader_effects : pandas.DataFrame
+        Each participant's own effect of each rule.
+    reproduction : Reproduction or None
+        Observed stops against simulated ones, as its `statistics` and its `curve`.
+    differences, sensitivity : pandas.DataFrame or None
+        The tests of `differs_by`, and the table of `sensitivity`.
     groups : dict
         With `by`, each value's own fit, or None where it has too few visits.
     by_value : pandas.DataFrame or None
@@ -53,7 +73,9 @@ class Fit:
     comparison: Comparison
     paper: PaperScore
     without_evidence: int  # fixations left out of the comparison for that reason
-    sensitivity: pd.DataFrame | None
+    own_rules: tuple[Rule, ...] = ()
+    interactions: dict[str, Difference] = field(default_factory=dict)  # by rule
+    sensitivity: pd.DataFrame | None = None
     groups: dict[str, "Fit | None"] = field(default_factory=dict)
 
     def __repr__(self) -> str:
@@ -90,6 +112,34 @@ class Fit:
     def predictions(self) -> Predictions | None:
         """Of the best rule's model, or else the baseline's. None where there is no verdict."""
         return Predictions(self.comparison.model) if self.comparison.model else None
+
+    @cached_property
+    def reader_effects(self) -> pd.DataFrame:
+        return reader_effects.table_of(self.comparison, participant_names(self.analysis))
+
+    @cached_property
+    def reproduction(self) -> Reproduction | None:
+        """Of the same model as `predictions`."""
+        if not (model := self.comparison.model):
+            return None
+        held_out, settings = self.comparison.held_out, self.analysis.study.settings
+        return reproduce(
+            model, held_out[self.comparison.best], settings.finish_share, self.options.seed
+        )
+
+    @property
+    def differences(self) -> pd.DataFrame | None:
+        name = self.options.differs_by
+        return interactions.table_of(self.interactions, name) if name else None
+
+    @parallel.serial_matrix_products()
+    def with_sensitivity(self, progress: Progress = silent) -> "Fit":
+        """This fit with its sensitivity table, which takes about twenty more fits."""
+        options = self.options.changed(sensitivity=True)
+        table = sensitivity.table_of(self.analysis, options, self.own_rules, progress)
+        found = replace(self, options=options, sensitivity=table)
+        vars(found).update(vars(self) | vars(found))  # what is worked out already still holds
+        return found
 
     @cached_property
     def median_stops(self) -> pd.DataFrame | None:
@@ -139,7 +189,8 @@ class Fit:
             "fixations": len(sample.rank),
             "training_visits": trained,
             "test_visits": len(sample) - trained,
-            "reached_end": int((~sample.abandoned).sum()),
+            "reached_end": int(self.analysis.reached_end[sample.visit].sum()),
+            "finished": int((~sample.abandoned).sum()),
             "gaps_over_1": int((sample.gap > 1).sum()),
         }
 
@@ -151,7 +202,7 @@ class Fit:
     @property
     def participants(self) -> pd.DataFrame:
         """The direct line of each participant who has enough visits."""
-        names = self.analysis.study.tables.presentations.table["participant"].unique()
+        names = participant_names(self.analysis)
         lines = self.paper.by_participant
         rows = [(names[n], *line.parameters.values()) for n, line in lines.items() if line]
         return pd.DataFrame(rows, columns=["participant", "slope", "intercept"])
@@ -162,7 +213,7 @@ class Fit:
             if not one:
                 return {"verdict": f"Fewer than {FEWEST_VISITS} visits, so there is no fit."}
             sizes = {name: one.counts[name] for name in ("participants", "visits")}
-            found = {"stops": one.comparison.rows.stop.sum(), **_effects(one.comparison)}
+            found = {"stops": one.comparison.rows.stop.sum(), **sensitivity.effects(one.comparison)}
             return sizes | found | {"verdict": verdict.headline(one.comparison)}
 
         names = {"variable": self.options.by}
@@ -177,15 +228,18 @@ class Fit:
 
 
 @parallel.serial_matrix_products()
-def fit(analysis: Analysis, options: FitOptions, progress: Progress = silent) -> Fit:
+def fit(
+    analysis: Analysis, options: FitOptions, progress: Progress = silent, rules: Sequence[Rule] = ()
+) -> Fit:
+    """Compares Replay's rules, and the user's own `rules`, on the selected trials."""
     analysis = analysis.only(options.where)
     split = analysis.split(options.by) if options.by else {}
     share, groups = 1 / (len(split) + 1), {}
-    whole = _fit_together(analysis, options, part(progress, 0, share))
+    whole = _fit_together(analysis, options, rules, part(progress, 0, share))
     for done, (value, some) in enumerate(split.items(), 1):
         report = part(progress, done * share, (done + 1) * share)
-        own = options.changed(by="", where=some.where)
-        groups[value] = _fit_together(some, own, report) if can_fit(some, own) else None
+        own = options.changed(by="", differs_by="", where=some.where)
+        groups[value] = _fit_together(some, own, rules, report) if can_fit(some, own) else None
     return replace(whole, groups=groups)
 
 
@@ -193,20 +247,30 @@ def can_fit(analysis: Analysis, options: FitOptions) -> bool:
     return len(visits_with_gap(analysis, options.condition)) >= FEWEST_VISITS
 
 
-def _fit_together(analysis: Analysis, options: FitOptions, progress: Progress) -> Fit:
-    sample = sample_of(analysis, options.condition)
+def _fit_together(
+    analysis: Analysis, options: FitOptions, own: Sequence[Rule], progress: Progress
+) -> Fit:
+    sample, name = sample_of(analysis, options.condition), options.differs_by
     if len(sample) < FEWEST_VISITS:
         raise _too_few(analysis, options.condition)
-    rules = stop_rows.rules_for(analysis, options.evidence)
-    rows, without_evidence = stop_rows.stop_rows(analysis, options.condition, rules)
-    main = part(progress, 0, 0.6 if options.sensitivity else 1)
-    compared = comparison.compare(rows, rules, options.seed, part(main, 0, 0.5))
+    table, visits = FixationTable(analysis), first_visits(analysis, options.condition)
+    rules = stop_rows.rules_for(table, options.evidence, own)
+    rows, without_evidence = stop_rows.stop_rows(table, visits, rules, options.control)
+    del table  # it can be larger than all the rest
+    # A variable that will not do is refused before the long work.
+    moderator = interactions.moderator(analysis, name, rows) if name and len(rows) else None
+    main = part(progress, 0, 0.15 if options.sensitivity else 1)
+    tested = 0.4 if moderator else 0.7
+    compared = comparison.compare(rows, rules, options.seed, part(main, 0, tested))
+    differing = {}
+    if moderator and not compared.problem:
+        differing = interactions.differences(compared, moderator, part(main, tested, 0.7))
     models = list(MODELS.values())
     scored = paper_score.score_models(
-        sample, models, options.seed, options.draws, part(main, 0.5, 1)
+        sample, models, options.seed, options.draws, part(main, 0.7, 1)
     )
-    table = _sensitivity(analysis, options, part(progress, 0.6, 1)) if options.sensitivity else None
-    return Fit(analysis, options, sample, compared, scored, without_evidence, table)
+    found = Fit(analysis, options, sample, compared, scored, without_evidence, (*own,), differing)
+    return found.with_sensitivity(part(progress, 0.15, 1)) if options.sensitivity else found
 
 
 def _too_few(analysis: Analysis, condition: str) -> InputError:
@@ -229,36 +293,3 @@ def _too_few(analysis: Analysis, condition: str) -> InputError:
         f"Too few visits to fit: {counts[condition]} first visits with a Gap in the condition "
         f"“{condition}”, where {FEWEST_VISITS} are needed. {remedy}"
     )
-
-
-def _sensitivity(analysis: Analysis, options: FitOptions, progress: Progress) -> pd.DataFrame:
-    rows: list[dict[str, Any]] = []
-    for left, right in WINDOWS:
-        for rank in ("fixations", "words"):
-            done = len(rows) / (2 * len(WINDOWS))
-            report = part(progress, done, done)
-            changes = {"window_left": left, "window_right": right, "rank": rank}
-            study = analysis.study.with_settings(**changes)
-            analysis = Analysis.of(study, analysis.space, analysis, report).only(analysis.where)
-            sample = sample_of(analysis, options.condition)
-            rows.append(changes | {"visits": len(sample)})
-            if len(sample) >= FEWEST_VISITS:
-                scores = paper_score.held_out(sample, list(MODELS.values()), options.seed, report)[
-                    1
-                ]
-                rows[-1] |= {f"{m}_{k}": v for m in MODELS for k, v in scores[m].as_json().items()}
-                rows[-1] |= _verdict(analysis, options, report)
-    return pd.DataFrame(rows)
-
-
-def _verdict(analysis: Analysis, options: FitOptions, progress: Progress) -> dict[str, Any]:
-    rules = stop_rows.rules_for(analysis, options.evidence)
-    rows = stop_rows.stop_rows(analysis, options.condition, rules)[0]
-    return _effects(comparison.compare(rows, rules, options.seed, progress))
-
-
-def _effects(compared: Comparison) -> dict[str, Any]:
-    effects = {name: test.effect for name, test in compared.tests.items()}
-    estimates = {f"{name}_effect": effect.estimate for name, effect in effects.items()}
-    errors = {f"{name}_effect_se": effect.se for name, effect in effects.items()}
-    return {"supported": compared.supported} | estimates | errors

@@ -16,8 +16,16 @@ Condition = Annotated[
 class FitOptions(Where, frozen=True):
     condition: Condition = "strong"
     evidence: Annotated[
-        tuple[str, ...], about("Evidence", "a numeric column of the fixations, to test as a rule")
+        tuple[str, ...],
+        about("Evidence", "a numeric column of the fixations or the words, to test as a rule"),
     ] = ()
+    control: Annotated[
+        tuple[str, ...],
+        about("Control", "a column of the fixations or the words, to hold constant in every model"),
+    ] = ()
+    differs_by: Annotated[
+        str, about("Differs by", "a variable: test whether each rule's effect differs with it")
+    ] = ""
     by: Annotated[str, about("By", "a variable: also fit each of its values apart")] = ""
     seed: Annotated[
         int, Meta(ge=0), about("Seed", "for the split, the folds and the bootstrap")
@@ -26,7 +34,10 @@ class FitOptions(Where, frozen=True):
         int, Meta(ge=20, le=100_000), about("Bootstrap draws", "bootstrap draws for the intervals")
     ] = 1000
     sensitivity: Annotated[
-        bool, about("Sensitivity", "also fit over five windows and both meanings of Rank")
+        bool,
+        about(
+            "Sensitivity", "also fit under other settings, and with each text given another goal"
+        ),
     ] = False
 
 

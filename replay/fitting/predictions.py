@@ -9,9 +9,10 @@ import scipy  # which loads its slow parts on first use
 
 from replay import ragged
 from replay.arrays import Bools, Floats, Ints
-from replay.fitting.comparison import HazardModel, Z
+from replay.fitting.hazard_model import HazardModel
+from replay.fitting.reproduction import FEWEST_AT_RISK
+from replay.fitting.resampling import Z
 
-_FEWEST_AT_RISK = 5  # visits, under which a curve is not drawn on
 _MOST_STEPS = 300  # of a curve along the fixations
 _GAPS, _DRAWS = 41, 500
 _CALIBRATION_GROUPS = 10
@@ -19,7 +20,7 @@ _CALIBRATION_GROUPS = 10
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """With each participant's and each paragraph's own intercept."""
+    """A fitted model's chances, with each participant's, paragraph's and goal's own effects."""
 
     model: HazardModel
 
@@ -38,13 +39,15 @@ class Predictions:
         )
 
     def rows_of(self, visit: int) -> slice:
-        """Empty for a visit that was not fitted."""
-        return slice(*np.searchsorted(self.model.rows.visit, [visit, visit + 1]).tolist())
+        """The rows of one of the analysis's visits; empty if it was not fitted."""
+        rows = self.model.rows
+        found = np.flatnonzero(rows.visit[rows.first] == visit)
+        return slice(*rows.offsets[found[0] : found[0] + 2].tolist()) if len(found) else slice(0, 0)
 
     def surprises(self) -> pd.DataFrame:
         """For each visit, the chance of a stop so early, or of reading so long; the least first."""
         rows = self.model.rows
-        last = rows.offsets[1:] - 1
+        last = rows.last
         stopped, read_on = rows.stop[last], 1 - self.stopped_by[last]
         early = np.where(stopped, self.stopped_by[last], 1)
         before_last = np.where(last > rows.first, 1 - self.stopped_by[last - 1], 1)
@@ -64,7 +67,7 @@ class Predictions:
         rows = self.model.rows
         fixation = rows.fixation[among]
         at_risk = np.bincount(fixation)
-        shown = np.flatnonzero(at_risk >= _FEWEST_AT_RISK)
+        shown = np.flatnonzero(at_risk >= FEWEST_AT_RISK)
 
         def still_reading(stops: Floats | Bools) -> Floats:
             hazard = ragged.group_sums(stops[among], fixation) / np.maximum(at_risk, 1)
@@ -101,7 +104,7 @@ def median_stops(model: HazardModel, seed: int) -> pd.DataFrame:
     """For each constant Gap, the rank by which half of typical readers have stopped, with its 95%
     band. It is missing where that lies beyond the ranks observed.
 
-    A typical reader has intercepts of 0, and has read the mean amount at each fixation.
+    A typical reader has random effects of 0, and has read the mean amount at each fixation.
     """
     rows, estimate = model.rows, model.estimate
     starts, step = _steps(rows.fixation)
@@ -116,14 +119,18 @@ def median_stops(model: HazardModel, seed: int) -> pd.DataFrame:
         size > 0
     ]
     lengths = np.diff(starts, append=starts[-1] + 1)[size > 0]
-    ranks = np.append(0, mean_by_step(rows.rank)[size > 0] + (lengths - 1) / 2)
+    ranks = mean_by_step(rows.rank)[size > 0] + (lengths - 1) / 2
+    ranks = np.append(ranks[0] - 1, ranks)
     lowest, highest = np.percentile(rows.evidence["gap"], (1, 99))
     gaps = np.linspace(lowest, highest, _GAPS)
     rng = np.random.default_rng([seed, 3])
-    drawn = rng.multivariate_normal(
-        estimate.coefficients, estimate.covariance, _DRAWS, method="eigh"
+    errors = rng.multivariate_normal(
+        np.zeros(len(estimate.coefficients)), estimate.covariance, _DRAWS, method="eigh"
     )
-    coefficients = np.vstack([estimate.coefficients, drawn])  # (1 + draws, coefficients)
+    if (df := model.effect("gap").df) < np.inf:  # Student's t, as for the effect's interval
+        errors *= np.sqrt(df / rng.chisquare(df, (_DRAWS, 1)))
+    # (1 + draws, coefficients)
+    coefficients = np.vstack([estimate.coefficients, estimate.coefficients + errors])
     of_amount = coefficients[:, :-1] @ amount.T  # (1 + draws, steps)
 
     found = []
@@ -141,7 +148,7 @@ def median_stops(model: HazardModel, seed: int) -> pd.DataFrame:
 def _steps(fixation: Ints) -> tuple[Ints, Ints]:
     """The fixation numbers at which steps start, and (rows,) each row's step. Long visits share
     steps, so that a curve costs no more for them; rows past the curve's end get one more step."""
-    longest = np.flatnonzero(np.bincount(fixation) >= _FEWEST_AT_RISK).max(initial=1)
+    longest = np.flatnonzero(np.bincount(fixation) >= FEWEST_AT_RISK).max(initial=1)
     spaced = np.geomspace(1, longest, _MOST_STEPS).round().astype(int)
     starts = np.unique(spaced) if longest > _MOST_STEPS else np.arange(1, longest + 1)
     return starts, np.searchsorted(np.append(starts, longest + 1), fixation, "right") - 1

@@ -10,6 +10,7 @@ from replay.arrays import Floats, Ints
 
 FEWEST_PARTICIPANTS = 5  # to be drawn whole; below it, blocks of their visits are drawn
 FOLDS = 10
+Z = 1.959963984540054  # standard errors on each side of a 95% interval
 _BLOCKS = 40
 Interval = list[float]  # the low and high ends, at 95%
 

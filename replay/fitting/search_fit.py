@@ -1,24 +1,34 @@
 """The stopping rules against logs of real searches, each a run of successes and failures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from replay import parallel, ragged
 from replay.fitting import comparison, paper_score, verdict
 from replay.fitting.comparison import Comparison
+from replay.fitting.fixation_table import searcher_columns
 from replay.fitting.paper_score import PaperScore
 from replay.fitting.stop_rows import StopRows
 from replay.phrases import counted
 from replay.progress import Progress, part, silent
 from replay.stopping import baselines, kantor
-from replay.stopping.registry import EVIDENCE, RULES
+from replay.stopping.registry import RULES
 from replay.stopping.sample import Sample
 from replay.stopping.searcher import event_counts
 from replay.study.settings import Settings
 
 _DRAWS = 1000
+# The rules that a log of successes and failures can test, in a search's own terms.
+_RULES = {
+    "kantor": RULES["kantor"],
+    "satisfaction": replace(
+        RULES["satisfaction"], evidence_label="the number of relevant items found"
+    ),
+    "give_up": replace(RULES["give_up"], evidence_label="the run of irrelevant items"),
+}
 
 
 @dataclass(frozen=True)
@@ -39,7 +49,7 @@ class SearchFit:
         )
         sentences = (
             verdict.headline(self.comparison, "Searchers"),
-            verdict.other_rules(self.comparison),
+            verdict.other_rules(self.comparison, "Searchers"),
             f"{self.searches:,} searches, of which {self.censored:,} ran out of items.",
             after_success if stops else "",
         )
@@ -52,6 +62,7 @@ class SearchFit:
             "stops_after_success": self.stops_after_success,
             "success_rate": self.success_rate,
             "supported": self.comparison.supported,
+            "tied": self.comparison.tied,
             "verdict": self.verdict,
             "hazard": self.comparison.as_json(),
             "models": {name: score.as_json() for name, score in self.paper.scores.items()},
@@ -64,11 +75,10 @@ def fit_log(
 ) -> SearchFit:
     """A search of `censored_at` events ran out of items, and so did not quit. 0 means none did."""
     sample = _sample(searches, censored_at)
-    models = baselines.RULE.models + kantor.RULE.models
+    models = baselines.MODELS + kantor.RULE.models
     scored = paper_score.score_models(sample, models, 0, _DRAWS, part(progress, 0, 0.5))
     rows = _rows(sample, settings, censored_at)
-    rules = {name: RULES[name] for name in rows.evidence}
-    compared = comparison.compare(rows, rules, progress=part(progress, 0.5, 1))
+    compared = comparison.compare(rows, _RULES, progress=part(progress, 0.5, 1))
     success = sample.successes > np.where(sample.rank > 1, np.roll(sample.successes, 1), 0)
     at_stops = success[sample.last[~sample.censored]]
     share = float(at_stops.mean()) if len(at_stops) else np.nan
@@ -103,8 +113,8 @@ def _sample(searches: list[str], censored_at: int) -> Sample:
 
 
 def _rows(sample: Sample, settings: Settings, censored_at: int) -> StopRows:
-    """A log names neither searchers nor lists, so the model has no random intercepts."""
-    evidence = {name: one.values(sample, settings) for name, one in EVIDENCE.items()}
+    """A log names neither searchers nor lists, so the model has no random effects."""
+    events = pd.DataFrame(searcher_columns(sample, settings))
     search, nobody = sample.visit_of_fixation, np.zeros(len(sample.rank), int)
     rows = StopRows(
         search,
@@ -112,9 +122,10 @@ def _rows(sample: Sample, settings: Settings, censored_at: int) -> StopRows:
         stop=sample.rank == sample.stop[search],
         rank=sample.rank,
         words=sample.rank,
-        share=sample.rank / sample.rank.max(),
+        length=np.full(len(search), sample.rank.max()),
         participant=nobody,
         paragraph=nobody,
-        evidence={name: values for name, values in evidence.items() if np.isfinite(values).all()},
+        goal=nobody,
+        evidence={name: rule.values(events) for name, rule in _RULES.items()},
     )
     return rows.take(sample.rank < censored_at) if censored_at else rows

@@ -10,7 +10,7 @@ import pandas as pd
 
 from replay.formats.output import write_csv
 from replay.reading.measures import MEASURES
-from replay.stopping.registry import EVIDENCE, MODELS, STOPS
+from replay.stopping.registry import MODELS, RULES, STOPS
 from replay.study.exclusion_rules import QUALITY
 
 _FILE = Path(__file__).resolve().parents[1] / "data" / "columns.toml"
@@ -63,11 +63,14 @@ def _of_rules(table: str) -> dict[str, Meaning]:
     if table == "visits":
         for name, stop in STOPS.items():
             found[name] = "rank", f"{stop.label}, under the study's settings; empty if never."
-    for name, evidence in EVIDENCE.items():
+    for name, rule in RULES.items():
         if table == "stops":
-            found[name] = "", f"A rule's evidence at this fixation: {evidence.label}."
+            found[name] = "", f"A rule's evidence at this fixation: {rule.evidence_label}."
         elif table in ("sensitivity", "by_value"):
-            found[f"{name}_effect"] = "log odds", f"The effect of one unit of {evidence.label}."
+            found[f"{name}_effect"] = (
+                "log odds",
+                f"The effect of one unit of {rule.evidence_label}.",
+            )
             found[f"{name}_effect_se"] = "log odds", "Its standard error."
     if table == "sensitivity":
         for name, model in MODELS.items():

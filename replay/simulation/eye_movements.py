@@ -57,7 +57,23 @@ class Habits:
                 targets.append((n, rng.normal(0.8, 0.1)))
             if n > first and words[n - 1][1] == words[n][1] and rng.random() < self.regressing:
                 targets.append((n - 1, rng.normal(0.5, 0.2)))
-        path = []
+        return self._fixate(text, side, targets, rng)
+
+    def glance(self, text: str, side: int, rng: np.random.Generator) -> list[tuple[int, int, int]]:
+        """(x, y, duration) of one or two fixations on neighbouring words, anywhere in a text."""
+        count = len(typeset(text))
+        words = np.minimum(rng.integers(count) + np.arange(rng.integers(1, 3)), count - 1)
+        return self._fixate(text, side, [(n, 0.5) for n in words.tolist()], rng)
+
+    def peek(self, text: str, side: int, rng: np.random.Generator) -> list[tuple[int, int, int]]:
+        """(x, y, duration) of one fixation on a text's last word."""
+        return self._fixate(text, side, [(len(typeset(text)) - 1, 0.42)], rng)
+
+    def _fixate(
+        self, text: str, side: int, targets: list[tuple[int, float]], rng: np.random.Generator
+    ) -> list[tuple[int, int, int]]:
+        """One fixation for each target: a word's number, and the share of the way into it."""
+        words, path = typeset(text), []
         for n, into in targets:
             word, line, column = words[n]
             x = LEFT[side] + (column + min(max(into, 0), 1) * len(word)) * CHARACTER

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from replay.arrays import Bools, Floats, Ints
-from replay.stopping.rule import Model, Rule, Threshold, TrainingSet
+from replay.stopping.rule import Model, Threshold, TrainingSet
 from replay.stopping.sample import Sample
 
 _CHANCES = np.geomspace(1e-4, 1, 1500)
@@ -62,11 +62,7 @@ def _best_chance(training: TrainingSet, weights: Floats) -> list[FixedChance]:
     return [FixedChance(float(_CHANCES[total.argmin()])) for total in totals]
 
 
-RULE = Rule(
-    "rank_only",
-    "the amount read",
-    models=(
-        Model("rank_only", "Fixed rank", _median_rank, dash=(6, 2, 1.5, 2)),
-        Model("random", "Fixed chance", _best_chance, colour="faint", dash=(1, 3)),
-    ),
+MODELS = (
+    Model("rank_only", "Fixed rank", _median_rank, dash=(6, 2, 1.5, 2)),
+    Model("random", "Fixed chance", _best_chance, colour="faint", dash=(1, 3)),
 )

@@ -1,30 +1,26 @@
 """Two rules from the literature on search: stop when enough is found, or when nothing is."""
 
-from replay.stopping.rule import Evidence, Rule
+from replay.stopping.rule import Rule
 
 SATISFACTION = Rule(
     "satisfaction",
-    "the satisfaction rule",
-    Evidence(
-        "the number of related words found",
-        sign=1,
-        step=1,
-        values=lambda history, _: history.successes,
-        settings=("success",),
-        typical=1,
-        usual_effect=0.2,
-    ),
+    lambda fixations: fixations["successes"],
+    sign=1,
+    label="the satisfaction rule",
+    evidence_label="the number of related words found",
+    step=1,
+    depends_on=("success",),
+    typical=1,
+    usual_effect=0.2,
 )
 GIVE_UP = Rule(
     "give_up",
-    "the give-up rule",
-    Evidence(
-        "the run of unrelated words",
-        sign=1,
-        step=1,
-        values=lambda history, _: history.recent_failures,
-        settings=("success",),
-        typical=5,
-        usual_effect=0.1,
-    ),
+    lambda fixations: fixations["recent_failures"],
+    sign=1,
+    label="the give-up rule",
+    evidence_label="the run of unrelated words",
+    step=1,
+    depends_on=("success",),
+    typical=5,
+    usual_effect=0.1,
 )

@@ -9,13 +9,14 @@ from replay.arrays import Floats, Ints
 from replay.semantics.space import DECIMALS
 from replay.stopping import frontier
 from replay.stopping.error_surface import Family
-from replay.stopping.rule import Evidence, Model, Rule, Stop, Threshold, TrainingSet
+from replay.stopping.rule import Model, Rule, Stop, Threshold, TrainingSet
 from replay.stopping.sample import History, Sample
 from replay.study.settings import Settings
 
 CONDITIONS = ("strong", "between", "weak", "none")
 STRONG, BETWEEN, WEAK, NONE = range(len(CONDITIONS))
 _SLOPES = 240  # tried by the direct fit
+_SLIGHT = 0.1  # the share of the stop by which Gap must be able to move it
 
 
 def gap(prior_sim: Floats, sim: Floats) -> Floats:
@@ -62,7 +63,14 @@ class GapLine(Threshold):
     def errors(self, sample: Sample) -> Floats:
         return sample.errors(self.stops(sample))
 
+    @property
+    def upright(self) -> bool:
+        """Whether Gap's whole range moves the stop so little that this is really a fixed rank."""
+        return abs(self.slope) > 1 or self.intercept > 1 / _SLIGHT
+
     def describe(self) -> str:
+        if self.upright and self.slope:
+            return f"Rank ≈ {(0.5 - self.intercept) / self.slope:.0f}, whatever the Gap"
         return f"Gap > {self.slope:.3f}·Rank + {self.intercept:.3f}".replace("-", "−")
 
     def as_settings(self, settings: Settings) -> dict[str, object]:
@@ -101,20 +109,18 @@ def _direct(training: TrainingSet, weights: Floats) -> list[GapLine]:
 
 RULE = Rule(
     "gap",
-    "Gap",
-    Evidence(
-        "Gap",
-        sign=1,
-        step=0.1,
-        values=lambda history, _: history.gap,
-        typical=0.5,
-        usual_effect=1.5,
-    ),
-    Stop(
+    lambda fixations: fixations["gap"],
+    sign=1,
+    label="Gap",
+    evidence_label="Gap",
+    step=0.1,
+    typical=0.5,
+    usual_effect=1.5,
+    stop=Stop(
         lambda history, settings: GapLine.of(settings).stops(history),
         settings=("slope", "intercept"),
-        label="Model",
-        action="The Model's Stop",
+        label="Gap",
+        action="Gap's Stop",
         key="M",
         colour="model",
         shape="diamond",

@@ -7,10 +7,12 @@ import numpy as np
 
 from replay.arrays import Floats
 from replay.stopping.error_surface import Family
-from replay.stopping.rule import Evidence, Model, Rule, Stop, Threshold, TrainingSet
+from replay.stopping.rule import Model, Rule, Stop, Threshold, TrainingSet
 from replay.stopping.sample import History, Sample
 from replay.stopping.searcher import Searcher
 from replay.study.settings import Settings
+
+_LEAST_WORTH = 0.01  # of a success, in failures: it stands for none
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class QuittingLine(Threshold):
         return sample.errors(self.stops(sample))
 
     def describe(self) -> str:
+        if self.failures_per_success <= _LEAST_WORTH:
+            return f"F > {self.failures_tolerated:.2f}, whatever the successes"
         return f"F > {self.failures_per_success:.2f}·S + {self.failures_tolerated:.2f}"
 
     def as_settings(self, settings: Settings) -> dict[str, object]:
@@ -40,7 +44,7 @@ class QuittingLine(Threshold):
 
 def lines_to_try(sample: Sample) -> Family:
     """F − w·S > T, where a success is worth from a hundredth of a failure to thirty."""
-    weights = np.r_[0.01, np.arange(1, 61) / 20, np.geomspace(3.2, 30, 20)]
+    weights = np.r_[_LEAST_WORTH, np.arange(1, 61) / 20, np.geomspace(3.2, 30, 20)]
     return Family(sample.failures, -sample.successes, weights, np.zeros(len(weights)))
 
 
@@ -48,7 +52,8 @@ def _learn(training: TrainingSet, weights: Floats) -> list[QuittingLine]:
     return [QuittingLine(*line) for line in training.surface(lines_to_try).best(weights)]
 
 
-def _mean_belief(history: History, settings: Settings) -> Floats:
+def mean_belief(history: History, settings: Settings) -> Floats:
+    """(fixations,) the searcher's expectation that the next word is a success."""
     a, b = float(settings.a), float(settings.b)
     return np.asarray((a + history.successes) / (a + b + history.successes + history.failures))
 
@@ -61,17 +66,15 @@ def _stops(history: History, settings: Settings) -> Floats:
 
 RULE = Rule(
     "kantor",
-    "Kantor's rule",
-    Evidence(
-        "the searcher's belief",
-        sign=-1,
-        step=0.1,
-        values=_mean_belief,
-        settings=("a", "b", "success"),
-        typical=0.58,
-        usual_effect=-6,
-    ),
-    Stop(
+    lambda fixations: fixations["belief"],
+    sign=-1,
+    label="Kantor's rule",
+    evidence_label="the searcher's belief",
+    step=0.1,
+    depends_on=("a", "b", "success"),
+    typical=0.58,
+    usual_effect=-6,
+    stop=Stop(
         _stops,
         settings=("a", "b", "pi"),
         label="Kantor",

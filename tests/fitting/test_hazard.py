@@ -23,7 +23,10 @@ from replay.fitting import (
     stop_rows,
     verdict,
 )
-from replay.fitting.comparison import Effect, RuleTest
+from replay.fitting.comparison import Comparison, Pair, RuleTest
+from replay.fitting.fixation_table import FixationTable
+from replay.fitting.hazard_model import Effect, degrees_of_freedom
+from replay.fitting.sampling import first_visits
 from replay.stopping.registry import RULES
 from replay.study.tables import Tables
 
@@ -39,8 +42,10 @@ def fit(noisy):
 
 
 def compared(analysis, condition="strong", evidence=()):
-    rules = stop_rows.rules_for(analysis, evidence)
-    return comparison.compare(stop_rows.stop_rows(analysis, condition, rules)[0], rules)
+    table = FixationTable(analysis)
+    rules = stop_rows.rules_for(table, evidence, ())
+    rows = stop_rows.stop_rows(table, first_visits(analysis, condition), rules)[0]
+    return comparison.compare(rows, rules)
 
 
 def with_column(analysis, **columns):
@@ -50,22 +55,22 @@ def with_column(analysis, **columns):
     )
 
 
-def test_rows_end_at_the_stop_or_before_the_last_word():
+def test_rows_begin_after_a_glance_and_end_at_the_stop_or_before_finishing():
     def reading(lines, trial):
         return fixations(*[(110, 100 + 50 * line) for line in lines], trial=trial)
 
-    words = paragraph("zzz\nmiss\nhit\nmiss\nmiss\nhit")
-    sessions = [reading([0, 1, 2, 3, 4], "left"), reading([1, 2, 5, 3], "finished")]
+    words = paragraph("zzz\nmiss\nhit\nmiss\nmiss\nhit\nmiss\nmiss")
+    sessions = [reading([0, 0, 0, 1, 2, 3, 4], "left"), reading(range(1, 8), "finished")]
     result = analyse(words, sessions, space_with(hit=0.6, miss=0))
-    rows, lacking = stop_rows.stop_rows(result, "all", stop_rows.rules_for(result, ()))
+    rows, lacking = stop_rows.stop_rows(FixationTable(result), first_visits(result, "all"), RULES)
     table = stop_rows.table_of(rows, result)
     assert lacking == 1
-    assert table["trial"].tolist() == ["left"] * 4 + ["finished"] * 2
-    assert table["rank"].tolist() == [2, 3, 4, 5, 1, 2]
-    assert table["stop"].tolist() == [0, 0, 0, 1, 0, 0]
-    assert (table["share"] * 6).tolist() == pytest.approx([2, 3, 4, 5, 1, 2])
-    assert table["satisfaction"].tolist() == [0, 1, 1, 1, 0, 1]
-    assert table["give_up"].tolist() == [1, 0, 1, 2, 1, 0]
+    assert table["trial"].tolist() == ["left"] * 4 + ["finished"] * 3
+    assert table["rank"].tolist() == [4, 5, 6, 7, 3, 4, 5]
+    assert table["stop"].tolist() == [0, 0, 0, 1, 0, 0, 0]
+    assert (table["share"] * 8).tolist() == pytest.approx([2, 3, 4, 5, 3, 4, 5])
+    assert table["satisfaction"].tolist() == [0, 1, 1, 1, 1, 1, 2]
+    assert table["give_up"].tolist() == [1, 0, 1, 2, 1, 2, 0]
     assert table["kantor"][3] == pytest.approx(21 / 34)
 
 
@@ -85,7 +90,11 @@ def test_noisy_readers_who_stop_by_gap_are_not_taken_for_kantors(fit):
         ({"rule": "kantor"}, "kantor"),
         ({"rule": "satisfaction"}, "satisfaction"),
         ({"rule": "give_up"}, "give_up"),
+        ({"rule": "sim"}, "sim"),
+        ({"rule": "prior_sim"}, "prior_sim"),
         ({"rule": "rank"}, "rank_only"),
+        ({"rule": "rank", "glancing": 0.03, "peeking": 0.5}, "rank_only"),
+        ({"effect": 0, "participant_slope_sd": 1.5, "goal_slope_sd": 1.5}, "rank_only"),
         ({"rule": "words"}, "rank_only"),
         ({"rule": "words", "paragraph_sd": 0.8}, "rank_only"),
     ],
@@ -109,7 +118,7 @@ def test_rank_in_words_leaves_the_baseline_sound(noisy):
 def test_one_participant_is_held_out_in_blocks(noisy):
     study = noisy.study.trials_of(noisy.study.select(participant="sim01"))
     found = compared(replay.analyze(study), "all")
-    assert found.folds == 10
+    assert len(found.held_out["rank_only"].fits) == 10
     assert found.as_json()["participant_sd"] == 0
 
 
@@ -133,6 +142,35 @@ def test_credit_needs_the_sign_the_level_and_a_lower_loss(direction, p, change, 
     )
 
 
+def verdict_on(pairs=(), **rules):
+    """Each rule is given as its direction, its corrected p and its change in held-out loss."""
+    tests = {
+        n: RuleTest(RULES[n], Effect(d, 1, p, d), p, change) for n, (d, p, change) in rules.items()
+    }
+    beside = {n: Pair(Effect(1, 1, p, 1), Effect(1, 1, 0.5, 1)) for n, p in dict(pairs).items()}
+    return Comparison(None, "", tests, pairs=beside)
+
+
+def test_a_credited_rule_is_not_named_where_another_predicts_better():
+    found = verdict_on(gap=(1, 0.2, -0.3), sim=(-1, 0.01, -0.1), kantor=(1, 0.001, -0.5))
+    assert (found.leader.rule.name, found.supported) == ("gap", "rank_only")
+    assert verdict.headline(found).startswith("No rule is named: Gap predicted best")
+
+
+@pytest.mark.parametrize(
+    ("beside", "named", "tied"), [(0.04, "direct", []), (0.06, None, ["gap", "sim"])]
+)
+def test_a_leader_that_adds_nothing_beside_a_rival_is_tied_with_it(beside, named, tied):
+    found = verdict_on({"sim": beside}, gap=(1, 0.001, -0.3), sim=(-1, 0.01, -0.1))
+    assert (found.supported, found.tied) == (named, tied)
+
+
+def test_degrees_of_freedom_fall_to_those_of_a_slope_that_is_all_the_variance():
+    assert degrees_of_freedom(0.4, [2, 0], [10, 20]) == pytest.approx(9)
+    assert degrees_of_freedom(1, [2, 2], [10, 20]) == pytest.approx(1 / (0.64 / 9 + 0.36 / 19))
+    assert degrees_of_freedom(1, [0.5, 0.5], [10, 20]) == np.inf
+
+
 def test_a_column_of_the_users_is_a_rule_of_either_sign(noisy):
     noise = np.random.default_rng(0).normal(size=len(noisy.fixations))
     result = with_column(noisy, closeness=500 - 100 * noisy.fixations["gap"], noise=noise, same=1)
@@ -142,7 +180,9 @@ def test_a_column_of_the_users_is_a_rule_of_either_sign(noisy):
     assert found.credits("closeness")
     assert not found.credits("noise")
     assert verdict.outcome(found, found.tests["same"]) == "varies only with the amount read"
-    assert "too alike" in verdict.other_rules(found)
+    assert found.supported is None
+    assert set(found.tied) == {"gap", "closeness"}
+    assert "cannot tell" in verdict.headline(found)
 
 
 def test_a_column_that_gives_the_stop_away_gets_no_verdict(noisy):
@@ -154,7 +194,7 @@ def test_a_column_that_gives_the_stop_away_gets_no_verdict(noisy):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("durtion", "Did you mean “duration”"), ("choice", "not all numbers"), ("gap", "already")],
+    [("durtion", "Did you mean “duration”"), ("choice", "not all numbers"), ("rank", "already")],
 )
 def test_a_column_that_will_not_do_is_refused(noisy, name, message):
     with pytest.raises(replay.InputError, match=message):
@@ -212,7 +252,7 @@ def test_what_is_written(noisy, run, qapp, tmp_path):
     replay.save_fit(replay.fit(noisy, draws=20, evidence="duration"), tmp_path)
     written = json.loads((tmp_path / "fit.json").read_text("utf-8"))
     effects, rows = written["hazard"]["effects"], pd.read_csv(tmp_path / "stops.csv")
-    assert list(effects) == ["gap", "kantor", "satisfaction", "give_up", "duration"]
+    assert list(effects) == [*RULES, "duration"]
     assert {"estimate", "se", "interval", "p"} <= set(effects["gap"])
     assert written["gap_credited"]
     assert list(rows.loc[:, :"goal"]) == [*stop_rows.COLUMNS, *effects, "goal"]
@@ -232,16 +272,19 @@ def has_lme4():
 def test_the_r_script_gives_the_same_effects(qapp, tmp_path):
     if not has_lme4():
         pytest.skip("R with lme4 is a check, and is not installed")
-    study = replay.simulate(participants=3, noise="paper", seed=3)
-    study = study.trials_of(np.flatnonzero(study.tables.presentations.table["trial"] < "10"))
-    replay.save_fit(replay.fit(study, draws=20), tmp_path)
+    study = replay.simulate(participants=5, goals=5, noise="paper", seed=3, participant_slope_sd=2)
+    odd = np.random.default_rng(0).normal(size=(2, len(study.fixations)))
+    result = with_column(replay.analyze(study), **{"=é x": odd[0], "+1": odd[1]})
+    replay.save_fit(replay.fit(result, draws=20, evidence="=é x", control="+1,length"), tmp_path)
     script = 'invisible(capture.output(source("stops.R"))); write.csv(effects)'
     done = subprocess.run(
         ["Rscript", "-e", script], cwd=tmp_path, capture_output=True, text=True, check=True
     )
     table = pd.read_csv(io.StringIO(done.stdout))
-    assert len(table) == 4
-    assert table["replay_estimate"].tolist() == pytest.approx(table["estimate"].tolist(), rel=0.02)
+    assert len(table) == 7
+    assert table["replay_estimate"].tolist() == pytest.approx(
+        table["estimate"].tolist(), rel=0.02, abs=1e-4
+    )
     assert table["replay_se"].tolist() == pytest.approx(table["se"].tolist(), rel=0.05)
 
 
@@ -277,6 +320,7 @@ def test_a_log_of_kantors_own_searches_names_him():
     assert found["supported"] == "kantor"
     assert found["models"]["kantor"]["error"] == 0
     assert found["stops_after_success"] == 0
+    assert "word" not in found["verdict"]
 
 
 @given(st.lists(st.text("SFN", min_size=1, max_size=8), min_size=1, max_size=5))

@@ -136,7 +136,7 @@ def test_the_command_gives_what_the_api_gives(analysed, run, tmp_path):
     assert written["counts"]["training_visits"] == round(2 * written["counts"]["visits"] / 3)
     assert written["choices"]["predicted"] > 0.85
     assert (tmp_path / "methods.txt").read_text("utf-8").startswith("Simulated readers")
-    assert len((tmp_path / "sensitivity.csv").read_text().splitlines()) == 11
+    assert len((tmp_path / "sensitivity.csv").read_text().splitlines()) == 19
     assert len(list(tmp_path.glob("*.pdf"))) == 15
     assert (
         replay.fit(analysed, seed=4, draws=50).models["direct"]["error"]

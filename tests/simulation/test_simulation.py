@@ -1,5 +1,6 @@
 import json
 
+import pandas as pd
 import pytest
 
 import replay
@@ -63,6 +64,8 @@ def test_a_study_simulated_in_another_space_keeps_it(tmp_path):
         (replay.simulate, {"rule": "words"}, "noise to “paper”"),
         (replay.simulate, {"noise": "paper", "slope": -1}, "“slope” does not apply"),
         (replay.simulate, {"noise": "paper", "effect": "big"}, "not a number"),
+        (replay.simulate, {"goals": 21}, "only 20"),
+        (replay.simulate, {"noise": "paper", "goal_slope_sd": -1}, "between 0 and"),
         (replay.plan, {"rule": "rank"}, "no effect to find"),
         (replay.plan, {"rule": "kantor", "effect": 2}, "below 0"),
     ],
@@ -72,15 +75,30 @@ def test_what_cannot_be_simulated_is_refused(call, options, message):
         call(**options)
 
 
-def test_a_smaller_effect_needs_more_participants(run, qapp, tmp_path):
-    status, out, _ = run("plan", "--effect", 0.8, "--out", tmp_path)
+def test_habits_leave_the_rest_of_a_seeds_study_as_it_was():
+    options = {"participants": 3, "goals": 4, "noise": "paper", "seed": 4}
+    plain = replay.analyze(replay.simulate(**options))
+    glancing = replay.analyze(replay.simulate(**options, glancing=0.1))
+    added = len(glancing.fixations) - len(plain.fixations)
+    assert added > 30
+    assert glancing.fixations["glance"].sum() - plain.fixations["glance"].sum() > 0.7 * added
+    peeking = replay.analyze(replay.simulate(**options, peeking=1)).visits
+    assert peeking["reached_end"].sum() > plain.visits["reached_end"].sum() + 15
+    assert peeking["finished"].sum() < plain.visits["finished"].sum() + 5
+    trials = replay.simulate(**options, lost=0.5).fixations.groupby(["participant", "trial"])
+    assert 1 <= trials.ngroups < 12
+
+
+def test_a_plan_allows_for_readers_and_goals_that_differ(run, qapp, tmp_path):
+    status, out, _ = run("plan", "--goals", 10, "--out", tmp_path)
     assert status == 0
     needed = json.loads((tmp_path / "plan.json").read_text("utf-8"))["participants"]
-    assert out.startswith(f"{needed} simulated participants give 90% power")
-    usual = replay.plan()
-    # Fitted in full, about 91 in 100 studies of 3 such readers name Gap.
-    assert usual.curve.set_index("participants")["power"][3] == pytest.approx(0.91, abs=0.05)
-    assert 2 * usual.participants < needed < 30
+    assert out.startswith(f"{needed} simulated participants, with 10 goals each, give 90% power")
+    by_goals = pd.read_csv(tmp_path / "goals.csv")
+    assert by_goals["goals"].tolist() == [5, 10, 20, 40]
+    assert by_goals["participants"].fillna(999).is_monotonic_decreasing
+    alike = replay.plan(goals=10, participant_slope_sd=0, goal_slope_sd=0, lost=0)
+    assert 5 < alike.participants < 22 < needed
 
 
 def test_texts_without_the_condition_are_named(tmp_path):

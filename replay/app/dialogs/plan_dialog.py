@@ -1,4 +1,4 @@
-"""How many participants a study needs: a power curve that follows the options."""
+"""How many participants and goals a study needs: a power curve that follows the options."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -13,23 +13,17 @@ from replay.plotting.export import plan_folder
 from replay.simulation.planning import Plan
 from replay.simulation.simulate_options import PlanOptions
 
-_HINT = (
-    "Each simulated participant reads all the texts, and the rule has the same effect on all of "
-    "them. Real readers who differ in the effect call for more."
-)
-
 
 class PlanDialog(TaskDialog):
     def __init__(self, parent: QWidget, state: State) -> None:
         self.found: Plan | None = None
         super().__init__(parent, state, "Plan a Study", "Save…")
         self.options = PlanOptions()
-        self.form = ReadersForm(self.options, first=("rule", "effect", "power"))
+        self.form = ReadersForm(self.options, first=("rule", "effect", "goals", "power"))
         self.form.setFixedWidth(390)
         self.answer, self.view = messages.label(role="headline"), ChartView("The power curve")
-        result = widgets.column(
-            self.answer, self.view, messages.label(_HINT, role="hint"), grow=self.view
-        )
+        self.assumptions = messages.label(role="hint")
+        result = widgets.column(self.answer, self.view, self.assumptions, grow=self.view)
         self.fill(widgets.row(self.form, result, grow=result))
         self.resize(900, 480)
         self.form.changed.connect(self._change)
@@ -41,7 +35,8 @@ class PlanDialog(TaskDialog):
 
     def _change(self, name: str, value: object) -> None:
         # An effect is in the units of one rule's evidence.
-        before = self.options.changed(effect="usual") if name == "rule" else self.options
+        usual = dict.fromkeys(("effect", "participant_slope_sd", "goal_slope_sd"), "usual")
+        before = self.options.changed(**usual) if name == "rule" else self.options
         if (options := self.changed(before, self.form, name, value)) != self.options:
             self.options = options
             self._plan()
@@ -54,6 +49,7 @@ class PlanDialog(TaskDialog):
     def _show(self, found: Plan | None) -> None:
         self.found = found
         self.answer.setText(found.summary if found else "")
+        self.assumptions.setText(found.assumptions if found else "")
         self.view.show_chart(power_plot(found) if found else None, self.state.theme)
         self.fail("")
 

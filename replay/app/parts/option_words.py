@@ -30,6 +30,8 @@ _LABELS = {
     "fold_in": "Combining words",
     "participant_sd": "Participants differ by",
     "paragraph_sd": "Paragraphs differ by",
+    "participant_slope_sd": "Effect, by reader",
+    "goal_slope_sd": "Effect, by goal",
     "fps": "Frame rate",
 }
 _UNITS = {
@@ -37,6 +39,9 @@ _UNITS = {
     **dict.fromkeys(("reach_vertical", "reach_sideways"), "lines"),
     **dict.fromkeys(("strong", "weak", "success"), "similarity"),
     **dict.fromkeys(("participant_sd", "paragraph_sd"), "log odds (SD)"),
+    **dict.fromkeys(("participant_slope_sd", "goal_slope_sd"), "log odds (SD)"),
+    **dict.fromkeys(("glancing", "peeking", "lost"), "probability"),
+    "goals": "(0 is all)",
     **dict.fromkeys(("shortest", "longest"), "ms"),
     **dict.fromkeys(("merge_within", "screen_size", "split_x", "split_y"), "px"),
     **dict.fromkeys(("pi", "power"), "probability"),
@@ -62,9 +67,9 @@ _EXPLANATIONS = {
     "slope": "How much the stopping line (Gap₀) changes with each further rank. The model stops "
     "once the Gap is above that line",
     "intercept": "The height of the stopping line (Gap₀) before the first fixation",
-    "strong": "The previous paragraph counts as strongly related (C|S) if its similarity to the "
+    "strong": "The previous paragraph counts as strongly related if its similarity to the "
     "goal is above this",
-    "weak": "The previous paragraph counts as weakly related (C|W) if its similarity to the "
+    "weak": "The previous paragraph counts as weakly related if its similarity to the "
     "goal is below this",
     "success": "A word is a success for the searcher from this similarity (cosine) to the goal",
     "lines": "How a fixation gets its line: by correcting the tracker's vertical drift, or by "

@@ -12,9 +12,10 @@ from replay.app.parts import messages, option_words, widgets
 from replay.app.parts.chart_view import ChartView
 from replay.app.parts.inputs import Choice
 from replay.app.views.movable_line import MovableLine
-from replay.fitting import report, stop_rows, verdict
+from replay.fitting import report, verdict
 from replay.fitting.fit import Fit, fit
 from replay.fitting.fit_options import FitOptions
+from replay.fitting.fixation_table import offered_columns
 from replay.fitting.paper_score import FEWEST_VISITS
 from replay.fitting.sampling import visits_with_gap
 from replay.phrases import counted
@@ -23,13 +24,13 @@ from replay.plotting.charts import fit_plots
 from replay.plotting.charts.scene import charts_of
 from replay.plotting.panels import FIT_PANELS, PANELS
 from replay.progress import Progress
-from replay.stopping.registry import EVIDENCE, RULES, STOPS
+from replay.stopping.registry import RULES, STOPS
 from replay.stopping.rule import Model
 
 _PAGES = dict.fromkeys(PANELS[name].page for name in FIT_PANELS)
 # The settings that no fit depends on.
 _THRESHOLDS = {"paragraph_events", *(name for stop in STOPS.values() for name in stop.settings)}
-_THRESHOLDS -= {name for evidence in EVIDENCE.values() for name in evidence.settings}
+_THRESHOLDS -= {name for rule in RULES.values() for name in rule.depends_on}
 _APPLICABLE = [model for rule in RULES.values() if rule.stop for model in rule.models]
 _BEST_LINE = "direct"
 _NOTHING = {"": "Nothing"}
@@ -163,7 +164,7 @@ class FitView(QWidget):
 
     def _opened(self) -> None:
         self._asked, self._started, self._line_wanted = None, False, False
-        columns = stop_rows.testable_columns(self.state.study.tables.fixations)
+        columns = offered_columns(self.state.study)
         self.evidence.offer(_NOTHING | {name: name for name in columns}, "")
         self.by.offer(_NOTHING, "")
         self._show(None)
@@ -262,7 +263,7 @@ class FitView(QWidget):
         if "errors" in self.panels:
             return report.score_table(found.paper.scores)
         if "sensitivity" in self.panels and found.sensitivity is not None:
-            return report.sensitivity_table(found.sensitivity)
+            return report.sensitivity_table(found)
         return pd.DataFrame()
 
     def _draw(self) -> None:

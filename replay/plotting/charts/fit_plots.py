@@ -8,8 +8,9 @@ import pandas as pd
 
 from replay.arrays import Floats, Ints
 from replay.fitting import behaviour
-from replay.fitting.fit import WINDOWS, Fit
+from replay.fitting.fit import Fit
 from replay.fitting.paper_score import FEWEST_VISITS, Score
+from replay.fitting.sensitivity import WINDOW, WINDOWS
 from replay.phrases import number
 from replay.plotting.canvas.chart import Axis, Chart, Notice
 from replay.plotting.canvas.plot import Grid, Plot, Series, categories, spanning
@@ -21,8 +22,8 @@ from replay.stopping.registry import MODELS
 from replay.study.settings import Settings
 
 _ABOUT_CONDITIONS = (
-    "A condition says how related to the goal the previous paragraph was: strongly (C|S), "
-    "weakly (C|W), in between, or none where there was no previous paragraph (C|0)."
+    "A condition says how related to the goal the previous paragraph was: strongly, weakly, "
+    "in between, or none where there was no previous paragraph."
 )
 _ABOUT_ERROR = "The error is the mean distance between a model's stop and the reader's."
 _MOST_POINTS = 6000
@@ -225,12 +226,12 @@ def _confidence_plot(rated: pd.DataFrame, spearman: float) -> Plot:
     return Plot("Gap against confidence", x, y, series, notes=[note])
 
 
-def sensitivity_plots(fit: Fit) -> list[Chart]:
+def window_error_plots(fit: Fit) -> list[Chart]:
     if fit.sensitivity is None:
         return []
     plots: list[Chart] = []
     x = categories("Characters seen behind + ahead", [f"{a}+{b}" for a, b in WINDOWS])
-    for rank, table in fit.sensitivity.groupby("rank"):
+    for rank, table in fit.sensitivity[fit.sensitivity["varied"] == WINDOW].groupby("rank"):
         errors = table.reindex(columns=[f"{model}_error" for model in MODELS]).to_numpy().T
         series = [
             Series(model.label, "line", np.arange(len(table)), error, model.colour, model.dash)
@@ -241,6 +242,10 @@ def sensitivity_plots(fit: Fit) -> list[Chart]:
             Plot(f"Error by perceptual window, in {rank}", x, y, series, about=_ABOUT_ERROR)
         )
     return plots
+
+
+def sensitivity_plots(fit: Fit) -> list[Chart]:
+    return window_error_plots(fit)
 
 
 def posterior_plots(fit: Fit) -> list[Chart]:

@@ -4,9 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from replay.fitting import verdict
-from replay.fitting.comparison import BASELINE, Comparison
+from replay.arrays import Floats
+from replay.fitting import sensitivity, verdict
+from replay.fitting.comparison import BASELINE, Comparison, RuleTest
 from replay.fitting.fit import Fit
+from replay.fitting.hazard_model import PARTICIPANT, Effect
+from replay.fitting.report import SENSITIVITY
 from replay.plotting.canvas.canvas import Shape
 from replay.plotting.canvas.chart import Axis, Chart
 from replay.plotting.canvas.plot import Plot, Series, categories, spanning
@@ -17,49 +20,135 @@ from replay.stopping.registry import MODELS
 from replay.study.settings import Settings
 
 _MOST_DOTS = 60
-_SHAPES: tuple[Shape, ...] = "diamond", "circle"
+_SHAPES: tuple[Shape, ...] = "diamond", "circle", "square", "triangle"
 
 
 def effects_plot(compared: Comparison) -> list[Chart]:
     tests = [test for test in compared.tests.values() if test.effect.bounded][::-1]
     if not tests:
         return []
-    evidence = [verdict.evidence_of(test) for test in tests]
-    logs = np.array([[test.effect.estimate, *test.effect.interval] for test in tests]).T
-    logs *= [one.step for one in evidence]
-    names = [
-        f"{verdict.rule_name(t)[:24]}, +{e.step:g}" for t, e in zip(tests, evidence, strict=True)
+    logs = np.array([_for_a_step(test.effect, test) for test in tests]).T
+    y = categories("Rule, and step in evidence", [_with_step(test) for test in tests])
+    leading = compared.tied or [compared.best]
+    kind = np.array([0 if t.rule.name in leading else 1 if t.credited else 2 for t in tests])
+    marks: list[tuple[str, str, Shape]] = [
+        ("Tied" if compared.tied else "Supported", "model", "diamond"),
+        ("Credited alone", "reader", "circle"),
+        ("Not credited", "faint", "square"),
     ]
-    y, credited = (
-        categories("Rule, and step in evidence", names),
-        np.array([test.credited for test in tests]),
-    )
     series = [no_effect(y)]
-    for name, rows, tone in (
-        ("Credited", credited, "reader"),
-        ("Not credited", ~credited, "faint"),
-    ):
-        if rows.any():
-            shape: Shape = "circle" if name == "Credited" else "square"
+    for n, (name, tone, shape) in enumerate(marks):
+        if len(rows := np.flatnonzero(kind == n)):
             series.append(
-                Series(
-                    name,
-                    "dots",
-                    logs[0, rows],
-                    np.flatnonzero(rows),
-                    tone,
-                    (),
-                    shape,
-                    logs[1:, rows],
-                )
+                Series(name, "dots", logs[0, rows], rows, tone, (), shape, logs[1:, rows])
             )
-    x = replace(spanning("Odds ratio of stopping, with 95% interval", logs, 0), log=True)
     about = (
         "How many times the odds of stopping are multiplied when a rule's evidence rises by the "
         "step beside its name. A rule is credited if its effect has the predicted sign, and helps "
         "to predict participants who were left out of the fit."
     )
-    return [Plot("The effect of each rule's evidence", x, y, series, about=about)]
+    return [Plot("The effect of each rule's evidence", _odds_axis(logs), y, series, about=about)]
+
+
+def _for_a_step(effect: Effect, test: RuleTest) -> Floats:
+    """The log odds for one step of a rule's evidence, and the ends of their interval."""
+    return np.array([effect.estimate, *effect.interval]) * (test.rule.step or 1)
+
+
+def _with_step(test: RuleTest) -> str:
+    name = verdict.rule_name(test).replace("paragraph's ", "")
+    return f"{name[:24]}, +{test.rule.step:g}"
+
+
+def _odds_axis(*logs: Floats) -> Axis:
+    return replace(spanning("Odds ratio of stopping, with 95% interval", *logs, 0), log=True)
+
+
+def reader_effect_plots(fit: Fit) -> list[Chart]:
+    """For the rule that predicts best, whether or not it is credited."""
+    test = fit.comparison.leader
+    if not (test and test.effect.bounded and PARTICIPANT in test.slope_sds):
+        return []
+    table = fit.reader_effects[fit.reader_effects["rule"] == test.rule.name].sort_values("estimate")
+    logs = table[["estimate", "low", "high"]].to_numpy(float).T * (test.rule.step or 1)
+    place, mean = np.arange(len(table)) + 1, _for_a_step(test.effect, test)
+    y = Axis("Readers, in order", 0.3, len(table) + 0.7, whole=True)
+    ends = np.array([y.low, y.high])
+    band = np.repeat(mean[1:, None], 2, axis=1)
+    series = [
+        no_effect(y),
+        Series("Mean, 95%", "line", np.repeat(mean[0], 2), ends, "model", x_interval=band),
+        Series("One reader, 95%", "dots", logs[0], place, x_interval=logs[1:]),
+    ]
+    # A reader with hardly any stops has an interval that would dwarf the rest.
+    x = _odds_axis(logs[0], mean, np.percentile(logs[1:], (10, 90)))
+    about = (
+        "Each reader's effect is estimated from their own stops, and is not drawn towards the "
+        "mean. Two clusters would suggest that only some readers follow the rule."
+    )
+    note = f"For each {test.rule.step:g} in {test.rule.evidence_label}"
+    return [Plot("Each reader's effect", x, y, series, notes=[note], about=about)]
+
+
+def difference_plots(fit: Fit) -> list[Chart]:
+    if not fit.interactions:
+        return []
+    rules, name = list(fit.interactions)[::-1], fit.options.differs_by
+    tests, values = fit.comparison.tests, list(fit.interactions[rules[0]].effects)
+    y = categories("Rule, and step in evidence", [_with_step(tests[rule]) for rule in rules])
+    series, every = [no_effect(y)], []
+    for n, value in enumerate(values):
+        logs = np.array(
+            [_for_a_step(fit.interactions[r].effects[value], tests[r]) for r in rules]
+        ).T
+        place = np.arange(len(rules)) + 0.6 * (0.5 - (n + 0.5) / len(values))
+        shape = _SHAPES[n % len(_SHAPES)]
+        series.append(Series(value[:24], "dots", logs[0], place, n, (), shape, logs[1:]))
+        every.append(logs)
+    about = "Each rule's effect at each value of the variable, from one model of all the visits."
+    return [Plot(f"The effects, by {name[:40]}", _odds_axis(*every), y, series, about=about)]
+
+
+def reproduction_plots(fit: Fit) -> list[Chart]:
+    if not fit.reproduction or (curve := fit.reproduction.curve).empty:
+        return []
+    x, observed, simulated, low, high = curve.to_numpy(float).T
+    every = len(x) // _MOST_DOTS + 1
+    series = [
+        Series("Simulated, 95%", "line", x, simulated, "model", y_interval=(low, high)),
+        Series("Observed", "dots", x[::every], observed[::every]),
+    ]
+    return [
+        Plot(
+            "Observed and simulated stops, of held-out readers",
+            spanning("Fixations in the visit", x, zero=True, whole=True),
+            Axis("Share still reading", 0, 1.03),
+            series,
+            notes=[_model_note(fit)],
+            about="Each reader's visits are simulated from a fit that left that reader out.",
+        )
+    ]
+
+
+def sensitivity_plots(fit: Fit) -> list[Chart]:
+    """The effect of the rule that predicts best, under each variation of the analysis."""
+    test, table = fit.comparison.leader, fit.sensitivity
+    if table is None or not test:
+        return []
+    table, name, step = table[::-1], f"{test.rule.name}_effect", test.rule.step or 1
+    effect, se = table.reindex(columns=[name, f"{name}_se"]).to_numpy(float).T * step
+    y = categories("", [sensitivity.label(row) for row in table.to_dict("records")])
+    placebo, series = (table["varied"] == sensitivity.PLACEBO).to_numpy(), [no_effect(y)]
+    for label, chosen, tone in (
+        ("Other settings", ~placebo, "model"),
+        ("Placebo", placebo, "faint"),
+    ):
+        if len(rows := np.flatnonzero(chosen & ~np.isnan(effect))):
+            bars = effect[rows] + np.outer((-1, 1), se[rows])
+            series.append(Series(label, "dots", effect[rows], rows, tone, x_interval=bars))
+    x = replace(_odds_axis(effect - se, effect + se), label="Odds ratio of stopping, ± one SE")
+    note = f"For each {step:g} in {test.rule.evidence_label}"
+    return [Plot("The effect under other settings", x, y, series, notes=[note], about=SENSITIVITY)]
 
 
 def effects_plots(fit: Fit) -> list[Chart]:
@@ -150,7 +239,7 @@ def surprise_plots(fit: Fit) -> list[Chart]:
     if not fit.predictions or fit.surprises is None:
         return []
     rows = fit.comparison.rows
-    last = rows.offsets[1:] - 1
+    last = rows.last
     rank, chance, visit = (
         rows.rank[last] + jitter(len(last)),
         fit.predictions.stopped_by[last],
@@ -190,5 +279,6 @@ def _model_note(fit: Fit) -> str:
     compared = fit.comparison
     if compared.best == BASELINE:
         return "Predicted from the amount read alone"
-    evidence = verdict.evidence_of(compared.tests[compared.best])
-    return f"Predicted from the amount read, and {evidence.label}"
+    return (
+        f"Predicted from the amount read, and {compared.tests[compared.best].rule.evidence_label}"
+    )

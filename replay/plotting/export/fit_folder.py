@@ -25,6 +25,8 @@ _TABLES = (
     "conditions",
     "participants",
     "sensitivity",
+    "reader_effects",
+    "differences",
 )
 
 
@@ -51,6 +53,7 @@ def _fill(fit: Fit, folder: Path, by_value: pd.DataFrame | None, progress: Progr
     if script := r_script.script(fit.comparison):
         (folder / "stops.R").write_text(script, "utf-8", newline="\n")
     tables = {name: getattr(fit, name) for name in _TABLES}
+    tables["reproduction"] = fit.reproduction and fit.reproduction.statistics
     write_tables(tables | {"by_value": by_value}, folder, "fit_columns.csv")
     for n, panel in enumerate(FIT_PANELS):
         progress(n / len(FIT_PANELS), "Drawing figures")

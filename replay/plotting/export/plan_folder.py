@@ -19,13 +19,16 @@ def write(plan: Plan, folder: Path) -> None:
         "version": 1,
         "replay": __version__,
         "summary": plan.summary,
+        "assumptions": plan.assumptions,
         "participants": plan.participants,
-        "options": plan.options.changed(texts=Path(plan.options.texts).name),
+        "goals": plan.goals,
+        "options": plan.options.as_keywords()
+        | {"rule": plan.rule.name, "texts": Path(plan.options.texts).name},
         "settings": without_folders(plan.settings),
     }
     sheet = Sheet([power_plot(plan)], FigureOptions(width_mm=ONE_COLUMN), "Simulated readers")
     with saving_results(folder, "plan") as scratch:
         (scratch / "plan.json").write_bytes(study_file.to_json(about))
-        write_tables({"power": plan.curve}, scratch, "plan_columns.csv")
+        write_tables({"power": plan.curve, "goals": plan.by_goals}, scratch, "plan_columns.csv")
         for kind in ("pdf", "png"):
             (scratch / f"power.{kind}").write_bytes(figure_files.encode(sheet, kind, about))

@@ -218,9 +218,8 @@ def _stopping(pages: ReportPages, fit: Fit | None, asked: FitOptions) -> None:
         pages.caption("First visits, by how related to the goal the previous paragraph was.")
         pages.table(fit_report.contrast_table(fit))
     if fit.sensitivity is not None:
-        pages.caption("The verdict under other perceptual windows, in characters, and each Rank.")
-        table = fit_report.sensitivity_table(fit.sensitivity)
-        pages.table(table.map(lambda cell: number(cell) if isinstance(cell, float) else cell))
+        pages.caption(fit_report.SENSITIVITY)
+        pages.table(fit_report.sensitivity_table(fit))
 
 
 def _settings(pages: ReportPages, analysis: Analysis, has_goal: bool) -> None:
