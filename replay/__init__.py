@@ -19,6 +19,8 @@ _HOMES = {
     "import_files": "api.studies",
     "fit": "api.studies",
     "plan": "api.studies",
+    "write_experiment": "api.experiments",
+    "make_space": "api.semantics",
     "train_space": "api.semantics",
     "calibrate_space": "api.semantics",
     "design_stimuli": "api.semantics",

@@ -21,6 +21,7 @@ from replay.study.study import Study as Study
 from replay.analysis.analysis import Analysis as Analysis
 from replay.fitting.fit import Fit as Fit
 from replay.simulation.planning import Plan as Plan
+from replay.stopping.rule import Rule as Rule
 from replay.stopping.searcher import Searcher as Searcher
 from replay.study.settings import Settings as Settings
 from replay.semantics.space import Space as Space
@@ -73,6 +74,10 @@ def analyze(
     merge_within: float = ...,
     long_fixations: Literal['drop', 'keep'] = ...,
     longest: float = ...,
+    glance: int = ...,
+    finish_share: float = ...,
+    ending_share: float = ...,
+    ending_fixations: int = ...,
     space: FilePath | Space = ...,
     function_words: FilePath = ...,
     encoding: str = ...,
@@ -123,6 +128,14 @@ def analyze(
         Long fixations: what to do with fixations over the longest duration.
     longest : float, default 800.0
         Longest: ms over which a fixation is long.
+    glance : int, default 2
+        Longest glance: fixations on another paragraph that do not yet begin a visit.
+    finish_share : float, default 0.75
+        Finished from: a paragraph is finished from this share of words processed.
+    ending_share : float, default 0.2
+        The ending: the share of a paragraph's words that are its ending.
+    ending_fixations : int, default 3
+        Finished after: a visit's fixations in the ending that finish the paragraph.
     space : FilePath | Space, default 'auto'
         Space: en, fr or a file of word vectors; auto is the bundled one that fits.
     function_words : FilePath, default ''
@@ -240,15 +253,21 @@ def simulate(
     *,
     overwrite: bool = False,
     progress: Progress = ...,
-    rule: Literal['gap', 'kantor', 'satisfaction', 'give_up', 'rank', 'words'] = ...,
+    rule: str | Rule = ...,
     texts: FilePath = ...,
     effect: float | str = ...,
     participant_sd: float = ...,
     paragraph_sd: float = ...,
     typical_stop: float = ...,
+    goals: int = ...,
+    participant_slope_sd: float | str = ...,
+    goal_slope_sd: float | str = ...,
+    lost: float = ...,
     participants: int = ...,
     seed: int = ...,
     noise: Literal['paper', 'tidy'] = ...,
+    glancing: float = ...,
+    peeking: float = ...,
     rank: Literal['fixations', 'words'] = ...,
     window_left: float = ...,
     window_right: float = ...,
@@ -270,7 +289,7 @@ def simulate(
         Replace the study that is there, keeping its tables in replaced/.
     progress : callable, optional
         Called with the share that is done and a few words. It may raise to cancel.
-    rule : {'gap', 'kantor', 'satisfaction', 'give_up', 'rank', 'words'}, default 'gap'
+    rule : {'gap', 'kantor', 'satisfaction', 'give_up', 'sim', 'prior_sim', 'rank', 'words'}, default 'gap'
         Rule: what the readers stop by.
     texts : FilePath, default ''
         Texts: a file of your own goals and paragraphs, as for `replay space design`.
@@ -283,6 +302,16 @@ def simulate(
         Paragraphs' SD: how much paragraphs differ, in log odds of stopping.
     typical_stop : float, default 15.0
         Typical stop: the rank near which readers stop.
+    goals : int, default 0
+        Goals: how many each participant reads; 0 is all.
+    participant_slope_sd : float | str, default '0'
+        Participants' slope SD: how much participants differ in the effect; usual is as much
+        as the effect itself.
+    goal_slope_sd : float | str, default '0'
+        Goals' slope SD: how much goals differ in the effect; usual is half as much as the
+        effect itself.
+    lost : float, default 0.0
+        Lost trials: the share of trials that is lost.
     participants : int, default 4
         Participants: how many; the paper had 22.
     seed : int, default 11
@@ -290,6 +319,12 @@ def simulate(
     noise : {'paper', 'tidy'}, default 'tidy'
         Noise: tidy readers keep within two ranks of their threshold; paper is as noisy as
         people.
+    glancing : float, default 0.0
+        Glancing: the chance of a glance at the other paragraph after a fixation with a Gap
+        over 0.45; it is a sixth of that after any other.
+    peeking : float, default 0.0
+        Peeking: the chance of a peek at the last word before leaving a strong paragraph; it
+        is a fifth of that for any other.
     rank : {'fixations', 'words'}, default 'fixations'
         Rank counts: fixations in the visit, or words processed in the paragraph.
     window_left : float, default 4.0
@@ -339,6 +374,10 @@ def import_files(
     screen_size: str = ...,
     units: Literal['auto', 'centred', 'fractions', 'height', 'norm', 'pixels'] = ...,
     time_unit: Literal['auto', 'ms', 's', 'us'] = ...,
+    flip_y: float = ...,
+    gaze_scale: float = ...,
+    gaze_shift: str | Sequence[float] = ...,
+    trust_gaze: bool = ...,
     trial_message: str = ...,
     onset_message: str = ...,
     offset_message: str = ...,
@@ -385,6 +424,14 @@ def import_files(
         centre with y up.
     time_unit : {'auto', 'ms', 's', 'us'}, default 'auto'
         Durations in: the unit of a table's durations.
+    flip_y : float, default 0.0
+        Turn y over in (px): for gaze whose y runs upwards: the screen's height.
+    gaze_scale : float, default 1.0
+        Scale the gaze by: for gaze that was recorded in pixels of another size.
+    gaze_shift : str | Sequence[float], default ()
+        Shift the gaze by: X,Y: pixels to the right and down, after turning and scaling.
+    trust_gaze : bool, default False
+        Trust the gaze: import even if the gaze does not seem to fit the words.
     trial_message : str, default 'TRIALID'
         Trial message: the EyeLink message that starts a trial.
     onset_message : str, default ''
@@ -445,10 +492,13 @@ def import_files(
 def fit(
     source: Source,
     *,
+    rules: Iterable[Rule] = (),
     progress: Progress = ...,
     where: str | Sequence[str] | Mapping[str, object] = ...,
     condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
     evidence: str | Sequence[str] = ...,
+    control: str | Sequence[str] = ...,
+    differs_by: str = ...,
     by: str = ...,
     seed: int = ...,
     draws: int = ...,
@@ -464,6 +514,10 @@ def fit(
     merge_within: float = ...,
     long_fixations: Literal['drop', 'keep'] = ...,
     longest: float = ...,
+    glance: int = ...,
+    finish_share: float = ...,
+    ending_share: float = ...,
+    ending_fixations: int = ...,
     space: FilePath | Space = ...,
     function_words: FilePath = ...,
     encoding: str = ...,
@@ -487,6 +541,8 @@ def fit(
     ----------
     source : Study or Analysis
         An analysis keeps its space and its trials. Settings not given stay as the source has them.
+    rules : list of Rule, optional
+        Your own, which are tested beside Replay's.
     progress : callable, optional
         Called with the share that is done and a few words. It may raise to cancel.
     where : str | Sequence[str] | Mapping[str, object], default ()
@@ -495,7 +551,11 @@ def fit(
     condition : {'all', 'between', 'none', 'strong', 'weak'}, default 'strong'
         Condition: the first visits to fit.
     evidence : str | Sequence[str], default ()
-        Evidence: a numeric column of the fixations, to test as a rule.
+        Evidence: a numeric column of the fixations or the words, to test as a rule.
+    control : str | Sequence[str], default ()
+        Control: a column of the fixations or the words, to hold constant in every model.
+    differs_by : str, default ''
+        Differs by: a variable: test whether each rule's effect differs with it.
     by : str, default ''
         By: a variable: also fit each of its values apart.
     seed : int, default 0
@@ -503,7 +563,7 @@ def fit(
     draws : int, default 1000
         Bootstrap draws: bootstrap draws for the intervals.
     sensitivity : bool, default False
-        Sensitivity: also fit over five windows and both meanings of Rank.
+        Sensitivity: also fit under other settings, and with each text given another goal.
     window_left : float, default 4.0
         Window behind: characters left of the fixation point.
     window_right : float, default 8.0
@@ -526,6 +586,14 @@ def fit(
         Long fixations: what to do with fixations over the longest duration.
     longest : float, default 800.0
         Longest: ms over which a fixation is long.
+    glance : int, default 2
+        Longest glance: fixations on another paragraph that do not yet begin a visit.
+    finish_share : float, default 0.75
+        Finished from: a paragraph is finished from this share of words processed.
+    ending_share : float, default 0.2
+        The ending: the share of a paragraph's words that are its ending.
+    ending_fixations : int, default 3
+        Finished after: a visit's fixations in the ending that finish the paragraph.
     space : FilePath | Space, default 'auto'
         Space: en, fr or a file of word vectors; auto is the bundled one that fits.
     function_words : FilePath, default ''
@@ -577,12 +645,16 @@ def fit(
 def plan(
     *,
     progress: Progress = ...,
-    rule: Literal['gap', 'kantor', 'satisfaction', 'give_up', 'rank', 'words'] = ...,
+    rule: str | Rule = ...,
     texts: FilePath = ...,
     effect: float | str = ...,
     participant_sd: float = ...,
     paragraph_sd: float = ...,
     typical_stop: float = ...,
+    goals: int = ...,
+    participant_slope_sd: float | str = ...,
+    goal_slope_sd: float | str = ...,
+    lost: float = ...,
     power: float = ...,
     condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
     seed: int = ...,
@@ -593,14 +665,16 @@ def plan(
     b: Fraction | float | str = ...,
     success: float = ...,
     space: FilePath | Space = ...,
+    glance: int = ...,
+    finish_share: float = ...,
 ) -> Plan:
-    """Works out how many participants a study needs, from simulated readers.
+    """Works out how many participants and goals a study needs, from simulated readers.
 
     Parameters
     ----------
     progress : callable, optional
         Called with the share that is done and a few words. It may raise to cancel.
-    rule : {'gap', 'kantor', 'satisfaction', 'give_up', 'rank', 'words'}, default 'gap'
+    rule : {'gap', 'kantor', 'satisfaction', 'give_up', 'sim', 'prior_sim', 'rank', 'words'}, default 'gap'
         Rule: what the readers stop by.
     texts : FilePath, default ''
         Texts: a file of your own goals and paragraphs, as for `replay space design`.
@@ -613,6 +687,16 @@ def plan(
         Paragraphs' SD: how much paragraphs differ, in log odds of stopping.
     typical_stop : float, default 15.0
         Typical stop: the rank near which readers stop.
+    goals : int, default 0
+        Goals: how many each participant reads; 0 is all.
+    participant_slope_sd : float | str, default 'usual'
+        Participants' slope SD: how much participants differ in the effect; usual is as much
+        as the effect itself.
+    goal_slope_sd : float | str, default 'usual'
+        Goals' slope SD: how much goals differ in the effect; usual is half as much as the
+        effect itself.
+    lost : float, default 0.1
+        Lost trials: the share of trials that is lost.
     power : float, default 0.9
         Power: the chance wanted that the true rule is the supported one.
     condition : {'all', 'between', 'none', 'strong', 'weak'}, default 'strong'
@@ -633,6 +717,10 @@ def plan(
         Success from: a word is a success from this cosine with the goal.
     space : FilePath | Space, default 'auto'
         Space: en, fr or a file of word vectors; auto is the bundled one that fits.
+    glance : int, default 2
+        Longest glance: fixations on another paragraph that do not yet begin a visit.
+    finish_share : float, default 0.75
+        Finished from: a paragraph is finished from this share of words processed.
 
     Returns
     -------
@@ -646,8 +734,94 @@ def plan(
     Examples
     --------
     >>> found = replay.plan(effect=1.5, power=0.8)
-    >>> found.participants < 22
+    >>> 10 < found.participants < 40
     True
+    """
+
+def write_experiment(
+    texts: FilePath | Texts,
+    out: FilePath,
+    *,
+    instructions: FilePath | None = None,
+    space: FilePath | Space | None = None,
+    progress: Progress = ...,
+    procedure: Literal['pairs', 'single'] = ...,
+    font_size: int = ...,
+    lab_font_size: int = ...,
+) -> Path:
+    """Writes a folder with experiment.html, for a browser, and run_psychopy.py, for a tracker.
+
+    Parameters
+    ----------
+    texts : dict or path
+        Each goal's paragraphs, or a file of them.
+    out : path
+        The folder. Recordings that are in it already are left alone.
+    instructions : path, optional
+        An edited instructions.txt. Without it, the folder's own is used, or else the English one.
+    space : path or Space, optional
+        Its words are those into which Chinese or Japanese is split, if it has no spaces.
+    progress : callable, optional
+        Called with the share that is done and a few words. It may raise to cancel.
+    procedure : {'pairs', 'single'}, default 'pairs'
+        Procedure: pairs shows two paragraphs and keeps the better; single shows one, and
+        asks whether it is related.
+    font_size : int, default 20
+        Font in the browser: the text's size in pixels.
+    lab_font_size : int, default 28
+        Font in the lab: the text's size in pixels, under PsychoPy.
+
+    Returns
+    -------
+    pathlib.Path
+        The page.
+
+    Raises
+    ------
+    InputError
+        If a paragraph fits no screen, or a file that Replay did not write is in the way.
+
+    Examples
+    --------
+    >>> texts = {"snow": ["Skiers fill the alpine resorts.", "Send the tax form today."]}
+    >>> replay.write_experiment(texts, "experiment").name
+    'experiment.html'
+    """
+
+def make_space(
+    language: str,
+    out: FilePath,
+    *,
+    keep: Iterable[str] = (),
+    progress: Progress = ...,
+) -> Space:
+    """Makes a calibrated space for a language, and saves it for use as `space`.
+
+    It needs the extra `languages`, and fetches an encoder of 470 MB from Hugging Face once.
+
+    Parameters
+    ----------
+    language : str
+        Its code, such as "de", or its English name.
+    out : path
+        It is word2vec text if the name ends in .txt or .vec.
+    keep : iterable of str, optional
+        Words to have besides the language's 50,000 commonest. They never leave this computer.
+    progress : callable, optional
+        Called with the share that is done and a few words. It may raise to cancel.
+
+    Returns
+    -------
+    Space
+
+    Raises
+    ------
+    InputError
+        If the language is not offered, the extra is not installed, or the encoder cannot be had.
+
+    Examples
+    --------
+    >>> replay.make_space("de", "de.npz")  # doctest: +SKIP
     """
 
 def train_space(
@@ -802,7 +976,7 @@ def figure(
     showing: int = ...,
     where: str | Sequence[str] | Mapping[str, object] = ...,
     find: str = ...,
-    only: Literal['all', 'between', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'starred', 'strong', 'weak'] = ...,
+    only: Literal['all', 'between', 'checked', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'] = ...,
     sort: str = ...,
     descending: bool = ...,
     group: str = ...,
@@ -835,6 +1009,8 @@ def figure(
     other_space: FilePath = ...,
     condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
     evidence: str | Sequence[str] = ...,
+    control: str | Sequence[str] = ...,
+    differs_by: str = ...,
     seed: int = ...,
     draws: int = ...,
     sensitivity: bool = ...,
@@ -849,6 +1025,10 @@ def figure(
     merge_within: float = ...,
     long_fixations: Literal['drop', 'keep'] = ...,
     longest: float = ...,
+    glance: int = ...,
+    finish_share: float = ...,
+    ending_share: float = ...,
+    ending_fixations: int = ...,
     space: FilePath | Space = ...,
     function_words: FilePath = ...,
     encoding: str = ...,
@@ -892,7 +1072,7 @@ def figure(
     find : str, default ''
         Find: words that the participant, trial, screen, goal, note, a paragraph's name or a
         variable must hold.
-    only : {'all', 'between', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'starred', 'strong', 'weak'}, default 'all'
+    only : {'all', 'between', 'checked', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'}, default 'all'
         Only: screens of one condition, or with one mark.
     sort : str, default 'none'
         Sort by: the order of the screens: participant, trial, screen, goal, place,
@@ -959,13 +1139,17 @@ def figure(
     condition : {'all', 'between', 'none', 'strong', 'weak'}, default 'strong'
         Condition: the first visits to fit.
     evidence : str | Sequence[str], default ()
-        Evidence: a numeric column of the fixations, to test as a rule.
+        Evidence: a numeric column of the fixations or the words, to test as a rule.
+    control : str | Sequence[str], default ()
+        Control: a column of the fixations or the words, to hold constant in every model.
+    differs_by : str, default ''
+        Differs by: a variable: test whether each rule's effect differs with it.
     seed : int, default 0
         Seed: for the split, the folds and the bootstrap.
     draws : int, default 1000
         Bootstrap draws: bootstrap draws for the intervals.
     sensitivity : bool, default False
-        Sensitivity: also fit over five windows and both meanings of Rank.
+        Sensitivity: also fit under other settings, and with each text given another goal.
     window_left : float, default 4.0
         Window behind: characters left of the fixation point.
     window_right : float, default 8.0
@@ -988,6 +1172,14 @@ def figure(
         Long fixations: what to do with fixations over the longest duration.
     longest : float, default 800.0
         Longest: ms over which a fixation is long.
+    glance : int, default 2
+        Longest glance: fixations on another paragraph that do not yet begin a visit.
+    finish_share : float, default 0.75
+        Finished from: a paragraph is finished from this share of words processed.
+    ending_share : float, default 0.2
+        The ending: the share of a paragraph's words that are its ending.
+    ending_fixations : int, default 3
+        Finished after: a visit's fixations in the ending that finish the paragraph.
     space : FilePath | Space, default 'auto'
         Space: en, fr or a file of word vectors; auto is the bundled one that fits.
     function_words : FilePath, default ''
@@ -1049,7 +1241,7 @@ def figures(
     showing: int = ...,
     where: str | Sequence[str] | Mapping[str, object] = ...,
     find: str = ...,
-    only: Literal['all', 'between', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'starred', 'strong', 'weak'] = ...,
+    only: Literal['all', 'between', 'checked', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'] = ...,
     sort: str = ...,
     descending: bool = ...,
     group: str = ...,
@@ -1082,6 +1274,8 @@ def figures(
     other_space: FilePath = ...,
     condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
     evidence: str | Sequence[str] = ...,
+    control: str | Sequence[str] = ...,
+    differs_by: str = ...,
     seed: int = ...,
     draws: int = ...,
     sensitivity: bool = ...,
@@ -1096,6 +1290,10 @@ def figures(
     merge_within: float = ...,
     long_fixations: Literal['drop', 'keep'] = ...,
     longest: float = ...,
+    glance: int = ...,
+    finish_share: float = ...,
+    ending_share: float = ...,
+    ending_fixations: int = ...,
     space: FilePath | Space = ...,
     function_words: FilePath = ...,
     encoding: str = ...,
@@ -1141,7 +1339,7 @@ def figures(
     find : str, default ''
         Find: words that the participant, trial, screen, goal, note, a paragraph's name or a
         variable must hold.
-    only : {'all', 'between', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'starred', 'strong', 'weak'}, default 'all'
+    only : {'all', 'between', 'checked', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'}, default 'all'
         Only: screens of one condition, or with one mark.
     sort : str, default 'none'
         Sort by: the order of the screens: participant, trial, screen, goal, place,
@@ -1208,13 +1406,17 @@ def figures(
     condition : {'all', 'between', 'none', 'strong', 'weak'}, default 'strong'
         Condition: the first visits to fit.
     evidence : str | Sequence[str], default ()
-        Evidence: a numeric column of the fixations, to test as a rule.
+        Evidence: a numeric column of the fixations or the words, to test as a rule.
+    control : str | Sequence[str], default ()
+        Control: a column of the fixations or the words, to hold constant in every model.
+    differs_by : str, default ''
+        Differs by: a variable: test whether each rule's effect differs with it.
     seed : int, default 0
         Seed: for the split, the folds and the bootstrap.
     draws : int, default 1000
         Bootstrap draws: bootstrap draws for the intervals.
     sensitivity : bool, default False
-        Sensitivity: also fit over five windows and both meanings of Rank.
+        Sensitivity: also fit under other settings, and with each text given another goal.
     window_left : float, default 4.0
         Window behind: characters left of the fixation point.
     window_right : float, default 8.0
@@ -1237,6 +1439,14 @@ def figures(
         Long fixations: what to do with fixations over the longest duration.
     longest : float, default 800.0
         Longest: ms over which a fixation is long.
+    glance : int, default 2
+        Longest glance: fixations on another paragraph that do not yet begin a visit.
+    finish_share : float, default 0.75
+        Finished from: a paragraph is finished from this share of words processed.
+    ending_share : float, default 0.2
+        The ending: the share of a paragraph's words that are its ending.
+    ending_fixations : int, default 3
+        Finished after: a visit's fixations in the ending that finish the paragraph.
     space : FilePath | Space, default 'auto'
         Space: en, fr or a file of word vectors; auto is the bundled one that fits.
     function_words : FilePath, default ''
@@ -1300,7 +1510,7 @@ def video(
     showing: int = ...,
     where: str | Sequence[str] | Mapping[str, object] = ...,
     find: str = ...,
-    only: Literal['all', 'between', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'starred', 'strong', 'weak'] = ...,
+    only: Literal['all', 'between', 'checked', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'] = ...,
     sort: str = ...,
     descending: bool = ...,
     group: str = ...,
@@ -1328,6 +1538,8 @@ def video(
     other_space: FilePath = ...,
     condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
     evidence: str | Sequence[str] = ...,
+    control: str | Sequence[str] = ...,
+    differs_by: str = ...,
     seed: int = ...,
     draws: int = ...,
     sensitivity: bool = ...,
@@ -1342,6 +1554,10 @@ def video(
     merge_within: float = ...,
     long_fixations: Literal['drop', 'keep'] = ...,
     longest: float = ...,
+    glance: int = ...,
+    finish_share: float = ...,
+    ending_share: float = ...,
+    ending_fixations: int = ...,
     space: FilePath | Space = ...,
     function_words: FilePath = ...,
     encoding: str = ...,
@@ -1391,7 +1607,7 @@ def video(
     find : str, default ''
         Find: words that the participant, trial, screen, goal, note, a paragraph's name or a
         variable must hold.
-    only : {'all', 'between', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'starred', 'strong', 'weak'}, default 'all'
+    only : {'all', 'between', 'checked', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'}, default 'all'
         Only: screens of one condition, or with one mark.
     sort : str, default 'none'
         Sort by: the order of the screens: participant, trial, screen, goal, place,
@@ -1448,13 +1664,17 @@ def video(
     condition : {'all', 'between', 'none', 'strong', 'weak'}, default 'strong'
         Condition: the first visits to fit.
     evidence : str | Sequence[str], default ()
-        Evidence: a numeric column of the fixations, to test as a rule.
+        Evidence: a numeric column of the fixations or the words, to test as a rule.
+    control : str | Sequence[str], default ()
+        Control: a column of the fixations or the words, to hold constant in every model.
+    differs_by : str, default ''
+        Differs by: a variable: test whether each rule's effect differs with it.
     seed : int, default 0
         Seed: for the split, the folds and the bootstrap.
     draws : int, default 1000
         Bootstrap draws: bootstrap draws for the intervals.
     sensitivity : bool, default False
-        Sensitivity: also fit over five windows and both meanings of Rank.
+        Sensitivity: also fit under other settings, and with each text given another goal.
     window_left : float, default 4.0
         Window behind: characters left of the fixation point.
     window_right : float, default 8.0
@@ -1477,6 +1697,14 @@ def video(
         Long fixations: what to do with fixations over the longest duration.
     longest : float, default 800.0
         Longest: ms over which a fixation is long.
+    glance : int, default 2
+        Longest glance: fixations on another paragraph that do not yet begin a visit.
+    finish_share : float, default 0.75
+        Finished from: a paragraph is finished from this share of words processed.
+    ending_share : float, default 0.2
+        The ending: the share of a paragraph's words that are its ending.
+    ending_fixations : int, default 3
+        Finished after: a visit's fixations in the ending that finish the paragraph.
     space : FilePath | Space, default 'auto'
         Space: en, fr or a file of word vectors; auto is the bundled one that fits.
     function_words : FilePath, default ''
@@ -1561,6 +1789,8 @@ def report(
     where: str | Sequence[str] | Mapping[str, object] = ...,
     condition: Literal['all', 'between', 'none', 'strong', 'weak'] = ...,
     evidence: str | Sequence[str] = ...,
+    control: str | Sequence[str] = ...,
+    differs_by: str = ...,
     by: str = ...,
     seed: int = ...,
     draws: int = ...,
@@ -1576,6 +1806,10 @@ def report(
     merge_within: float = ...,
     long_fixations: Literal['drop', 'keep'] = ...,
     longest: float = ...,
+    glance: int = ...,
+    finish_share: float = ...,
+    ending_share: float = ...,
+    ending_fixations: int = ...,
     space: FilePath | Space = ...,
     function_words: FilePath = ...,
     encoding: str = ...,
@@ -1615,7 +1849,11 @@ def report(
     condition : {'all', 'between', 'none', 'strong', 'weak'}, default 'strong'
         Condition: the first visits to fit.
     evidence : str | Sequence[str], default ()
-        Evidence: a numeric column of the fixations, to test as a rule.
+        Evidence: a numeric column of the fixations or the words, to test as a rule.
+    control : str | Sequence[str], default ()
+        Control: a column of the fixations or the words, to hold constant in every model.
+    differs_by : str, default ''
+        Differs by: a variable: test whether each rule's effect differs with it.
     by : str, default ''
         By: a variable: also fit each of its values apart.
     seed : int, default 0
@@ -1623,7 +1861,7 @@ def report(
     draws : int, default 1000
         Bootstrap draws: bootstrap draws for the intervals.
     sensitivity : bool, default False
-        Sensitivity: also fit over five windows and both meanings of Rank.
+        Sensitivity: also fit under other settings, and with each text given another goal.
     window_left : float, default 4.0
         Window behind: characters left of the fixation point.
     window_right : float, default 8.0
@@ -1646,6 +1884,14 @@ def report(
         Long fixations: what to do with fixations over the longest duration.
     longest : float, default 800.0
         Longest: ms over which a fixation is long.
+    glance : int, default 2
+        Longest glance: fixations on another paragraph that do not yet begin a visit.
+    finish_share : float, default 0.75
+        Finished from: a paragraph is finished from this share of words processed.
+    ending_share : float, default 0.2
+        The ending: the share of a paragraph's words that are its ending.
+    ending_fixations : int, default 3
+        Finished after: a visit's fixations in the ending that finish the paragraph.
     space : FilePath | Space, default 'auto'
         Space: en, fr or a file of word vectors; auto is the bundled one that fits.
     function_words : FilePath, default ''

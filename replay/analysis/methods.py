@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from replay.analysis import data_source
 from replay.analysis.analysis import Analysis
 from replay.analysis.exclusions import FIXATIONS, PARTICIPANTS, SCREENS
 from replay.phrases import counted, listed
@@ -21,10 +22,10 @@ _LINES = {
 
 def paragraphs(analysis: Analysis) -> list[str]:
     """The data and their treatment; then, where there are goals, the models' constants."""
-    notice = analysis.study.notice
+    recorded = "The data" if analysis.study.tables.by_pointer.any() else "Eye movements"
     parts = (
-        f"{notice}: these are not observations." if notice else "",
-        f"Eye movements were analysed with Replay {__version__}.",
+        data_source.statement(analysis.study),
+        f"{recorded} were analysed with Replay {__version__}.",
         sample(analysis),
         _lines(analysis),
         exclusions(analysis.excluded),
@@ -95,12 +96,13 @@ def _lines(analysis: Analysis) -> str:
         f"({seen / analysis.selected.sum():.1%})."
     )
     settings = study.settings
+    lines = "nearest" if study.tables.by_pointer.all() else settings.lines
     merging = (
         f" A fixation under {settings.shortest:g} ms was merged into a neighbour within "
         f"{settings.merge_within:g} px, or else dropped."
     )
     return (
-        f"Fixations were assigned to lines {_LINES[settings.lines]}.{by_hand if corrected else ''}"
+        f"Fixations were assigned to lines {_LINES[lines]}.{by_hand if corrected else ''}"
         f"{checked if seen else ''}{merging if settings.short_fixations == 'merge' else ''}"
     )
 

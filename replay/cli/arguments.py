@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from replay.analysis import design
 from replay.analysis.listing import Listing
+from replay.cli import experiment_command
 from replay.cli.parser import CommandParser
 from replay.fitting.fit_options import OF_ONE_FIT, FitOptions
 from replay.importing.import_options import ImportOptions
@@ -163,6 +164,13 @@ def _kantor(parser: CommandParser) -> None:
     parser.add_switch("--json", "print JSON")
 
 
+def _make(parser: CommandParser) -> None:
+    parser.add_argument("language", metavar="LANGUAGE", help="its code, such as de, or its name")
+    parser.add_out("FILE", _SPACE_FILE)
+    parser.add_argument("--texts", help="keep the words of these goals and paragraphs too")
+    parser.add_argument("--study", help="keep this study's words too, however rare")
+
+
 def _train(parser: CommandParser) -> None:
     parser.add_argument("corpus", metavar="CORPUS", help="a file or folder of plain text")
     parser.add_out("FILE", _SPACE_FILE)
@@ -185,6 +193,7 @@ def _design(parser: CommandParser) -> None:
 
 def _space(parser: CommandParser) -> None:
     actions: Commands = {
+        "make": (_make, "make a space for another language"),
         "train": (_train, "train LSA on plain text"),
         "calibrate": (_calibrate, "put word vectors on the paper's scale"),
         "design": (_design, "score candidate paragraphs against their goals"),
@@ -203,5 +212,6 @@ COMMANDS: Commands = {
     "kantor": (_kantor, "Kantor's searcher alone"),
     "simulate": (_simulate, "make a study of simulated readers"),
     "plan": (_plan, "work out how many participants a study needs"),
-    "space": (_space, "train, calibrate or try out a semantic space"),
+    "experiment": (experiment_command.add_arguments, "write an experiment for a browser or a lab"),
+    "space": (_space, "make, train, calibrate or try out a semantic space"),
 }

@@ -10,10 +10,10 @@ import numpy as np
 import replay
 from replay.analysis import checks, methods
 from replay.analysis.analysis import Analysis
-from replay.cli import kantor_command
+from replay.cli import experiment_command, kantor_command
 from replay.errors import InputError
 from replay.fitting import report, verdict
-from replay.formats import results, spaces
+from replay.formats import goal_texts, results, spaces
 from replay.phrases import counted, number, quoted
 from replay.progress import Progress, part
 from replay.semantics import calibration
@@ -115,6 +115,14 @@ def simulate(progress: Progress, out: str, **options: Any) -> str:
     return f"{len(study.fixations):,} fixations of simulated readers written to {out}"
 
 
+def make_space(
+    progress: Progress, language: str, out: str, texts: str = "", study: str = ""
+) -> str:
+    keep = [*goal_texts.token_counts(goal_texts.given(texts or {}))]
+    keep += replay.load(study).tables.token_counts if study else ()
+    return _saved(replay.make_space(language, out, keep=keep, progress=progress), out)
+
+
 def train(progress: Progress, corpus: str, out: str, **options: Any) -> str:
     return _saved(replay.train_space(corpus, out, progress=progress, **options), out)
 
@@ -180,6 +188,8 @@ BY_NAME: dict[str, Callable[..., str]] = {
     "kantor": kantor_command.run,
     "simulate": simulate,
     "plan": plan,
+    "experiment": experiment_command.run,
+    "space make": make_space,
     "space train": train,
     "space calibrate": calibrate,
     "space design": design,

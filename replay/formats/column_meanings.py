@@ -19,12 +19,25 @@ Meaning = tuple[str, str]  # the unit, and a sentence
 Table = pd.DataFrame | Iterable[pd.DataFrame]
 
 
-def write_tables(tables: Mapping[str, Table | None], folder: Path, described_in: str) -> None:
-    """Each as NAME.csv, and one more table that describes their columns."""
+def write_tables(
+    tables: Mapping[str, Table | None],
+    folder: Path,
+    described_in: str,
+    marks: Mapping[str, str] | None = None,
+) -> None:
+    """Each as NAME.csv, and one more table that describes their columns.
+
+    `marks` are columns of one value, for every table that lacks them.
+    """
+
+    def marked(part: pd.DataFrame) -> pd.DataFrame:
+        return part.assign(**{k: value for k, value in (marks or {}).items() if k not in part})
+
     rows = []
     for name, table in tables.items():
         if table is not None:
-            columns = write_csv(table, folder / f"{name}.csv")
+            parts = [table] if isinstance(table, pd.DataFrame) else table
+            columns = write_csv(map(marked, parts), folder / f"{name}.csv")
             rows += [(f"{name}.csv", column, *meaning(name, column)) for column in columns]
     write_csv(
         pd.DataFrame(rows, columns=["file", "column", "unit", "meaning"]), folder / described_in

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from replay.analysis import data_source
 from replay.fitting import r_script, report
 from replay.fitting.fit import Fit
 from replay.formats import results
@@ -54,7 +55,8 @@ def _fill(fit: Fit, folder: Path, by_value: pd.DataFrame | None, progress: Progr
         (folder / "stops.R").write_text(script, "utf-8", newline="\n")
     tables = {name: getattr(fit, name) for name in _TABLES}
     tables["reproduction"] = fit.reproduction and fit.reproduction.statistics
-    write_tables(tables | {"by_value": by_value}, folder, "fit_columns.csv")
+    marks = data_source.marks(fit.analysis.study)
+    write_tables(tables | {"by_value": by_value}, folder, "fit_columns.csv", marks)
     for n, panel in enumerate(FIT_PANELS):
         progress(n / len(FIT_PANELS), "Drawing figures")
         _draw(fit, panel, folder)

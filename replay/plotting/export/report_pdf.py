@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from replay.analysis import checks, descriptives, methods
+from replay.analysis import checks, data_source, descriptives, methods
 from replay.analysis.analysis import Analysis
 from replay.analysis.moment import Moment, Scanpath
 from replay.analysis.quality import outliers
@@ -65,7 +65,8 @@ def write(
         else study.folder and study.folder.name
     )
     footer = " · ".join(filter(None, (figure_files.SOFTWARE, study.notice)))
-    pages = ReportPages(options.title or f"{name or 'A study'}: eye movements in reading", footer)
+    recorded = "pointer data" if study.tables.by_pointer.any() else "eye movements"
+    pages = ReportPages(options.title or f"{name or 'A study'}: {recorded} in reading", footer)
     _opening(pages, analysis)
     _quality(pages, analysis)
     _exclusions(pages, analysis)
@@ -103,8 +104,7 @@ def _figure(pages: ReportPages, charts: list[Chart], caption: str = "") -> None:
 
 
 def _opening(pages: ReportPages, analysis: Analysis) -> None:
-    notice = analysis.study.notice
-    pages.paragraph(notice and f"{notice}: these are not observations.", bold=True)
+    pages.paragraph(data_source.statement(analysis.study), bold=True)
     pages.paragraph(methods.sample(analysis))
     pages.paragraph(methods.exclusions(analysis.excluded))
     for problem in checks.problems(analysis):
