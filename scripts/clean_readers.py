@@ -71,9 +71,10 @@ HABITS = [looks_back, starts_late, reads_a_heading, skims, scans_a_list, roams]
 
 
 def simulate(
-    habit: Callable[[Random, Floats], Points], seed: int, lines_off: float = 0
+    habit: Callable[[Random, Floats], Points], seed: int, lines_off: float = 0, noisier: float = 1
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Words, and fixations with a `true_line`. Readers are `lines_off` up and down in turn."""
+    """Words, and fixations with a `true_line`. Readers are `lines_off` up and down in turn,
+    and have `noisier` times the usual scatter."""
     rng = np.random.default_rng(seed)
     lengths = rng.integers(11, 13, (SCREENS, LINES))
     lengths[::2] = 12  # justified text, whose shape says less
@@ -88,7 +89,7 @@ def simulate(
         drift = lines_off * (-1) ** reader
         for screen in rng.permutation(SCREENS)[:screens]:
             for x, line in habit(rng, MARGIN - 12 + WORD * lengths[screen].astype(float)):
-                y = 100 + PITCH * rng.normal(line + drift, noise)
+                y = 100 + PITCH * rng.normal(line + drift, noisier * noise)
                 rows.append((f"r{reader}", f"t{screen}", f"s{screen}", x, y, max(line + 1, 0)))
     fixations = pd.DataFrame(
         rows, columns=["participant", "trial", "screen", "x", "y", "true_line"]

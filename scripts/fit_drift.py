@@ -1,7 +1,7 @@
 """Scores `--lines auto` on studies whose lines are known, and tunes it with each one left out.
 
     python scripts/fit_drift.py ../shared/data/studies            the shipped values
-    python scripts/fit_drift.py ../shared/data/studies --tune     about 15 minutes
+    python scripts/fit_drift.py ../shared/data/studies --tune     about half an hour
 
 Every third reader is held back from all tuning, and scored separately. Slipping a line is too rare
 in these sets to tune on, so tuning also sees each of them under worse calibrations.
@@ -26,8 +26,9 @@ from replay.reading.drift.correction import Edited, as_recorded, correct
 from replay.reading.drift.learning import learn
 from replay.reading.drift.parameters import SHIPPED, SHIPPED_DOUBT, DoubtWeights, DriftParameters
 from replay.reading.drift.recording import place_on_page
+from replay.reading.drift.stretch import slipped_stretch
 from replay.reading.layout import lay_out
-from replay.reading.lines import nearest_block, nearest_line
+from replay.reading.lines import line_below, nearest_block, nearest_line
 from replay.study.study import Study
 from replay.study.tables import FIXATION_COLUMNS, WORD_COLUMNS, Tables
 
@@ -43,16 +44,18 @@ WORSE_CALIBRATION = 0.25, 0.2, 0.3  # SDs in pitches of its offset, tilt and str
 WORSE_SCATTER = 0.3  # pitches: the SD about a trial's mean drift that a tidier set is scaled to
 WORSE_WEIGHT, SIMULATED_WEIGHT = 0.7, 0.5  # of such a set, and of a kind of reader, against a set
 LABEL_NOISE = 0.0025  # an error rate below which nothing is gained
-MISSED_ERROR = 4  # the weight of a wrong line against a right one, in fitting the doubt
+STACKED = 6  # screens that make one tall page
+TALL_SCATTER = {"oz": 2.4, "culemann": 1.25}  # times their own, which makes it that of gazeRE
+SLIP = 8  # wrong fixations in a row
 
 # Tuning starts from round values, and tries this many others around the best so far.
 START = DriftParameters(
     offset=8, tilt=3, wander=0.1, residual_offset=1.5, residual_tilt=1.5, residual_wander=0.05,
     settling=0.3, tilt_wander=0.5, wobble=1, residual_wobble=0.7, wobble_span=12, jump_span=5,
     noise=0.5, tails=30, change=0.02, skip=0.005, finished=0.2, astray=0.2, long_saccade=5,
-    sweep_length=10, sweep_landing=3, sweep_launch=12, late_start=20, clean=0.3, past_end=5,
+    sweep_length=10, sweep_landing=5, sweep_launch=10, late_start=20, clean=0.3, past_end=5,
     early_sweep=0.7, off_text=1.5, off_text_shift=4, shape_weight=0.7, calibration=0.8,
-    persistence=0.15,
+    persistence=0.15, renewal=0.15, leaving_up=0.3, leaving_down=0.1, keeping=3, near_lines=0.35,
 )  # fmt: skip
 ROUNDS, TRIES, STEP = 12, 24, 0.2  # the last is an SD of log values
 
@@ -119,6 +122,36 @@ def made_worse(sample: Sample, rng: np.random.Generator) -> Sample:
     return Sample(sample.name + WORSE, False, sample.words, table.assign(y=y + pitch * added))
 
 
+def as_tall_pages(sample: Sample) -> Sample:
+    """Each reader's screens stacked into tall pages, as if scrolled, and with more scatter."""
+    scorer = Scorer([sample])
+    presentations, blocks = scorer.study.tables.presentations, scorer.layout.blocks
+    table, shown = sample.fixations.take(presentations.rows), presentations.of_fixation
+    drift = pd.Series(table["y"].to_numpy() - scorer.layout.lines.y[scorer.true])
+    scatter = drift - drift.where(scorer.kept).groupby(shown).transform("mean")
+    table = table.assign(y=table["y"] + (TALL_SCATTER[sample.name] - 1) * scatter.to_numpy())
+    # A screen's first two fixations are on their way to the text.
+    used = scorer.kept & (ragged.occurrence(shown) > 2)
+    eye = table["trial"].str[-1] if sample.name == "culemann" else ""
+    table = table.assign(participant=table["participant"] + eye, shown=shown)[used]
+    boxes, words, fixations = dict(list(sample.words.groupby("screen"))), [], []
+    for reader, theirs in table.groupby("participant"):
+        for n, (_, part) in enumerate(theirs.groupby("shown")):
+            if n % STACKED == 0:
+                page, top, lines_above = f"{reader} {n}", 0.0, 0
+            block = presentations.screen[part["shown"].iloc[0]]
+            down, own = top - blocks.top[block], boxes[part["screen"].iloc[0]]
+            moved = {edge: own[edge] + down for edge in ("top", "bottom")}
+            words.append(own.assign(screen=page, paragraph="p", **moved))
+            line = part["true_line"] + lines_above
+            fixations.append(
+                part.assign(screen=page, trial=page, y=part["y"] + down, true_line=line)
+            )
+            top = blocks.bottom[block] + down + blocks.pitch[block]
+            lines_above += blocks.lines[block + 1] - blocks.lines[block]
+    return Sample(f"{sample.name} on tall pages", False, pd.concat(words), pd.concat(fixations))
+
+
 def tuning_samples(sets: list[Sample], seed: int) -> list[Sample]:
     """New ones in each round, so that no lucky trial decides."""
     rng, samples = np.random.default_rng(seed), []
@@ -139,6 +172,8 @@ def simulated_samples(seed: int) -> list[Sample]:
     late, whole = clean_readers.starts_late, clean_readers.reads_everything
     made["starts_late_slightly_off"] = clean_readers.simulate(late, seed, lines_off=0.1)
     made["a_line_off"] = clean_readers.simulate(whole, seed, lines_off=1)
+    for habit in (clean_readers.skims, clean_readers.scans_a_list, clean_readers.roams):
+        made[f"{habit.__name__}_noisily"] = clean_readers.simulate(habit, seed, noisier=2)
     return [
         Sample(name, False, words, table.assign(held_back=False))
         for name, (words, table) in made.items()
@@ -187,8 +222,10 @@ class Scorer:
         rows, found = correct(
             self.study, self.layout, edited, expectation, silent, parameters, doubt
         )
+        line = ragged.scatter(found.line, rows, size, -1)
         table = self.table.assign(
-            right=ragged.scatter(found.line, rows, size, -1) == self.true,
+            line=line,
+            right=line == self.true,
             confidence=ragged.scatter(found.confidence, rows, size),
             screen_confidence=found.screen_confidence[self.table["presentation"]],
         )
@@ -234,7 +271,7 @@ def fit_doubt(sets: list[Sample], parameters: DriftParameters) -> DoubtWeights:
 
     def log_loss(weights: Floats) -> float:
         doubt = doubt_of(signs, DoubtWeights(*weights))
-        return float(-np.where(wrong, MISSED_ERROR * np.log(doubt), np.log1p(-doubt)).mean())
+        return float(-np.where(wrong, np.log(doubt), np.log1p(-doubt)).mean())
 
     return DoubtWeights(*minimize(log_loss, np.zeros(len(signs))).x.round(2).tolist())
 
@@ -250,6 +287,29 @@ def try_corrections(scorer: Scorer) -> None:
     outcome = pd.cut(screens["after"], [0, 0.5, 0.8, 1], include_lowest=True).rename("right after")
     print("\nAfter one correction on each screen with an error")
     print(pd.crosstab(pd.cut(screens["right"], [0, 0.1, 0.5, 1], include_lowest=True), outcome))
+
+
+def try_stretches(scorer: Scorer) -> None:
+    """On each screen that slips, moves the stretch of one slipped fixation, chosen at random."""
+    table, outcomes = scorer.decode(SHIPPED)[0].query("line >= 0"), []
+    run = np.cumsum(ragged.run_starts(table["right"].to_numpy(), table["presentation"].to_numpy()))
+    slipped = table[~table["right"] & (np.bincount(run)[run] >= SLIP)]
+    for row, presentation in (
+        slipped.groupby("presentation")["presentation"].sample(random_state=0).items()
+    ):
+        own = table.loc[table["presentation"] == presentation, "line"]
+        rows, line, here = own.index.to_numpy(), own.to_numpy(), own.index.tolist().index(row)
+        true, screen = scorer.true[rows], scorer.study.tables.presentations.screen[presentation]
+        moved = line_below(scorer.layout, screen, line, np.sign(true[here] - line[here]))
+        x, y = scorer.edited.x[rows], scorer.edited.y[rows]
+        inside = slipped_stretch(scorer.layout, x, y, line, moved, here) & (moved >= 0)
+        outcomes.append([(line != true).sum(), (np.where(inside, moved, line) != true).sum()])
+    before, after = np.transpose(outcomes)
+    print(
+        f"\nMoving one stretch on each of {len(before)} screens that slip takes {before.sum()} "
+        f"errors to {after.sum()}. It halves them on {(after <= before / 2).sum()}, and adds to "
+        f"them on {(after > before).sum()}."
+    )
 
 
 def summary(table: pd.DataFrame) -> pd.DataFrame:
@@ -279,10 +339,15 @@ def main() -> None:
     arguments = parser.parse_args()
     sets = real_sets(arguments.studies)
     scored = [sample for whole in sets for sample in with_every_cut(whole)]
-    simulated = [sample for seed in range(1, 6) for sample in simulated_samples(seed)]
-    everything = Scorer(scored + simulated)
+    simulated = [sample for seed in range(11, 16) for sample in simulated_samples(seed)]
+    tall = [as_tall_pages(sample) for sample in sets if sample.name in TALL_SCATTER]
+    everything = Scorer(scored + tall + simulated)
     report("As shipped", everything.decode(SHIPPED)[0])
     try_corrections(everything)
+    rng = np.random.default_rng(1)
+    held_back = [replace(one, fixations=one.fixations.query("held_back")) for one in sets]
+    runs = [replace(one, fixations=some_runs(one.fixations, WORSE_RUN, rng)) for one in held_back]
+    try_stretches(Scorer([made_worse(sample, rng) for sample in runs]))
     if not arguments.tune:
         return
     unseen = []

@@ -3,15 +3,15 @@
 import numpy as np
 
 from replay.analysis.analysis import Analysis
-from replay.arrays import Bools
+from replay.analysis.line_queue import too_scattered
+from replay.arrays import Bools, Floats
 from replay.phrases import counted, quoted
-from replay.reading.drift import DOUBTFUL
+from replay.reading.drift import DOUBTFUL, chance_wrong
+from replay.reading.drift.columns import find_columns
 from replay.reading.drift.correction import as_recorded
 from replay.reading.drift.flat import flat_presentations
 from replay.reading.drift.neighbours import Neighbours
-
-_UNCLEAR = 0.4  # share of a participant's lines in doubt: badly calibrated readers stay under it
-_FEWEST = 50  # fixations to judge a participant by
+from replay.reading.layout import Layout
 
 
 def no_vertical_information(analysis: Analysis) -> str:
@@ -32,38 +32,40 @@ def no_vertical_information(analysis: Analysis) -> str:
 
 
 def a_line_off(analysis: Analysis) -> str:
-    participant = analysis.study.tables.presentations.table["participant"]
     doubted = (analysis.trace.gaze.screen_confidence < DOUBTFUL) & ~analysis.left_out
-    doubted &= ~participant.isin(_unclear(analysis)).to_numpy()  # no correction would help them
+    doubted &= ~too_scattered(analysis)  # no correction would help them
     if not doubted.any():
         return ""
     return (
         f"The fixations, or a long stretch of them, might be a whole line off on "
-        f"{_screens(analysis, doubted)}. In the window, list the “line-off” screens, and on each "
-        "send one fixation to its line."
+        f"{_screens(analysis, doubted)}. In the window, press Q to check the likeliest errors "
+        "first, or list only these screens, as “Perhaps a line off”."
     )
 
 
 def unclear_lines(analysis: Analysis) -> str:
-    names = quoted(_unclear(analysis))
-    return names and (
-        f"Most lines are in doubt for participants {names}: their gaze is too scattered to tell "
-        "one line from the next. Measures of whole paragraphs are safer than those of words."
+    scattered = too_scattered(analysis)
+    if not scattered.any():
+        return ""
+    gaze, presentations = analysis.trace.gaze, analysis.study.tables.presentations
+    names = quoted(map(str, presentations.table["participant"][scattered].unique()))
+    theirs = scattered[presentations.of_fixation] & ~np.isnan(gaze.confidence)
+    wrong = chance_wrong(gaze.confidence[theirs])
+    astray = (wrong * _leaves_paragraph(analysis.trace.layout)[gaze.line[theirs]]).mean()
+    return (
+        f"The gaze of participants {names} is too scattered to tell one line from the next, even "
+        f"by hand: {wrong.mean():.0%} or more of their fixations are likely on a wrong line. "
+        "Do not rely on their measures of words, or on which words they processed. Durations hold. "
+        "So do counts and times for whole paragraphs, as far as the errors are of one line: those "
+        f"put about {astray:.0%} of their fixations in another paragraph."
     )
 
 
-def _unclear(analysis: Analysis) -> list[str]:
-    placed, presentations = analysis.trace.gaze, analysis.study.tables.presentations
-    screen, count = presentations.of_fixation, len(presentations)
-    # By a doubt of its own, and not just because its screen is in doubt.
-    doubtful = placed.confidence < np.minimum(DOUBTFUL, placed.screen_confidence)[screen]
-    counts = presentations.table[["participant"]].assign(
-        judged=np.bincount(screen[~np.isnan(placed.confidence)], minlength=count),
-        doubtful=np.bincount(screen[doubtful], minlength=count),
-    )
-    totals = counts[~analysis.left_out].groupby("participant", sort=False).sum()
-    unclear = (totals["judged"] >= _FEWEST) & (totals["doubtful"] > _UNCLEAR * totals["judged"])
-    return list(map(str, totals.index[unclear]))
+def _leaves_paragraph(layout: Layout) -> Floats:
+    """(lines,) the share of one-line errors, up or down, that fall in another paragraph."""
+    columns = find_columns(layout)
+    block, row = layout.lines.block[columns.rows.line], columns.row_of_line
+    return np.asarray(np.mean([block[row + step] != block[row] for step in (-1, 1)], axis=0))
 
 
 def _screens(analysis: Analysis, chosen: Bools) -> str:

@@ -8,19 +8,37 @@ from replay.analysis.moment import Scanpath
 from replay.arrays import Bools, Ints
 from replay.reading.drift import DOUBTFUL
 
+_TOO_MANY = 0.15  # of a participant's lines wrong: those whom labs did correct stay under 0.09
+_FEWEST = 50  # fixations to judge a participant by
+
+
+def too_scattered(analysis: Analysis) -> Bools:
+    """(presentations,) those of participants whose lines nobody could set right by hand."""
+    gaze, presentations = analysis.trace.gaze, analysis.study.tables.presentations
+    reader = ragged.group_ids(presentations.table["participant"])
+    used = ~np.isnan(gaze.screen_confidence) & ~analysis.left_out
+    judged = used * np.diff(presentations.offsets)
+    fixations, wrong = (ragged.group_sums(n, reader) for n in (judged, judged * gaze.error_rate))
+    return np.asarray(used & ((fixations >= _FEWEST) & (wrong > _TOO_MANY * fixations))[reader])
+
 
 def with_doubts(analysis: Analysis) -> Bools:
-    """(presentations,) whether each has a fixation whose line is doubtful."""
-    offsets = analysis.study.tables.presentations.offsets
-    return ragged.first_true(analysis.trace.gaze.confidence < DOUBTFUL, offsets) >= 0
+    """(presentations,) whether each is in doubt as a whole, or has a doubtful fixation."""
+    gaze, offsets = analysis.trace.gaze, analysis.study.tables.presentations.offsets
+    some = ragged.first_true(gaze.confidence < DOUBTFUL, offsets) >= 0
+    return some | (gaze.screen_confidence < DOUBTFUL)
 
 
 def in_queue(analysis: Analysis) -> Bools:
-    """(presentations,) whether each is still to be checked: it counts, and has a doubtful line.
+    """(presentations,) whether each is still to be checked: it counts, and has doubts that a
+    corrector could settle."""
+    return with_doubts(analysis) & ~analysis.left_out & ~too_scattered(analysis)
 
-    The queue's order is that of `Gaze.expected_errors`, with the most first.
-    """
-    return with_doubts(analysis) & ~analysis.left_out
+
+def worst_first(analysis: Analysis, presentations: Ints) -> Ints:
+    """These presentations in the queue's order: by their expected errors, with the most first."""
+    errors = analysis.trace.gaze.expected_errors[presentations]
+    return presentations[np.argsort(-errors, kind="stable")]
 
 
 def screen_in_doubt(scanpath: Scanpath) -> bool:
@@ -31,12 +49,12 @@ def screen_in_doubt(scanpath: Scanpath) -> bool:
 def places_to_check(scanpath: Scanpath) -> Ints:
     """The screen's fixations to look at, in order: the least sure of each run of doubtful ones.
 
-    A screen that is in doubt as a whole is one such run.
+    On a screen that is in doubt as a whole, there is only the least sure of all.
     """
     judged = np.flatnonzero(~np.isnan(scanpath.confidence))
     confidence = scanpath.confidence[judged]
-    doubtful = confidence < DOUBTFUL
-    run = np.cumsum(~doubtful)[doubtful] * (not screen_in_doubt(scanpath))
+    doubtful = (confidence < DOUBTFUL) | screen_in_doubt(scanpath)
+    run = np.cumsum(~doubtful)[doubtful]
     least_sure_first = ragged.order_in_groups(run, confidence[doubtful])
     return judged[doubtful][least_sure_first[ragged.run_starts(run)]]
 

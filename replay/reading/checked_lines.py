@@ -10,7 +10,7 @@ from replay.arrays import Bools, Ints
 from replay.reading.layout import Layout
 
 
-def numbered_on_screen(layout: Layout, screen: int, line: Ints) -> Ints:
+def numbered_on_screen(layout: Layout, screen: int | Ints, line: Ints) -> Ints:
     """The layout's lines, numbered from 1 through all of a screen's paragraphs; 0 off the text."""
     first = layout.blocks.lines[layout.screen_blocks[screen]]
     return np.where(line < 0, 0, line - first + 1)

@@ -8,6 +8,7 @@ from replay import ragged
 from replay.arrays import Bools, Floats, Ints
 from replay.progress import Progress, part
 from replay.reading import checked_lines
+from replay.reading.drift import chance_wrong
 from replay.reading.drift.correction import Edited, correct, expect_drift
 from replay.reading.drift.learning import Expectation
 from replay.reading.layout import Layout
@@ -33,6 +34,7 @@ class Gaze:
     left_out: Bools  # (presentations,) out of the results, but still part of the history
     screen_confidence: Floats  # (presentations,) that it is not a whole line off, under `auto`
     expected_errors: Floats  # (presentations,) how many of its fixations are likely on a wrong line
+    error_rate: Floats  # (presentations,) the share that scatter alone is likely to put there
     checked: Bools  # (presentations,) accepted by hand, with the lines that it has now
     expectation: Expectation | None  # what `auto` learnt of the drift
 
@@ -65,13 +67,14 @@ def place(
     block = np.where(excluded, -1, nearest_block(layout, screen, x, y, settings))
     line, confidence = nearest_line(layout, block, y), np.full(len(x), np.nan)
     screen_confidence, y_with_drift = np.full(len(presentations), np.nan), y.copy()
-    if settings.lines == "auto":
+    error_rate = np.zeros(len(presentations))
+    if settings.lines == "auto" and not tables.by_pointer.all():
         expectation = expectation or expect_drift(study, layout, part(progress, 0, _LEARNING))
-        free = ~excluded & ~by_hand & ~expectation.flat[presentation_of]
+        free = ~excluded & ~by_hand & ~(expectation.flat | tables.by_pointer)[presentation_of]
         edited = Edited(x, y, block, free, sent, shifted)
         rows, found = correct(study, layout, edited, expectation, part(progress, _LEARNING, 1))
         line[rows], y[rows], confidence[rows] = found.line, found.y, found.confidence
-        screen_confidence = found.screen_confidence
+        screen_confidence, error_rate = found.screen_confidence, found.error_rate
     else:
         expectation = None
     forced = sent >= 0
@@ -80,7 +83,8 @@ def place(
     checked = _still_checked(edits, presentations, layout, line, excluded)
     confidence[checked[presentation_of] & ~np.isnan(confidence)] = 1
     screen_confidence[checked & ~np.isnan(screen_confidence)] = 1
-    errors = ragged.group_sums(np.nan_to_num(1 - confidence), presentation_of, len(presentations))
+    wrong = np.nan_to_num(chance_wrong(confidence))
+    errors = ragged.group_sums(wrong, presentation_of, len(presentations))
     return Gaze(
         x,
         y,
@@ -92,6 +96,7 @@ def place(
         left_out,
         screen_confidence,
         errors,
+        error_rate,
         checked,
         expectation,
     )

@@ -3,11 +3,12 @@
 import numpy as np
 
 from replay import parallel, ragged
-from replay.arrays import Floats, Ints
+from replay.arrays import Bools, Floats, Ints
 from replay.reading.layout import Layout
 from replay.study.settings import Settings
 
 EDGE = 1e-6  # pixels: a point on an edge is inside, whatever the rounding
+_TIE = 1e-8  # of a pitch: distances this close are equal, at any pixel scale
 ANY_REACH = Settings(reach_vertical=100, reach_sideways=100)
 
 
@@ -25,11 +26,11 @@ def _nearest_block(layout: Layout, screen: Ints, x: Floats, y: Floats, settings:
         beside = outside(x[rows], blocks.left[block], blocks.right[block])
         beyond = outside(y[rows], blocks.top[block], blocks.bottom[block])
         pitch = blocks.pitch[block]
-        away = beside**2 + beyond**2
+        away = np.sqrt(beside**2 + beyond**2)
         better = (
-            (beside <= settings.reach_sideways * pitch + EDGE)
-            & (beyond <= settings.reach_vertical * pitch + EDGE)
-            & (away < distance[rows] - EDGE)
+            (beside <= (settings.reach_sideways + _TIE) * pitch)
+            & (beyond <= (settings.reach_vertical + _TIE) * pitch)
+            & (away < distance[rows] - _TIE * pitch)
         )
         best[rows[better]], distance[rows[better]] = block[better], away[better]
     return best
@@ -49,10 +50,15 @@ def nearest_line(layout: Layout, block: Ints, y: Floats) -> Ints:
         below = np.searchsorted(axis, inside * room + height.clip(low, high))
         above = np.maximum(below - 1, offsets[inside])
         below = np.minimum(below, offsets[inside + 1] - 1)
-        line = np.where(height - lines.y[above] <= lines.y[below] - height + EDGE, above, below)
+        line = np.where(in_upper_half(height, lines.y[above], lines.y[below]), above, below)
         return ragged.scatter(line, rows, span.stop - span.start, -1)
 
     return parallel.by_rows(nearest, len(block))
+
+
+def in_upper_half(y: Floats, upper: Floats, lower: Floats) -> Bools:
+    """Whether each y is nearer to the upper of two heights than to the lower, or halfway."""
+    return np.asarray(y - upper <= (0.5 + _TIE) * (lower - upper))
 
 
 def line_below(layout: Layout, screen: int, line: Ints, step: int) -> Ints:

@@ -217,7 +217,7 @@ def test_a_screen_that_might_be_a_line_off_is_reported():
 def test_a_screen_whose_reading_runs_between_the_lines_is_in_doubt_as_a_whole():
     found = analysis_of(session([recorded(along(range(8)), noise=0.5)])).fixations
     assert found["screen_confidence"].iloc[0] < DOUBTFUL
-    assert (found["line_confidence"].dropna() <= found["screen_confidence"].iloc[0]).all()
+    assert (found["line_confidence"] > DOUBTFUL).any()  # which are on their lines all the same
 
 
 def test_a_clean_study_is_not_reported(analysed):

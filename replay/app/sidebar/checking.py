@@ -99,9 +99,12 @@ class Checking(QWidget):
         if not (whole := self.state.whole):
             self.progress.setText(_WAIT)
             return
-        checked = counted(int(whole.trace.gaze.checked.sum()), "screen")
-        waiting = f", and {line_queue.in_queue(whole).sum():,} in the queue"
-        self.progress.setText(f"{checked} checked{waiting * bool(whole.trace.gaze.expectation)}.")
+        text = f"{counted(int(whole.trace.gaze.checked.sum()), 'screen')} checked"
+        if whole.trace.gaze.expectation:
+            text += f", and {line_queue.in_queue(whole).sum():,} in the queue"
+        if scattered := line_queue.too_scattered(whole).sum():
+            text += f". It leaves out {scattered:,} whose gaze is too scattered to correct by hand"
+        self.progress.setText(f"{text}.")
 
     def _following(self) -> Ints:
         """The other listed screens: those after this one, and then those before it."""

@@ -166,31 +166,6 @@ class Corrector:
         others = int(np.delete(changed, fixations).sum())
         return f"{counted(others, 'other fixation')} changed line too." if others else ""
 
-    def next_doubtful(self) -> str:
-        state = self.state
-        later = np.flatnonzero(
-            state.moment.scanpath.confidence[state.moment.fixation + 1 :] < DOUBTFUL
-        )
-        if len(later):
-            state.seek(state.moment.fixation + 1 + int(later[0]))
-        elif whole := state.fresh:
-            presentations = state.study.tables.presentations
-            rows = np.flatnonzero(whole.trace.gaze.confidence < DOUBTFUL)
-            if not len(rows):
-                auto = state.study.settings.lines == "auto"
-                return (
-                    "No fixation is doubtful." if auto else "Only “auto” lines have a confidence."
-                )
-            row = rows[
-                np.searchsorted(rows, presentations.offsets[state.presentation + 1]) % len(rows)
-            ]
-            presentation = presentations.of_fixation[row]
-            state.show(presentation, int(row - presentations.offsets[presentation]))
-        else:
-            return "No more on this screen; the others are still being analysed."
-        state.select(frozenset([state.moment.fixation]))
-        return ""
-
     def choose(self, fixation: int | None, keys: Qt.KeyboardModifier) -> None:
         before = self.state.selection or frozenset()
         if fixation is None:

@@ -5,9 +5,9 @@ from dataclasses import astuple, dataclass, replace
 import numpy as np
 
 from replay import parallel, ragged
-from replay.arrays import Floats, Ints
+from replay.arrays import Bools, Floats, Ints
 from replay.progress import Progress, silent
-from replay.reading.drift import text_shape
+from replay.reading.drift import CAUTION, text_shape
 from replay.reading.drift.learning import Expectation, chances
 from replay.reading.drift.parameters import SHIPPED, SHIPPED_DOUBT, DoubtWeights, DriftParameters
 from replay.reading.drift.recording import Recording
@@ -29,10 +29,11 @@ class Assignment:
     # (fixations,)
     line: Ints
     y: Floats  # pixels, with the drift taken out
-    confidence: Floats  # that the line is right
+    confidence: Floats  # that the line is right, erring towards doubt
     warning_signs: Floats  # (terms of `DoubtWeights`, fixations)
     # (presentations,) that neither it nor a long stretch of it is a line off; NaN if it is empty
     screen_confidence: Floats
+    error_rate: Floats  # (presentations,) the likely share of wrong lines, unless it is a line off
 
 
 def expected_drift(plane: Floats, place: Floats) -> Floats:
@@ -60,9 +61,11 @@ def assign(
         found = _track(part, expected, np.full(len(batch), -1), expectation, parameters)
         if (anchor[batch] >= 0).any():
             shift_costs = expectation.shift_costs + _votes(part, found, anchor[batch], expectation)
-            expected += _drift_change(expectation, shift_costs)[part.presentation]
-            found = _track(part, expected, anchor[batch], expectation, parameters)
-        row[batch], signs[:, batch] = found.row, _warning_signs(part, found, expected)
+            change = _drift_change(expectation, shift_costs)
+            expected += change[part.presentation]
+            moved = replace(expectation, keeping=np.where(change == 0, expectation.keeping, 0))
+            found = _track(part, expected, anchor[batch], moved, parameters)
+        row[batch], signs[:, batch] = found.row, _warning_signs(part, found, expected, expectation)
         level, limit = (
             rows.y[part.columns.row_of_line[rows.line[found.row]]],
             _ON_ITS_LINE * part.pitch,
@@ -70,16 +73,21 @@ def assign(
         y[batch] = level + np.clip(part.y - found.drift - level, -limit, limit)
 
     list(parallel.each(decode, recording.batches(progress, "Correcting drift")))
-    # Where a path slips a line, a long stretch of plain reading is in doubt.
-    slipping = recording.mean(doubt_of(signs, replace(doubt_weights, jumps=0)))
-    screen_confidence = _screen_confidence(recording, row, anchor, expectation, slipping)
-    own = np.minimum(1 - doubt_of(signs, doubt_weights), 1 - rows.blank[row] * (1 - _ON_BLANK_ROW))
+    wrong = doubt_of(signs, doubt_weights)
+    own = np.minimum(1 - _cautious(wrong), np.where(rows.blank[row], _ON_BLANK_ROW, 1))
+    # Where a path slips a line, a long stretch of plain reading is in doubt. That casts no doubt
+    # on the screen's other fixations, as a whole-line shift does.
+    slipping = recording.mean(_cautious(doubt_of(signs, replace(doubt_weights, jumps=0))))
+    settled = _settled_by_hand(recording, row, anchor)
+    unshifted = np.where(settled, 1, _shift_confidence(recording, row, expectation))
+    screen_confidence = np.where(settled, 1, np.minimum(unshifted, 1 - slipping))
     return Assignment(
         rows.line[row],
         y,
-        np.minimum(own, screen_confidence[recording.presentation]),
+        np.minimum(own, unshifted[recording.presentation]),
         signs,
         np.where(recording.counts > 0, screen_confidence, np.nan),
+        recording.mean(wrong),
     )
 
 
@@ -87,6 +95,10 @@ def doubt_of(warning_signs: Floats, weights: DoubtWeights) -> Floats:
     """(fixations,) the chance that a line is wrong, if its screen is not a whole line off."""
     terms = zip(astuple(weights), warning_signs, strict=True)
     return np.asarray(1 / (1 + np.exp(-sum(weight * sign for weight, sign in terms))))
+
+
+def _cautious(chance: Floats) -> Floats:
+    return CAUTION * chance / (1 + (CAUTION - 1) * chance)
 
 
 def _track(
@@ -103,8 +115,10 @@ def _track(
         tilt=parameters.residual_tilt * spread,
         wander=parameters.residual_wander * spread,
         wobble=parameters.residual_wobble * (expectation.habits.jitter + spread),
+        renewal=parameters.renewal * (recording.columns.tall[recording.screens]),
     )
-    return track(recording, expected, anchor, expectation.habits, freedom, parameters)
+    habits, keeping = expectation.habits, expectation.keeping
+    return track(recording, expected, anchor, habits, freedom, parameters, keeping)
 
 
 def _shift_taken(recording: Recording, row: Ints, expectation: Expectation) -> Ints:
@@ -119,20 +133,22 @@ def _rows_beside(recording: Recording, row: Ints) -> tuple[Ints, Ints]:
     return np.where(first, -1, np.roll(row, 1)), np.where(last, -1, np.roll(row, -1))
 
 
-def _screen_confidence(
-    recording: Recording, row: Ints, anchor: Ints, expectation: Expectation, slipping: Floats
-) -> Floats:
+def _shift_confidence(recording: Recording, row: Ints, expectation: Expectation) -> Floats:
+    """(presentations,) that a path through these rows is not a whole line off."""
     shift = _shift_taken(recording, row, expectation)
     confidence = np.take_along_axis(chances(expectation.shift_costs / _TOO_SURE), shift[None], 0)[0]
-    confidence = np.minimum(confidence, 1 - slipping)
     # Nobody reads a blank row, so a path that does is a line off there, if not everywhere.
     blank = recording.columns.rows.blank[row]
     before, after = _rows_beside(recording, row)
     reads_blank = recording.total(blank & (row == before) & (row == after)) >= _READING_BLANK
-    confidence = np.minimum(confidence, np.where(reads_blank, _ON_BLANK_ROW, 1))
+    return np.asarray(np.minimum(confidence, np.where(reads_blank, _ON_BLANK_ROW, 1)))
+
+
+def _settled_by_hand(recording: Recording, row: Ints, anchor: Ints) -> Bools:
+    """(presentations,) an anchor is on one line with a fixation next to it, or all are anchors."""
+    before, after = _rows_beside(recording, row)
     confirmed = recording.total((anchor == row) & ((row == before) | (row == after))) > 0
-    all_by_hand = recording.total(anchor < 0) == 0
-    return np.where(confirmed | all_by_hand, 1, confidence)
+    return np.asarray(confirmed | (recording.total(anchor < 0) == 0))
 
 
 def _votes(recording: Recording, found: Track, anchor: Ints, expectation: Expectation) -> Floats:
@@ -158,13 +174,21 @@ def _drift_change(expectation: Expectation, shift_costs: Floats) -> Floats:
     return np.asarray(drifts[now, each] - drifts[before, each])
 
 
-def _warning_signs(recording: Recording, found: Track, expected: Floats) -> Floats:
+def _warning_signs(
+    recording: Recording, found: Track, expected: Floats, expectation: Expectation
+) -> Floats:
+    """(terms of `DoubtWeights`, fixations)"""
     level = recording.columns.rows.y[found.row]
-    jumped = recording.jumps_along(found.row).astype(float)
+    # Where the nearest line is kept, jumps are usual, and a fixation's height is all its evidence.
+    kept = np.isinf(expectation.keeping)[recording.presentation]
+    by_height = (0.5 - abs(recording.height)) / expectation.habits.jitter[
+        recording.presentation
+    ] ** 2
+    jumped = (recording.jumps_along(found.row) & ~kept).astype(float)
     return np.stack(
         [
             np.ones(len(level)),
-            np.log1p(np.clip(found.margin, 0, _BEYOND_DOUBT)),
+            np.log1p(np.clip(np.where(kept, by_height, found.margin), 0, _BEYOND_DOUBT)),
             np.minimum(abs(recording.y - expected - level) / recording.pitch, 1),
             np.minimum(abs(recording.y - found.drift - level) / recording.pitch, 1),
             jumped + np.roll(jumped, -1),

@@ -12,10 +12,12 @@ import numpy as np
 from replay import ragged
 from replay.arrays import Bools, Floats, Ints
 from replay.reading.layout import Layout
+from replay.reading.lines import in_upper_half
 
 BLANK_ROWS = 6  # at each end: 2 within reach, 2 more as candidates and 2 for a whole-line shift
 _BLANK_ROWS_IN_REACH = 2
-_OVERLAP = 0.5  # pixels by which paragraphs may overlap sideways and still stand side by side
+_TALL = 20.5  # pitches: a longer text was most likely scrolled, which moves the drift over it
+_OVERLAP = 0.05  # characters by which paragraphs may overlap sideways and still stand side by side
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,12 @@ class Columns:
     pitch: Floats
     centre: Floats  # the x of the middle of the text
     top: Floats  # the y of its first line
+    bottom: Floats  # and of its last
+
+    @cached_property
+    def tall(self) -> Bools:
+        """(screens,) whether the text is so long that one plane will not describe its drift."""
+        return np.asarray(self.bottom - self.top > _TALL * self.pitch)
 
     @cached_property
     def _heights(self) -> ragged.SortedGroups:
@@ -55,7 +63,8 @@ class Columns:
         rows, spare = self.rows, BLANK_ROWS - _BLANK_ROWS_IN_REACH
         below = self._heights.search(column, y)
         below = below.clip(self.offsets[column] + spare + 1, self.offsets[column + 1] - spare - 1)
-        return np.asarray(below - (y - rows.y[below - 1] <= rows.y[below] - y))
+        upper, lower = rows.y[below - 1], rows.y[below]
+        return np.asarray(below - in_upper_half(y, upper, lower))
 
 
 def find_columns(layout: Layout) -> Columns:
@@ -89,9 +98,10 @@ def find_columns(layout: Layout) -> Columns:
         ~blank & (line == blocks.lines[lines.block[line] + 1] - 1),
     )
     text_left, text_right = ragged.group_extents(blocks.left, blocks.right, blocks.screen, screens)
-    top = ragged.group_extents(blocks.top, blocks.top, blocks.screen, screens)[0]
+    top, bottom = ragged.group_extents(blocks.top, blocks.bottom, blocks.screen, screens)
     # A screen without words has infinite extents, and any finite place will do.
-    text_left, text_right, top = np.nan_to_num([text_left, text_right, top], posinf=0, neginf=0)
+    extents = np.nan_to_num([text_left, text_right, top, bottom], posinf=0, neginf=0)
+    text_left, text_right, top, bottom = extents
     return Columns(
         rows,
         ragged.scatter(np.flatnonzero(~blank), line[~blank], len(lines.y), 0),
@@ -99,10 +109,11 @@ def find_columns(layout: Layout) -> Columns:
         ragged.group_offsets(column, count),
         direction,
         start,
-        np.maximum(right - left, 1),
+        np.where(right > left, right - left, 1),
         pitch,
         (text_left + text_right) / 2,
         top,
+        bottom,
     )
 
 
@@ -115,7 +126,7 @@ def _stack(layout: Layout) -> Ints:
     order = ragged.order_in_groups(blocks.screen, blocks.left)
     reached = ragged.running_maximum(blocks.right[order], blocks.screen[order])
     starts = ragged.run_starts(blocks.screen[order])
-    starts[1:] |= blocks.left[order][1:] > reached[:-1] - _OVERLAP
+    starts[1:] |= blocks.left[order][1:] > reached[:-1] - _OVERLAP * blocks.character[order][1:]
     group = ragged.scatter(np.cumsum(starts) - 1, order, count, 0)
 
     order = ragged.order_in_groups(group, blocks.top)
@@ -135,4 +146,4 @@ def _screen_pitch(layout: Layout, ordered: Ints, line_offsets: Ints) -> Floats:
     between = ragged.group_medians(gaps, blocks.screen[lines.block[ordered[lower]]], screens)
     assumed = ragged.group_medians(blocks.pitch, blocks.screen, screens)
     pitch = np.where(np.isnan(within), np.fmin(between, assumed), within)
-    return np.asarray(np.fmax(pitch, 1))
+    return np.asarray(np.where(pitch > 0, pitch, 1))

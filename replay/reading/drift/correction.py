@@ -46,9 +46,13 @@ def expect_drift(study: Study, layout: Layout, progress: Progress) -> Expectatio
 
 
 def as_recorded(tables: Tables, layout: Layout) -> tuple[Recording, Ints]:
-    """The fixations within the usual reach of the text, and each presentation's reader."""
+    """The fixations within the usual reach of the text, and each presentation's reader.
+
+    A pointer does not drift, so its screens have none.
+    """
     presentations, x, y = tables.presentations, tables.column("x"), tables.column("y")
     block = nearest_block(layout, presentations.screen[presentations.of_fixation], x, y, Settings())
+    block[tables.by_pointer[presentations.of_fixation]] = -1
     recording = _recording(tables, find_columns(layout), x, y, block)
     return recording, ragged.group_ids(presentations.table["participant"])
 

@@ -7,7 +7,7 @@ from replay.arrays import Bools
 from replay.reading.drift.neighbours import Neighbours
 from replay.reading.drift.recording import Recording
 
-_CONSTANT = 0.5  # pixels: a y that moves less than this was not measured
+_CONSTANT = 0.01  # pitches: a y that moves less than this was not measured
 _FEWEST = 5  # fixations that show a y to be constant
 _ACROSS = 0.5  # share of the column: a saccade back over more is nearly always a return sweep
 _LEVEL = 0.35  # pitches: a return sweep that moves less has not moved to another line
@@ -23,7 +23,7 @@ def flat_presentations(recording: Recording, neighbours: Neighbours) -> Bools:
     on_lines = several[recording.column]
     top, bottom = ragged.group_extents(recording.y, recording.y, recording.presentation, count)
     enough = recording.total(on_lines) >= _FEWEST
-    constant = enough & (bottom - top < _CONSTANT)
+    constant = enough & (bottom - top < _CONSTANT * columns.pitch[recording.screens])
 
     sweep = on_lines & (recording.forward < -_ACROSS)
     alike = np.asarray(neighbours.weight > 0, float)

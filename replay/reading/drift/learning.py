@@ -5,7 +5,7 @@ chosen from the text's shape and the neighbours' drift. Neighbours whose drift i
 their tilt, their stretch and their habits; others, as after a new calibration, share nothing.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,17 +18,19 @@ from replay.reading.drift.neighbours import Neighbours
 from replay.reading.drift.parameters import SHIPPED, DriftParameters
 from replay.reading.drift.recording import Recording
 from replay.reading.drift.tracking import Freedom, ScreenHabits, change_exposure, track
+from replay.reading.drift.well_calibrated import best_left_alone
 
 _USUAL_JITTER = 0.08  # pitches, towards which that of a screen with few fixations is drawn
 _JITTER_PRIOR = 2  # fixations' worth of that
 _LEAST_JITTER = 0.01  # pitches
 _LEAST_SPREAD = 0.02
 _CHANGE_PRIOR = 30  # saccades' worth of the usual odds of changing line
-_SKIP_PRIOR = 8  # and of skipping ahead, in which readers differ more
+_SKIP_PRIOR = 24  # and of skipping ahead, in which readers differ more
 _BEST_CALIBRATION = 0.03  # pitches: the usual mean drift of a reader with no spread
 _CALIBRATION_TAILS = 3  # Student's degrees of freedom: a few calibrations are very bad
 _PERSISTENCE_TAILS = 8
 _NEW_CALIBRATION = 0.3  # neighbours' worth of the chance that a screen is like none of them
+_NO_SHIFT = 12.0  # the cost of a whole-line shift where no drift shows: more than one anchor weighs
 _PLANE_PRIOR = np.diag([1e-3, 4.0, 4.0])  # fixations' worth of no offset, no tilt and no stretch
 
 
@@ -40,6 +42,7 @@ class Expectation:
     habits: ScreenHabits  # around that plane
     shift_drifts: Floats  # (shifts, …) pixels: the mean drift under each whole-line shift
     shift_costs: Floats  # (shifts, …) the plane is that of the cheapest
+    keeping: Floats  # the cost of leaving the nearest line as recorded; infinite with no drift
     flat: Bools  # y holds no information
 
     def only(self, presentations: Ints) -> "Expectation":
@@ -50,6 +53,7 @@ class Expectation:
             ),
             self.shift_drifts[:, presentations],
             self.shift_costs[:, presentations],
+            self.keeping[presentations],
             self.flat[presentations],
         )
 
@@ -61,6 +65,7 @@ class Expectation:
             ScreenHabits(**{name: np.where(where, theirs[name], ours[name]) for name in ours}),
             np.where(where, other.shift_drifts, self.shift_drifts),
             np.where(where, other.shift_costs, self.shift_costs),
+            np.where(where, other.keeping, self.keeping),
             np.where(where, other.flat, self.flat),
         )
 
@@ -95,7 +100,8 @@ def learn(
     neighbours = Neighbours(reader)
     pitch, counts = recording.columns.pitch[recording.screens], recording.counts.astype(float)
     flat = flat_presentations(recording, neighbours)
-    informative = neighbours.weight * ((counts > 0) & ~flat)[neighbours.index]
+    used = (counts > 0) & ~flat
+    informative = neighbours.weight * used[neighbours.index]
 
     def pooled(values: Floats, weight: Floats) -> Floats:
         fixations = neighbours.total(counts, weight)
@@ -115,7 +121,21 @@ def learn(
     spread = _spread(pooled(square / pitch**2, alike), jitter)
     change, skip = _odds(neighbours.total(alone.jumps, alike), parameters)
     habits = ScreenHabits(jitter, spread, change, skip, late_start)
-    return Expectation(plane, habits, alone.shift_drifts, costs, flat)
+    from_lines = pooled(alone.products[3, 3] / np.maximum(counts, 1) + drift**2, alike) / pitch**2
+    keeping = parameters.keeping * np.exp(-from_lines / parameters.near_lines**2)
+    learnt = Expectation(plane, habits, alone.shift_drifts, costs, keeping, flat)
+
+    noise = np.maximum(np.sqrt(pooled(scatter.about_lines, informative)), _LEAST_JITTER)
+    shifts = text_shape.SHIFTS[:, None]
+    no_drift = Expectation(
+        np.zeros_like(plane),
+        replace(habits, jitter=noise, spread=np.full_like(noise, _LEAST_SPREAD)),
+        -shifts * pitch,
+        _NO_SHIFT * (shifts != 0) * np.ones_like(pitch),
+        np.full_like(pitch, np.inf),
+        flat,
+    )
+    return learnt.replaced(best_left_alone(recording, neighbours, used), no_drift)
 
 
 def chances(costs: Floats) -> Floats:
@@ -126,9 +146,7 @@ def chances(costs: Floats) -> Floats:
 
 def _measure_scatter(recording: Recording) -> _Scatter:
     def measure(part: Recording) -> tuple[Floats, ...]:
-        level = part.columns.rows.y[part.columns.nearest_row(part.column, part.y)]
-        height = np.clip((part.y - level) / part.pitch, -0.5, 0.5)
-        later = ~part.first
+        height, later = part.height, ~part.first
         steps = abs(_within_a_line(part.step(height)[later]))
         step = ragged.group_medians(steps, part.presentation[later], len(part.screens))
         # Heights repeat with every line, as angles do with every turn, so their mean is circular.
@@ -190,6 +208,7 @@ def _decode_alone(
         tilt=parameters.tilt * spread,
         wander=parameters.wander * spread,
         wobble=parameters.wobble * (scatter.jitter + spread),
+        renewal=np.zeros_like(spread),
     )
 
     def decode(part: Recording) -> tuple[Floats, ...]:

@@ -16,6 +16,7 @@ _FULL_PAGE = 10  # pitches: its usual height
 _USUALLY_READ = 3  # pitches below the first line: the middle of what a reader who stops early sees
 _SWEEP = 0.3  # share of the column's width: going back further may be a return sweep
 _JUMP = 0.65  # pitches: a larger vertical step is more often a change of line than not
+_GRID = 2.0**16
 _BATCH = 50_000  # fixations decoded at once, which bounds the memory
 
 
@@ -97,6 +98,15 @@ class Recording:
         return self.columns.pitch[self.screens][self.presentation]
 
     @cached_property
+    def nearest_row(self) -> Ints:
+        return self.columns.nearest_row(self.column, self.y)
+
+    @cached_property
+    def height(self) -> Floats:
+        """Below the nearest row, in pitches from -0.5 to 0.5."""
+        return np.clip((self.y - self.columns.rows.y[self.nearest_row]) / self.pitch, -0.5, 0.5)
+
+    @cached_property
     def width(self) -> Floats:
         """Of the column, in pixels."""
         return self.columns.width[self.column]
@@ -109,17 +119,22 @@ class Recording:
     @cached_property
     def landing(self) -> Floats:
         """0 at the margin where lines start, and 1 at the other."""
-        return (self.along - self.columns.start[self.column]) / self.width
+        return _exact((self.along - self.columns.start[self.column]) / self.width)
 
     @cached_property
     def forward(self) -> Floats:
         """The incoming saccade in the direction of reading, as a share of the column's width."""
-        return self.step(self.x) * self.columns.direction[self.column] / self.width
+        return _exact(self.step(self.x) * self.columns.direction[self.column] / self.width)
 
     @cached_property
     def down(self) -> Floats:
         """The incoming saccade's vertical part, in pitches."""
-        return self.step(self.y) / self.pitch
+        return _exact(self.step(self.y) / self.pitch)
+
+    @cached_property
+    def onward(self) -> Floats:
+        """The incoming saccade in the direction of reading, in pitches."""
+        return _exact(self.step(self.x) * self.columns.direction[self.column] / self.pitch)
 
     @cached_property
     def far_back(self) -> Bools:
@@ -139,10 +154,11 @@ class Recording:
     @cached_property
     def at_the_front(self) -> Bools:
         """Whether the incoming saccade left from the lowest line that had been reached."""
-        y = np.round(self.y)  # so that the running maximum is exact
+        top = self.columns.top[self.screens][self.presentation]
+        y = _exact((self.y - top) / self.pitch)
         # The first fixation was made before the text showed.
         lowest = ragged.running_maximum(np.where(self.first, y.min(), y), self.presentation)
-        return np.roll(lowest - y <= _JUMP * self.pitch, 1) & (self.time > 1)
+        return np.roll(lowest - y <= _JUMP, 1) & (self.time > 1)
 
     def jumps_along(self, row: Ints) -> Bools:
         """Where a path through these rows changes line without a return sweep."""
@@ -152,6 +168,14 @@ class Recording:
     @cached_property
     def place(self) -> Floats:
         return place_on_page(self.columns, self.screens[self.presentation], self.x, self.y)
+
+
+def _exact(ratios: Floats) -> Floats:
+    """Ratios of lengths on a fine binary grid, which is the same at any pixel scale.
+
+    Whole pixels often put a ratio right on a threshold, where rounding would otherwise decide.
+    """
+    return np.asarray(np.round(ratios * _GRID) / _GRID)
 
 
 def place_on_page(columns: Columns, screen: Ints, x: Floats, y: Floats) -> Floats:

@@ -12,11 +12,10 @@ from replay.reading.layout import Layout
 _SWEEP = 0.3  # share of a line: going back further may be a return sweep
 _JUMP = 1.0  # cost of a change of line without a return sweep
 _NO_NEW_LINE = 0.7  # cost of a return sweep that does not reach the next line
-_DRIFT_STEP = 2.0  # cost of a change in the drift, for each pitch
+_DRIFT_STEP = 4.0  # cost of a change in the drift, for each pitch
 _AROUND = 6  # fixations on each side of a joint that show its change in the drift
 _OFF_THE_LINE = 0.5  # cost of a fixation that lies a pitch or more past its line's ends
-_NO_LINE = 0.5  # cost of a fixation that has no line to go to
-_DRIFT = 0.05  # cost of a fixation, for each pitch from its line
+_NO_LINE = 1.0  # cost of a fixation that has no line to go to
 
 
 def slipped_stretch(
@@ -36,7 +35,7 @@ def slipped_stretch(
 
     def own_costs(on: Ints) -> Floats:
         past = np.maximum(lines.left[on] - x, x - lines.right[on]) / pitch
-        return np.asarray(_OFF_THE_LINE * past.clip(0, 1) + _DRIFT * abs(y - lines.y[on]) / pitch)
+        return np.asarray(_OFF_THE_LINE * past.clip(0, 1))
 
     def joint_costs(before: Ints, after: Ints) -> Floats:
         """Of each saccade, if the fixations up to it and those from it are on these lines."""

@@ -88,7 +88,7 @@ def compare_shifts(
     costs += np.float32(parameters.off_text_shift) * rows.blank[shifted]
     costs *= ~recording.jumped  # reading keeps to the text, but a look elsewhere lands anywhere
 
-    went_back = recording.forward * recording.width < -pitch
+    went_back = recording.onward < -1
     sweep = np.flatnonzero((recording.step(row) == 1) & went_back & (recording.landing < _MARGIN))
     unread = (rows.end[shifted[:, sweep - 1]] - along[sweep - 1]) / pitch[sweep] - _UNFIXATED_END
     costs[:, sweep] += np.clip(parameters.early_sweep * unread, 0, _MOST)

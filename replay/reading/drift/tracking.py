@@ -20,15 +20,14 @@ from replay.reading.drift.recording import Recording
 
 _FAR = 0.3  # odds of a jump over a line, against one to the next line
 _RETURN = 0.4  # odds of a change of line that undoes the jump before it
-_LEAVING = 0.1  # odds of a change at a screen's last fixation, as the reader turns away
-_LEAVING_SPAN = 2  # fixations before the last over which those fall to 1/e
+_LEAVING_SPAN = 2  # fixations before the last over which the odds of turning away fall to 1/e
 _NEARLY_READ = 0.3  # share of the last line left unread at which `finished` falls to 1/e
 _SETTLING_SPAN = 12  # fixations over which the drift settles, as the pupil does
 _AFTER_FIRST = 0.2  # odds of a change after the first fixation, which was made before the text
 _FIRST_NOISE = 3.0  # jitters: the first fixation's SD, for the same reason
 _FIXATION_SPAN = 2.3  # pitches of eye movement that forget as much wobble as one fixation does
 _NEXT_LINE = 1.5  # pitches: a longer vertical saccade reaches a new part of the page
-_STRAY = 2.0  # SDs from its line beyond which an anchor says nothing about the drift
+_STRAY = 1.0  # SDs from its line beyond which an anchor says nothing about the drift
 _IMPOSSIBLE = 1e4  # a cost
 _OFFSET, _TILT, _WOBBLE = range(3)  # the filter's state
 
@@ -53,6 +52,7 @@ class Freedom:
     tilt: Floats
     wander: Floats
     wobble: Floats
+    renewal: Floats  # the share of the offset that is replaced by a new one with each line read
 
 
 @dataclass(frozen=True)
@@ -71,15 +71,21 @@ def track(
     habits: ScreenHabits,
     freedom: Freedom,
     parameters: DriftParameters,
+    keeping: Floats | None = None,
 ) -> Track:
-    """`expected` is each fixation's drift in pixels, and `anchor` its known row or -1."""
+    """`expected` is each fixation's drift in pixels, and `anchor` its known row or -1.
+
+    `keeping` is (presentations,): a fixation stays on its nearest row as recorded unless the best
+    path through another is cheaper by this much. It is no part of a path's cost, where it would
+    add up along a line that has drifted.
+    """
     steps, rows = _Steps(recording), recording.columns.rows
     y = recording.y - expected
     centre = np.where(anchor < 0, recording.columns.nearest_row(recording.column, y), anchor)
     around = np.arange(-freedom.rows, freedom.rows + 1)[:, None]
     candidates = centre[steps.order] + around
     pitch, anchored = steps.arrange(recording.pitch), anchor[steps.order] >= 0
-    heights = (steps.arrange(y) - rows.y.astype(np.float32)[candidates]) / pitch
+    heights = (y[steps.order] - rows.y[candidates]).astype(np.float32) / pitch
 
     costs = _move_costs(recording, steps, candidates, habits, parameters)
     costs[:, :, anchored] += np.float32(_IMPOSSIBLE) * (around != 0)
@@ -89,7 +95,11 @@ def track(
     so_far, states = _forward(steps, heights, costs, process, parameters.tails)
     through = so_far + _backward(steps, costs)
 
-    best, each = through.argmin(axis=0), np.arange(len(y))
+    choice = through
+    if keeping is not None:
+        bonus = steps.arrange(np.minimum(keeping, _IMPOSSIBLE / 2)[recording.presentation])
+        choice = through - bonus * (candidates == recording.nearest_row[steps.order])
+    best, each = choice.argmin(axis=0), np.arange(len(y))
     row = candidates[best, each]
     rivals = np.where(rows.line[candidates] == rows.line[row], _IMPOSSIBLE, through)
     margin = rivals.min(axis=0) - through[best, each]
@@ -135,9 +145,12 @@ def _jump_odds(
         _RETURN * (turned & np.roll(recording.jumped, 1)), _AFTER_FIRST * (recording.time == 1)
     )
     to_come = recording.counts[recording.presentation] - recording.time - 1
-    usual += _LEAVING * np.exp(to_come / -_LEAVING_SPAN)
+    leaving = np.exp(to_come / -_LEAVING_SPAN)
     downwards = np.where(recording.at_the_front, habits.skip[recording.presentation], change)
-    return np.minimum(change + usual, 1), np.minimum(downwards + usual, 1)
+    return (
+        np.minimum(change + usual + parameters.leaving_up * leaving, 1),
+        np.minimum(downwards + usual + parameters.leaving_down * leaving, 1),
+    )
 
 
 def _move_costs(
@@ -196,7 +209,7 @@ def _drift_process(
     spread = steps.arrange(habits.spread[recording.presentation])
     wander = steps.arrange(freedom.wander[recording.presentation])
     wobble = steps.arrange(freedom.wobble[recording.presentation])
-    sideways = abs(recording.forward) * recording.width / recording.pitch
+    sideways = abs(recording.onward)
     travel = steps.arrange(sideways + parameters.jump_span * recording.jumped)
     # Judged by return sweeps: were a step's own height to count, a jump could pass for drift.
     lines_passed = steps.arrange(
@@ -204,10 +217,13 @@ def _drift_process(
     )
     kept = np.ones((3, size), np.float32)
     kept[_WOBBLE] = np.exp(-(travel + _FIXATION_SPAN) / parameters.wobble_span)
+    kept[_OFFSET] = np.exp(-lines_passed * steps.arrange(freedom.renewal[recording.presentation]))
     kept[:, start] = 0
 
     added = np.zeros((3, 3, size), np.float32)
     added[_OFFSET, _OFFSET] = wander**2 * (1 + lines_passed)
+    usual_offset = steps.arrange(freedom.offset[recording.presentation])
+    added[_OFFSET, _OFFSET] += usual_offset**2 * (1 - kept[_OFFSET] ** 2)
     unsettled = steps.arrange(np.exp(recording.time / -_SETTLING_SPAN))
     added[_OFFSET, _OFFSET] += (parameters.settling * spread) ** 2 * unsettled
     added[_TILT, _TILT] = (parameters.tilt_wander * spread) ** 2 * lines_passed
@@ -247,7 +263,7 @@ def _forward(
         covariance -= gain * shared
 
         state = state[..., :running]
-        state[_WOBBLE] *= process.kept[_WOBBLE, now]
+        state *= process.kept[:, None, now]
         predicted = _height_of(state, across)
         surprise = np.square(height - predicted[:, None]) / (degrees * variance)
         costs[..., now] = cost = power * np.log(one + surprise) + costs[..., now]
