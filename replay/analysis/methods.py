@@ -4,7 +4,7 @@ import pandas as pd
 
 from replay.analysis import data_source
 from replay.analysis.analysis import Analysis
-from replay.analysis.exclusions import FIXATIONS, PARTICIPANTS, SCREENS
+from replay.analysis.exclusions import FIXATIONS, PARTICIPANTS, ROWS, SCREENS
 from replay.phrases import counted, listed
 from replay.version import __version__
 
@@ -38,8 +38,9 @@ def paragraphs(analysis: Analysis) -> list[str]:
 def exclusions(counts: pd.DataFrame) -> str:
     """From `Exclusions.counts`."""
     sentences: list[str] = []
-    for kind in (PARTICIPANTS, SCREENS, FIXATIONS):
-        rows = counts[counts["excluded"] == kind]
+    for kind in (ROWS, PARTICIPANTS, SCREENS, FIXATIONS):
+        if (rows := counts[counts["excluded"] == kind]).empty:
+            continue
         each = [
             f"{row['reason']}, {row[kind]:,} ({row['percent']:.1f}%)"
             for row in rows.to_dict("records")
@@ -48,7 +49,7 @@ def exclusions(counts: pd.DataFrame) -> str:
         verb = "We also excluded" if sentences else "We excluded"
         if len(each) == 1:
             sentences.append(f"{verb} {total}: {rows['reason'].iloc[0]}.")
-        elif each:
+        else:
             sentences.append(f"{verb} {total}: {'; '.join(each)}.")
     return " ".join(sentences) or "No participant, screen or fixation was excluded."
 

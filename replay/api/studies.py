@@ -47,9 +47,9 @@ Source = Study | Analysis
 Readers = TypeVar("Readers", bound=ReaderOptions)
 
 
-@keywords()
+@keywords(Settings.fields("exclude_participants", "exclude_screens"))
 def load(
-    folder: FilePath | None = None, *, encoding: str = "", progress: Progress = silent
+    folder: FilePath | None = None, *, encoding: str = "", progress: Progress = silent, **rules: Any
 ) -> Study:
     """Reads a study, with its saved settings and corrections.
 
@@ -75,7 +75,7 @@ def load(
     <Study of 4 participants, 80 trials, 480 screens, 8,565 fixations>
     """
     path = study_folder.EXAMPLE if folder is None else Path(folder)
-    return study_folder.load(path, progress, encoding)
+    return study_folder.load(path, progress, encoding, **rules)
 
 
 @keywords(Where.fields(), Settings.fields())

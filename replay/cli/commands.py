@@ -144,7 +144,10 @@ def design(progress: Progress, texts: str, out: str = "", **settings: Any) -> st
 
 def _load(study: str | None, options: dict[str, Any], progress: Progress) -> Study:
     spaces.unpack_ahead()
-    return replay.load(study, encoding=options.get("encoding", ""), progress=progress)
+    for_loading = ("encoding", "exclude_participants", "exclude_screens")
+    return replay.load(
+        study, progress=progress, **{n: options[n] for n in for_loading if n in options}
+    )
 
 
 def _draw_off_screen() -> None:
