@@ -1,6 +1,11 @@
 """Sitting the experiment's page as a participant does, in a real browser."""
 
 import json
+import runpy
+import sys
+from unittest import mock
+
+from replay.experiment import instructions
 
 # The page's clock moves only when the reader waits, so that a dwell's length is exact.
 STILL_CLOCK = "window.clock = 0; performance.now = () => window.clock;"
@@ -35,11 +40,15 @@ CHINESE = {
 
 def without_practice(folder):
     """Instructions with no practice goal, as a file in the folder."""
-    from replay.experiment.instructions import ENGLISH as usual
-
     path = folder / "no-practice.txt"
-    path.write_text(usual.read_text("utf-8").partition("keeping bees")[0], "utf-8")
+    path.write_text(instructions.ENGLISH.read_text("utf-8").partition("keeping bees")[0], "utf-8")
     return path
+
+
+def lab_script(folder):
+    """The names that an experiment's PsychoPy script defines. It is not run."""
+    with mock.patch.object(sys, "path", [str(folder), *sys.path]):
+        return runpy.run_path(str(folder / "run_psychopy.py"))
 
 
 class Sitter:

@@ -11,7 +11,7 @@ import msgspec
 
 from replay.api.keywords import FilePath, keywords
 from replay.errors import InputError, StudyWarning
-from replay.experiment import experiment_plan, page
+from replay.experiment import experiment_plan, lab_script, page
 from replay.experiment import instructions as instructions_file
 from replay.experiment.experiment_options import ExperimentOptions
 from replay.formats import goal_texts, spaces
@@ -20,7 +20,6 @@ from replay.formats.output import saving_results
 from replay.progress import Progress, silent
 from replay.semantics.space import Space
 
-SCRIPT = "run_psychopy.py"
 _IN_CHARACTERS = (
     "Chinese or Japanese text without spaces was split into single characters. To have words, type "
     "spaces between them (they are not shown), or give a space for the language (--space)."
@@ -92,7 +91,7 @@ def write(
         experiment_pictures.write(plan, options.lab_font_size, scratch / "pictures", progress)
         (scratch / "plan.json").write_bytes(msgspec.json.encode(plan))
         (scratch / page.NAME).write_bytes(page.html(plan).encode())
-        shutil.copyfile(instructions_file.RUNNERS / SCRIPT, scratch / SCRIPT)
+        lab_script.write(scratch)
         shutil.copyfile(source, scratch / instructions_file.NAME)
         progress(1, "Saving")
     return _IN_CHARACTERS if experiment_plan.is_split_into_characters(plan) else ""

@@ -4,6 +4,7 @@ from typing import Any
 
 import replay
 from replay.cli.parser import CommandParser
+from replay.experiment import instructions, lab_script
 from replay.experiment.experiment_options import ExperimentOptions
 from replay.progress import Progress
 
@@ -24,7 +25,7 @@ def run(progress: Progress, texts: str, out: str, **options: Any) -> str:
     return (
         f"Experiment written to {out}\n"
         f"In a browser: open {page}\n"
-        f"In the lab: run {page.with_name('run_psychopy.py')} with PsychoPy\n"
+        f"In the lab: run {page.with_name(lab_script.NAME)} with PsychoPy\n"
         f"To change or translate what participants are told, edit "
-        f"{page.with_name('instructions.txt')} and run this command again."
+        f"{page.with_name(instructions.NAME)} and run this command again."
     )

@@ -16,7 +16,7 @@ from replay.arrays import Floats
 from replay.errors import InputError
 
 VERSION = 1
-HEAD = 200  # bytes, within which a log names its format
+HEAD = 500  # bytes, within which a log names its format
 
 WordBox = tuple[str, float, float, float, float]  # the word, left, top, right and bottom
 # The time, x and y (None outside the window), and the screen's word under the pointer, from 0.

@@ -31,7 +31,6 @@ from replay.semantics import tokens
 
 _INK = QColor("#111111")
 _PROSE_WIDTH = 42  # font sizes
-_FULL_COMPRESSION = 30  # Qt's quality for a PNG; lower is slower and no smaller
 
 
 def write(plan: ExperimentPlan, font_size: int, folder: Path, progress: Progress) -> None:
@@ -46,7 +45,8 @@ def write(plan: ExperimentPlan, font_size: int, folder: Path, progress: Progress
 
     def save(name: str, image: QImage) -> None:
         sizes[name] = image.width(), image.height()
-        if not image.save(str(folder / f"{name}.png"), quality=_FULL_COMPRESSION):
+        grey = image.convertToFormat(QImage.Format.Format_Grayscale8)
+        if not grey.save(str(folder / f"{name}.png")):
             raise OSError(f"{name}.png could not be written. Check that the disk has room.")
 
     for name, image in _messages(plan, font_size):
@@ -73,7 +73,7 @@ def _messages(plan: ExperimentPlan, size: int) -> Iterator[tuple[str, QImage]]:
     usual, small = fonts.font(fonts.SANS, size), fonts.font(fonts.SANS, round(0.85 * size))
     large = fonts.font(fonts.SANS, round(1.25 * size), bold=True)
     welcome = f"{said[plan.procedure]}\n\n{said['lab']}"
-    yield "welcome", _message(welcome, usual, _PROSE_WIDTH * size, Qt.AlignmentFlag.AlignLeading)
+    yield "welcome", _message(welcome, usual, _PROSE_WIDTH * size, centred=False)
     yield "question", _message(said[f"{plan.procedure} question"], small, width)
     yield "continue", _message(said["continue"], small, width)
     yield "confidence", _message(said["confidence"], usual, width)
@@ -93,19 +93,16 @@ def _blank(width: float, height: float) -> QImage:
     return image
 
 
-def _option(right_to_left: bool, alignment: Qt.AlignmentFlag) -> QTextOption:
-    option, directions = QTextOption(alignment), Qt.LayoutDirection
+def _option(right_to_left: bool, centred: bool = False) -> QTextOption:
+    flags, directions = Qt.AlignmentFlag, Qt.LayoutDirection
+    side = flags.AlignRight if right_to_left else flags.AlignLeft
+    option = QTextOption(flags.AlignHCenter if centred else side | flags.AlignAbsolute)
     option.setTextDirection(directions.RightToLeft if right_to_left else directions.LeftToRight)
     return option
 
 
-def _message(
-    text: str,
-    font: QFont,
-    width: float,
-    alignment: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
-) -> QImage:
-    option = _option(tokens.mostly(tokens.right_to_left, text.split()), alignment)
+def _message(text: str, font: QFont, width: float, centred: bool = True) -> QImage:
+    option = _option(tokens.mostly(tokens.right_to_left, text.split()), centred)
     layout = QTextLayout(text.replace("\n", "\u2028"), font)
     layout.setTextOption(option)
     height, pitch = 0.0, 1.45 * font.pixelSize()
@@ -128,7 +125,7 @@ def _paragraph(
     font, width, pitch = fonts.font(fonts.MONO, size), plan.layout.column * size, plan.layout.pitch
     metrics = QFontMetricsF(font)
     lines = _lines(paragraph.words, metrics, width)
-    option = _option(paragraph.right_to_left, Qt.AlignmentFlag.AlignLeading)
+    option = _option(paragraph.right_to_left)
     option.setWrapMode(QTextOption.WrapMode.NoWrap)
     image, boxes = _blank(width, len(lines) * pitch * size), []
     with QPainter(image) as painter:

@@ -2,13 +2,12 @@
 
 import io
 import json
-import runpy
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
-from sitting import CHINESE, ENGLISH, HEBREW, STILL_CLOCK, Sitter, without_practice
+from sitting import CHINESE, ENGLISH, HEBREW, STILL_CLOCK, Sitter, lab_script, without_practice
 
 import replay
 from replay.formats import goal_texts
@@ -108,7 +107,7 @@ def test_both_runners_give_a_participant_the_same_order(page, tmp_path, name):
     sitter = Sitter(page).open(path)
     sitter.enter(f" {name} ")
     sitter.finish(tmp_path, 12, every=9)
-    shuffled = runpy.run_path(str(path.with_name("run_psychopy.py")))["shuffled"]
+    shuffled = lab_script(path.parent)["shuffled"]
     goals = shuffled(json.loads(path.with_name("plan.json").read_text("utf-8"))["goals"], name)
     in_the_lab = [one for goal in goals for one in shuffled(goal["paragraphs"], name)]
     assert [shown for (shown,), _ in sitter.answers] == [
@@ -160,8 +159,7 @@ def test_markup_stays_text(page, tmp_path):
     odd = """</script><script>window.hacked=1</script> a<b & "c" 'd' <!-- $plan ${x} =1+1 \\u003c"""
     goal = "<img src=x onerror=alert(1)> snow"
     sitter = Sitter(page).open(written(tmp_path, {goal: [odd, "Snow fell."]}), "?participant=<b>")
-    with pytest.warns(replay.StudyWarning):
-        study = imported(sitter.finish(tmp_path)).study
+    study = imported(sitter.finish(tmp_path)).study
     assert odd in sitter.answers[0][0]
     assert page.evaluate("window.hacked") is None
     assert " ".join(study.words.query("paragraph == 'g01p1'")["word"]) == odd

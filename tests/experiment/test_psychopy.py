@@ -109,10 +109,17 @@ def assert_boxes_hold_the_ink(words, screenshot):
     assert outside[band].sum() < 30
 
 
-@pytest.mark.parametrize("texts", [ENGLISH, HEBREW, CHINESE], ids=["en", "he", "zh"])
-def test_every_fixation_is_on_the_word_that_was_pointed_at(lab, texts):
+@pytest.mark.parametrize(
+    ("texts", "events"),
+    [(ENGLISH, ""), (HEBREW, ""), (CHINESE, ""), (ENGLISH, "FixationStartEvent FixationEndEvent")],
+    ids=["en", "he", "zh", "the tracker's own fixations"],
+)
+def test_every_fixation_is_on_the_word_that_was_pointed_at(lab, texts, events):
     goal = next(iter(texts))
     pictures = written(lab, {goal: texts[goal]})
+    if events:
+        wanted = {"monitor_event_types": ["MonocularEyeSampleEvent", *events.split()]}
+        (lab.folder / "tracker.json").write_text(json.dumps(wanted))
     lab.start("p01")
     lab.wait_for("heading-1")
     lab.do("key", "space")

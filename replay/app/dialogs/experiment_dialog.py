@@ -39,10 +39,10 @@ class ExperimentDialog(TaskDialog):
             "in a browser, where the pointer stands for the eyes, or in PsychoPy with a tracker."
         )
         self.outcome = messages.label()
-        edit = widgets.button("Edit the Instructions", partial(self._open, instructions.NAME))
-        sit = widgets.button("Open in the Browser", self._sit)
+        self.edit = widgets.button("Edit the Instructions", partial(self._open, instructions.NAME))
+        self.sit = widgets.button("Open in the Browser", self._sit)
         self.next_steps = widgets.holding(
-            widgets.column(self.outcome, widgets.row(edit, sit, None))
+            widgets.column(self.outcome, widgets.row(self.edit, self.sit, None))
         )
         self.next_steps.hide()
         self.fill(

@@ -22,6 +22,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
+import numpy as np
+from fixation_detection import Samples, Thresholds, detect  # type: ignore[import-not-found]
+
 HERE = Path(__file__).resolve().parent
 WORDS = HERE / "study" / "stimuli" / "words.csv"
 TRACKERS = {
@@ -31,10 +34,6 @@ TRACKERS = {
     "mouse": "eyetracker.hw.mouse.EyeTracker",
 }
 CROSS_SECONDS = 0.7
-# For trackers that find no fixations themselves.
-RADIUS = 0.9  # font sizes around a fixation's mean: one and a half Latin characters
-SHORTEST = 60  # ms
-LONGEST_LOSS = 75  # ms without gaze, within a fixation
 # ioHub's `status` of a sample, by the eyes that were lost.
 LOST = {"left_": (20, 22), "right_": (2, 22)}
 
@@ -95,21 +94,11 @@ def tracked_spans(events: list[Any], end: float) -> list[Span]:
     return [*spans, (1000 * marks[-1].time, end)] if going_on else spans
 
 
-def detected_spans(samples: list[Gaze], radius: float) -> list[Span]:
-    """Stretches in which the gaze stays near its mean. A single stray sample ends none."""
-    spans, first = [], 0
-    while first < len(samples):
-        last, count, (_, x, y) = first, 1, samples[first]
-        for number in range(first + 1, len(samples)):
-            sample = samples[number]
-            if number - last > 2 or sample.time - samples[last].time > LONGEST_LOSS:
-                break
-            if math.hypot(sample.x - x, sample.y - y) <= radius:
-                last, count = number, count + 1
-                x, y = x + (sample.x - x) / count, y + (sample.y - y) / count
-        spans.append((samples[first].time, samples[last].time))
-        first = last + 1
-    return [(start, end) for start, end in spans if end - start >= SHORTEST]
+def detected_spans(samples: list[Gaze]) -> list[Span]:
+    """The fixations that Replay's own detector finds, for a tracker that finds none itself."""
+    columns = np.array(samples, float).reshape(-1, 3).T
+    found = detect(Samples(*columns), Thresholds())
+    return list(zip(found.start.tolist(), (found.start + found.duration).tolist(), strict=True))
 
 
 def fixations(spans: list[Span], samples: list[Gaze], shown: Span) -> list[Row]:
@@ -118,7 +107,7 @@ def fixations(spans: list[Span], samples: list[Gaze], shown: Span) -> list[Row]:
     for start, end in spans:
         if shown[0] <= start < shown[1]:
             end = min(end, shown[1])
-            within = [sample for sample in samples if start <= sample.time <= end]
+            within = [sample for sample in samples if start <= sample.time < end]
             x, y = (round(fmean(s[axis] for s in within), 1) if within else "" for axis in (1, 2))
             rows.append({"x": x, "y": y, "duration": round(end - start), "start": round(start)})
     # A screen on which the eye was lost keeps its answer.
@@ -316,7 +305,7 @@ class Session:
         self.tracker.sendMessage("TRIAL_RESULT 0")
         found = (gaze_of(one, self.size) for one in events if "Sample" in type(one).__name__)
         samples = [sample for sample in found if sample]
-        spans = tracked_spans(events, end) or detected_spans(samples, RADIUS * self.font)
+        spans = tracked_spans(events, end) or detected_spans(samples)
         shown = [sample for sample in samples if onset <= sample.time <= end]
         return key, fixations(spans, samples, (onset, end)), shown
 
@@ -334,25 +323,27 @@ class Session:
             answer: Row = {"choice": shown[right]} if pairs else {"related": right}
             if order:
                 answer |= {"confidence": confidence, "trial_order": order}
-                self.save(goal, shown, [row | answer for row in rows], samples)
+                self.save(goal, shown, answer, rows, samples)
             if not waiting:
                 return
             shown[1 if pairs and key == "left" else 0] = waiting.pop(0)
 
-    def save(self, goal: Row, names: list[str], rows: list[Row], samples: list[Gaze]) -> None:
+    def save(
+        self, goal: Row, names: list[str], answer: Row, rows: list[Row], samples: list[Gaze]
+    ) -> None:
         """Adds a screen to the tables. Its words go first, so that the study always opens."""
         screen = declare_screen("-".join(names), self.words(goal, names))
         key = {"participant": self.participant, "trial": goal["name"], "screen": screen}
-        mark = {"pointer_data": "stand-in"} if self.with_mouse else {}
+        about = answer | ({"pointer_data": "stand-in"} if self.with_mouse else {})
         path = sessions_file(self.participant)
-        write_rows(path, read_rows(path) + [key | row | mark for row in rows])
+        write_rows(path, read_rows(path) + [key | row | about for row in rows])
         (HERE / "samples").mkdir(exist_ok=True)
         with (HERE / "samples" / path.name).open("a", encoding="utf-8", newline="") as file:
             writer = csv.writer(file)
             if not file.tell():
-                writer.writerow([*key, *Gaze._fields, *mark])
+                writer.writerow([*key, *Gaze._fields, *about])
             for sample in samples:
-                writer.writerow([*key.values(), *(round(v, 1) for v in sample), *mark.values()])
+                writer.writerow([*key.values(), *(round(v, 1) for v in sample), *about.values()])
 
     def run(self) -> None:
         begun = {row["trial"] for row in read_rows(sessions_file(self.participant))}
