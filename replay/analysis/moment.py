@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,17 @@ from replay.stopping.decisions import READER_STOP
 
 UNKNOWN_DURATION = 200.0  # ms that a fixation of unknown duration is shown for
 LONGEST_PAUSE = 10_000.0  # ms between fixations that a replay sits through
+# With READER_STOP, the ways in which a reader's visit ends: these two are no stop.
+FINISHED, GLANCED = "finished", "glanced"
+
+
+class StopOnText(NamedTuple):
+    """Where in a visit the reader or a rule stopped, or the reader finished."""
+
+    visit: int
+    name: str  # one of `Decisions.stops`, or FINISHED
+    fixation: int  # of the screen
+    word: int  # of the screen
 
 
 class Scanpath:
@@ -57,8 +69,15 @@ class Scanpath:
 
     @cached_property
     def places(self) -> Ints:
-        """The number of each of the screen's fixations on the text."""
+        """The number of each of the screen's fixations that belong to a visit."""
         return self.trace.visits.fixations[self.on_text] - int(self.span.start)
+
+    @cached_property
+    def glance(self) -> Bools:
+        """Whether each fixation is part of a glance at a paragraph, outside any visit."""
+        glances = self.trace.visits.glances
+        own = glances[slice(*glances.searchsorted([self.span.start, self.span.stop]))]
+        return ragged.scatter(np.ones(len(own), bool), own - self.span.start, len(self), False)
 
     @cached_property
     def recorded(self) -> tuple[Floats, Floats]:
@@ -155,6 +174,38 @@ class Scanpath:
         place = span.start + int(np.searchsorted(self.decisions.rank[span], rank))
         return int(self.places[place - self.on_text.start]) if place < span.stop else None
 
+    def ending(self, visit: int) -> str:
+        """How the reader's visit ended: READER_STOP, FINISHED or GLANCED."""
+        span = self.visit_span(visit)
+        if self.decisions.finished[span.stop - 1]:
+            return FINISHED
+        return GLANCED if span.stop - span.start <= self.settings.glance else READER_STOP
+
+    def stops_in(self, visit: int) -> list[StopOnText]:
+        """The stops that fall on a word of the visit: not those of rules that outlast the reader.
+
+        A finished paragraph has its mark at the furthest word that was fixated.
+        """
+        found = []
+        for rule in self.decisions.stops:
+            name = self.ending(visit) if rule == READER_STOP else rule
+            if name == GLANCED or (fixation := self.stop_fixation(visit, rule)) is None:
+                continue
+            word = self.furthest_word(visit) if name == FINISHED else self.nearest_word[fixation]
+            found.append(StopOnText(visit, name, fixation, int(word)))
+        return found
+
+    def furthest_word(self, visit: int) -> int:
+        """The last of the screen's words, in reading order, that the visit fixated."""
+        span, start = self.visit_span(visit), self.on_text.start
+        return int(self.nearest_word[self.places[span.start - start : span.stop - start]].max())
+
+    @cached_property
+    def first_stops(self) -> list[StopOnText]:
+        """The stops of the screen's first visits. Reading with no goal has none."""
+        first = [v for v in self.visits if self.trace.visits.number[v] == 1 and self.goal]
+        return [stop for visit in first for stop in self.stops_in(visit)]
+
     def ends_of(self, visit: int) -> tuple[int, int]:
         span, start = self.visit_span(visit), self.on_text.start
         return int(self.places[span.start - start]), int(self.places[span.stop - 1 - start])
@@ -214,6 +265,11 @@ class Moment:
         if self.visit is None or self.now < self.scanpath.on_text.start:
             return None
         return min(self.now, self.scanpath.visit_span(self.visit).stop - 1)
+
+    @property
+    def glancing(self) -> bool:
+        """Whether the eyes are on a paragraph for a glance, which is no part of any visit."""
+        return not self.whole and bool(self.scanpath.glance[self.fixation])
 
     @property
     def condition(self) -> str:

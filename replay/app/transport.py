@@ -7,15 +7,16 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
 
+from replay.analysis.moment import GLANCED
 from replay.app.core.player import SPEEDS, Player
 from replay.app.core.state import State
 from replay.app.parts import messages, style, widgets
 from replay.app.parts.inputs import Choice
 from replay.plotting.canvas.canvas import Canvas, Layers, Style
 from replay.plotting.canvas.frame import Frame
-from replay.plotting.charts.gap_plot import stop_marks
+from replay.plotting.charts.stops import stop_marks
 
-_GLYPHS = {"square": "■", "diamond": "◆", "triangle": "▲", "circle": "●"}
+_GLYPHS = {"square": "■", "diamond": "◆", "triangle": "▲", "circle": "●", "check": "✓"}
 _BUTTONS = {
     "previous_visit": "-next",
     "back": "-forward",
@@ -34,8 +35,9 @@ class SeekBar(QWidget):
         self.setFixedHeight(34)
         self.setAccessibleName("Seek bar")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the arrow keys move it, as everywhere
-        marks = (f"{_GLYPHS[m.shape]} {m.label}" for m in stop_marks(state.theme).values())
-        self.setToolTip(f"Bars are visits. {', '.join(marks)}")
+        marked = {n: mark for n, mark in stop_marks(state.theme).items() if n != GLANCED}
+        marks = (f"{_GLYPHS[m.shape]} {m.label}" for m in marked.values())
+        self.setToolTip(f"Bars are visits. In first visits: {', '.join(marks)}")
         player.ticked.connect(self.update)
         player.range_changed.connect(self.update)
 
@@ -78,10 +80,8 @@ class SeekBar(QWidget):
             15,
             Style(fill=theme.faint),
         )
-        for name, (_, mark, shape) in stop_marks(theme).items():
-            fixations = [scanpath.stop_fixation(visit, name) for visit in scanpath.visits]
-            at = times[[n for n in fixations if n is not None]]
-            canvas.dots(at, 25, 6 if shape == "square" else 4, mark, shape)
+        for stop in scanpath.first_stops:
+            stop_marks(theme)[stop.name].draw(canvas, times[stop.fixation], 25, 3.6)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.player.go_to(self.frame.values(event.position())[0])

@@ -19,6 +19,7 @@ LAYERS = {
     "coming": "Coming fixations",
     "recorded": "Recorded positions",
     "captions": "Paragraph captions",
+    "stops": "Flags at the stops",
 }
 USUAL_PANELS = "page", "gap", "kantor"
 WITHOUT_GOAL = "page", "timeline"  # what the usual panels become
@@ -128,6 +129,11 @@ class FigureOptions(Options, frozen=True):
         of_panels = (option for panel in PANELS.values() for option in panel.options)
         return [option for option in dict.fromkeys(of_panels) if option not in used]
 
+    @property
+    def plots_gap(self) -> bool:
+        """Whether it has the plot whose legend explains the marks of the stops."""
+        return not {"gap", "similarities"}.isdisjoint(self.panels)
+
     def without(self, names: Iterable[str]) -> "FigureOptions":
         return self.changed(**{name: self.fields()[name].default for name in names})
 
@@ -168,7 +174,7 @@ class PaperFigure(Options, frozen=True):
         str,
         about(
             "Style",
-            "“journal” (no titles, a draft caption, 600 dpi), or a saved style's file",
+            "“journal” (no titles or drift stalks, a draft caption, 600 dpi), or a saved style's file",
             python="FilePath",
         ),
     ] = ""

@@ -8,9 +8,18 @@ import msgspec
 from replay.errors import InputError
 from replay.formats.output import replacing
 from replay.options import refuse_unknown
-from replay.plotting.figure_options import LOOK, PAPER_FIGURES, FigureOptions, PaperFigure
+from replay.plotting.figure_options import (
+    LOOK,
+    PAPER_FIGURES,
+    USUAL_LAYERS,
+    FigureOptions,
+    PaperFigure,
+)
 
-STYLES: dict[str, dict[str, Any]] = {"journal": {"titles": False, "caption": True, "dpi": 600}}
+_FOR_PRINT = tuple(layer for layer in USUAL_LAYERS if layer != "recorded")
+STYLES: dict[str, dict[str, Any]] = {
+    "journal": {"titles": False, "caption": True, "dpi": 600, "layers": _FOR_PRINT}
+}
 # What suits any screen of any study. Panels, moments and the author's words belong to one figure.
 IN_A_STYLE = (*LOOK, "crop", "beside", "layers", "numbers", "fade")
 _VERSION = 1

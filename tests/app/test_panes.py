@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from replay.app.core.jobs import Work
 from replay.app.dialogs.export_dialog import ExportDialog
-from replay.app.views.page_view import following
+from replay.plotting.charts.following import following
 from replay.app.window import Window
 from replay.formats.studies import glimpse, study_folder
 from replay.formats.studies.study_folder import EXAMPLE

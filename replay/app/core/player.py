@@ -134,10 +134,10 @@ class Player(QObject):
         stop = moment.scanpath.decisions.stops[name][moment.visit]
         last = moment.scanpath.ends_of(moment.visit)[1]
         if math.isnan(stop):
-            return "That model does not stop in this visit."
+            return "That rule does not stop in this visit."
         fixation = moment.scanpath.stop_fixation(moment.visit, name)
         self.jump(last if fixation is None else fixation)
-        beyond = f"The reader left first; the model goes on to rank {stop:.0f}."
+        beyond = f"The reader left first; the rule goes on to rank {stop:.0f}."
         return beyond if fixation is None else ""
 
     def _follow(self) -> None:

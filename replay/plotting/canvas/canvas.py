@@ -16,13 +16,21 @@ from replay.plotting.canvas import fonts
 from replay.plotting.canvas.frame import PIXELS, Frame
 from replay.plotting.canvas.theme import Theme, colour
 
-Shape = Literal["circle", "diamond", "triangle", "square"]
+Shape = Literal["circle", "diamond", "triangle", "square", "check"]
 Layers = dict[str, tuple[Hashable, QImage]]
 Rows = list[list[float]]
 _CORNERS = {
     "diamond": ((0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)),
     "triangle": ((0, -1.3), (1.2, 0.9), (-1.2, 0.9)),
     "square": ((-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)),
+    "check": (
+        (-1.25, 0.1),
+        (-0.8, -0.35),
+        (-0.35, 0.15),
+        (0.85, -1.05),
+        (1.3, -0.6),
+        (-0.35, 1.05),
+    ),
 }
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 SPILL = 8  # pixels that marks may run past the axes, so that one on an axis is whole

@@ -12,6 +12,7 @@ from functools import partial
 from types import MappingProxyType
 from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 from PySide6.QtCore import QPointF, QRectF
 
@@ -36,6 +37,9 @@ class Axis:
     ticked: Range | None = None  # the part that has ticks, where the rest holds other things
     short: str = ""  # in place of a label that is longer than the axis
     unit: str = ""  # after each tick, where there is no label
+    # A value, and the factor by which the axis is compressed past it. `low`, `high` and what is
+    # drawn are then in `position`s.
+    compressed: tuple[float, float] | None = None
 
     def __post_init__(self) -> None:
         if not 1e-12 < self.high - self.low < math.inf:  # nothing to span, as with flat data
@@ -43,11 +47,20 @@ class Axis:
             object.__setattr__(self, "low", low)
             object.__setattr__(self, "high", low + max(1, abs(low)))
 
+    def position(self, values: Any) -> Any:
+        """Where values lie along the axis."""
+        if not self.compressed:
+            return values
+        bend, factor = self.compressed
+        return np.minimum(values, bend) + np.maximum(np.subtract(values, bend), 0) / factor
+
     def ticks(self, shown: Range, room: float) -> list[tuple[float, str]]:
         """About `room` ticks, at round numbers."""
         if self.names:
             return list(enumerate(self.names))
         low, high = sorted(shown)
+        if self.compressed:
+            return self._compressed_ticks(low, high, room, *self.compressed)
         if self.ticked:
             first, last = self.ticked
             ticks = replace(self, ticked=None).ticks(shown, room)
@@ -67,6 +80,19 @@ class Axis:
                 (n * step, f"{n * step:.3g}".replace("e+0", "e").replace("e+", "e")) for n in counts
             ]
         return [(n * step, number(n * step, decimals)) for n in counts]
+
+    def _compressed_ticks(
+        self, low: float, high: float, room: float, bend: float, factor: float
+    ) -> list[tuple[float, str]]:
+        plain, apart = replace(self, compressed=None), (high - low) / max(room, 2)
+        ticks = []
+        if low < (end := min(bend, high)):
+            ticks += plain.ticks((low, end), (end - low) / apart)
+        if (start := max(bend, low)) < high:
+            values = bend + (start - bend) * factor, bend + (high - bend) * factor
+            later = [(self.position(v), t) for v, t in plain.ticks(values, (high - start) / apart)]
+            ticks += [tick for tick in later if tick[0] > bend + 0.6 * apart]
+        return ticks
 
 
 def _ratio_ticks(low: float, high: float, room: float) -> list[tuple[float, str]]:

@@ -129,6 +129,14 @@ class ChartLayout:
             [area.top(), area.bottom(), area.bottom()],
             rule,
         )
+        if x.compressed and frame.x[0] < x.compressed[0] < frame.x[1]:
+            bend, tall = (
+                frame.map(x.compressed[0], 0)[0] + np.array([0.25, 0.55]) * size,
+                0.3 * size,
+            )
+            canvas.segments(
+                bend - 1.5, area.bottom() + tall, bend + 1.5, area.bottom() - tall, rule
+            )
         self._x_label(canvas, frame, rect)
         self._y_label(canvas, area, rect, y)
 

@@ -27,6 +27,7 @@ class Theme:
     # On the screen, text may shrink with the page, and headers keep their height.
     live: bool = False
     grey: bool = False
+    dark: bool = False
 
     def on_screen(self, size: int = 12) -> "Theme":
         return replace(self, size=size, live=True)
@@ -70,9 +71,10 @@ DARK = Theme(
     model="#ff9255",
     kantor="#3fd0a2",
     regression="#ee8fcb",
-    unrelated="#303843",
-    related="#9c6a00",
+    unrelated="#2b323c",
+    related="#8a5d00",
     series=("#5cb6f5", "#f2b53c", "#3fd0a2", "#ee8fcb", "#a9def9", "#c9a36a", "#a79cf7", "#bbbbbb"),
+    dark=True,
 )
 _BRIGHT = replace(DARK, reader="#9fdcff", regression="#ffb3e3", model="#ffd29e")
 GREY = Theme(

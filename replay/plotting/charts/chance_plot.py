@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from PySide6.QtCore import QPointF
 
-from replay.analysis.moment import Moment, Scanpath
+from replay.analysis.moment import FINISHED, Moment, Scanpath
 from replay.fitting import verdict
 from replay.fitting.fit import Fit
 from replay.plotting.canvas.canvas import Canvas, Style
@@ -14,8 +14,9 @@ from replay.plotting.canvas.chart import Axis, Chart, LegendEntry, say, sentence
 from replay.plotting.canvas.frame import Frame
 from replay.plotting.canvas.theme import Theme
 from replay.plotting.charts import labels
-from replay.plotting.charts.gap_plot import rank_axis, stop_marks
+from replay.plotting.charts.gap_plot import rank_axis
 from replay.plotting.charts.scene import Scene
+from replay.plotting.charts.stops import at_rank, stop_marks
 from replay.stopping.decisions import READER_STOP
 from replay.study.tables import PresentationKey
 
@@ -35,7 +36,9 @@ class ChancePlot(Chart):
         "(the hazard). The line is the chance of having stopped by then."
     )
 
-    def __init__(self, moment: Moment, fit: Fit) -> None:
+    def __init__(self, moment: Moment, fit: Fit, names_stop: bool = True) -> None:
+        """Without `names_stop`, another chart's legend explains the mark of the reader's stop."""
+        self.names_stop, self.ending = names_stop, READER_STOP
         scanpath = _in_the_fit(fit, moment.scanpath.key)
         self.moment = moment = Moment(scanpath, moment.fixation, moment.first, moment.whole)
         rows, predictions, visit = fit.comparison.rows, fit.predictions, moment.visit
@@ -50,15 +53,15 @@ class ChancePlot(Chart):
             self.start = scanpath.visit_span(visit).start
             now = 0 if moment.at is None else moment.at - self.start + 1
             self.passed = int(np.searchsorted(self.fixation, now, "right"))
-            abandoned = rows.stop[span][-1]
+            self.ending = scanpath.ending(visit)
             self.notes = (
-                "The reader left before the end of the text"
-                if abandoned
-                else "The reader reached the end, which is no stop",
+                "The reader finished the paragraph, which is no stop"
+                if self.ending == FINISHED
+                else "The reader left before the end of the text",
             )
             if not moment.whole and now in self.fixation:
                 here, by_now = self.chance[self.passed - 1], self.stopped_by[self.passed - 1]
-                self.title = f"Chance of stopping: {here:.0%} here, {by_now:.0%} by now"
+                self.title = f"Chance of stopping: {_percent(here)} here, {_percent(by_now)} by now"
         self.x = rank_axis(scanpath.settings, max(20, self.stop) * 1.05 + 1)
         self.y = Axis("Chance of stopping", 0, 1.04, short="Chance")
 
@@ -69,11 +72,10 @@ class ChancePlot(Chart):
     def legend(self, theme: Theme) -> list[LegendEntry]:
         if self.why_not:
             return []
-        _, style, shape = stop_marks(theme)[READER_STOP]
         return [
             LegendEntry("At this fixation", Style(fill=theme.pale(theme.model, 0.55)), "box"),
             LegendEntry("By then", Style(theme.model, 1.6)),
-            LegendEntry(f"Reader stops at {self.stop}", style, shape),
+            *[at_rank(self.ending, self.stop, theme)] * self.names_stop,
         ]
 
     def draw(self, canvas: Canvas) -> None:
@@ -102,11 +104,12 @@ class ChancePlot(Chart):
         if passed and not self.moment.whole:
             now = Style(theme.paper, 1.2, fill=theme.model)
             canvas.dots(self.rank[passed - 1], self.stopped_by[passed - 1], 0.42 * theme.size, now)
-        _, style, shape = stop_marks(theme)[READER_STOP]
         canvas.segments(
             self.stop, 0, self.stop, self.stopped_by[-1], Style(theme.reader, 0.9, (1.5, 2))
         )
-        canvas.dots(self.stop, self.stopped_by[-1], 0.62 * theme.size, style, shape)
+        stop_marks(theme)[self.ending].draw(
+            canvas, self.stop, self.stopped_by[-1], 0.42 * theme.size
+        )
 
     def pick(self, frame: Frame, point: QPointF) -> int | None:
         """The fixation at that rank."""
@@ -123,6 +126,11 @@ class ChancePlot(Chart):
         return pd.DataFrame(table).assign(reader_stop=self.stop)
 
 
+def _percent(chance: float) -> str:
+    """A fitted chance is never certain, however it rounds."""
+    return "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"
+
+
 def _why_not(moment: Moment, fit: Fit) -> str:
     if not fit.predictions:
         return verdict.headline(fit.comparison)
@@ -135,4 +143,4 @@ def _why_not(moment: Moment, fit: Fit) -> str:
 
 
 def chance_panel(scene: Scene) -> list[Chart]:
-    return [ChancePlot(scene.moment, scene.fit)] if scene.fit else []
+    return [ChancePlot(scene.moment, scene.fit, not scene.options.plots_gap)] if scene.fit else []

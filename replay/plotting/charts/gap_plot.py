@@ -1,7 +1,7 @@
 """Gap by Rank for one visit, against the line Gap₀; or the two similarities behind it."""
 
+import math
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,15 +10,17 @@ from PySide6.QtCore import QPointF, Qt
 from replay.analysis.moment import Moment
 from replay.arrays import Floats
 from replay.phrases import number
-from replay.plotting.canvas.canvas import SPILL, Canvas, Shape, Style
+from replay.plotting.canvas.canvas import SPILL, Canvas, Style
 from replay.plotting.canvas.chart import Axis, Chart, LegendEntry, say, sentences
 from replay.plotting.canvas.frame import Frame
 from replay.plotting.canvas.theme import Theme
 from replay.plotting.charts import labels
 from replay.plotting.charts.scene import Scene
+from replay.plotting.charts.stops import at_rank, stop_marks
 from replay.stopping.decisions import READER_STOP
-from replay.stopping.registry import STOPS
 from replay.study.settings import Settings
+
+_SHORTEST_LINE = 5  # ranks: a line that ends sooner is not given half of the axis
 
 
 def rank_axis(settings: Settings, highest: float) -> Axis:
@@ -38,25 +40,41 @@ def _overlay_style(theme: Theme) -> Style:
     return Style(theme.regression, 1.4, (2, 2))
 
 
-class StopMark(NamedTuple):
-    label: str
-    style: Style
-    shape: Shape
+def fitted_rank_axis(settings: Settings, longest: float) -> Axis:
+    """A Rank axis for visits up to `longest`, which gives the stopping line half of its length.
+
+    Past the rank at which the line reaches zero, a long visit is compressed.
+    """
+    axis = rank_axis(settings, longest * 1.05 + 1)
+    bend = math.ceil(-settings.intercept / settings.slope) if settings.slope < 0 else 0
+    if bend < _SHORTEST_LINE or axis.high <= 2.2 * bend:
+        return axis
+    label = f"{axis.label}, compressed after {bend}"
+    return Axis(label, 0, 2 * bend, whole=True, compressed=(bend, axis.high / bend - 1))
 
 
-def stop_marks(theme: Theme) -> dict[str, StopMark]:
-    """The reader's, then each rule's, by their names in `Decisions.stops`."""
-    marks = {READER_STOP: StopMark("Reader stops", Style(theme.reader, 1.4), "square")}
-    for name, stop in STOPS.items():
-        style = Style(theme.paper, 0.8, fill=getattr(theme, stop.colour))
-        marks[name] = StopMark(f"{stop.label} stops", style, stop.shape)
-    return marks
+def draw_stopping_line(
+    canvas: Canvas, settings: Settings, axis: Axis, centre: float = 0, side: int = 1
+) -> None:
+    """Draws Gap₀ above (1) or below (-1) a level, and shades where the rule stops beyond it."""
+    (left, right), (low, high) = canvas.frame.x, canvas.frame.y
+    slope, intercept, edge = settings.slope, settings.intercept, high if side > 0 else low
+    right = max(left, min(right, axis.compressed[0])) if axis.compressed else right
+    levels = (0, side * (low - centre), side * (high - centre))
+    bends = [(level - intercept) / slope for level in levels] if slope else []
+    x = np.sort(np.clip([left, right, *bends], left, right))
+    allowed = slope * x + intercept
+    y = centre + side * np.maximum(allowed, 0)
+    wash = Style(fill=canvas.theme.model, opacity=0.09)
+    canvas.area([*x, right, left], [*y.clip(low, high), edge, edge], wash)
+    seen = (allowed > -1e-9) & (abs(y - y.clip(low, high)) < 1e-9)
+    canvas.line(x[seen], y[seen], threshold(canvas.theme))
 
 
 class GapPlot(Chart):
     weight = 1.45
     about = labels.ABOUT_GAP
-    inscriptions = ("stop",)
+    inscriptions = ("stop", "finished")
 
     def __init__(
         self, moment: Moment, similarities: bool = False, overlay: Moment | None = None
@@ -67,20 +85,22 @@ class GapPlot(Chart):
         self.why_not = labels.no_gap(moment)
         self.title, self.notes = "Gap against the stopping line", ("",)
         self.span, self.prior = slice(0, 0), np.nan
+        self.ending = READER_STOP
         self.stops = dict.fromkeys(decisions.stops, np.nan)
         if not self.why_not and (visit := moment.visit) is not None:
             plain = "Similarity to the goal" if similarities else "Gap against the stopping line"
             self.title = plain if moment.whole else labels.verdict(moment)
             self.notes = (labels.scope(moment),)
             self.span = moment.scanpath.visit_span(visit)
-            self.prior = decisions.prior_sim[visit]
+            self.prior, self.ending = decisions.prior_sim[visit], moment.scanpath.ending(visit)
             self.stops = {name: ranks[visit] for name, ranks in decisions.stops.items()}
         self.rank, self.values = decisions.rank[self.span], self._curve(moment)
         self.passed = 0 if moment.at is None else moment.at + 1 - self.span.start
         reader, line = self.stops[READER_STOP], self.stops["gap_stop"]
         # A stop far past the reader's is left off the axis, which it would squeeze.
         longest = np.nanmax([20, reader, min(line, 3 * reader + 60)])
-        self.x = rank_axis(self.settings, longest * 1.05 + 1)
+        self.x = self.ranks = fitted_rank_axis(self.settings, longest)
+        self.across = self.ranks.position(self.rank)
         plotted = np.r_[0, 1, self.values, self._curve(overlay), self.prior * similarities]
         low = np.nanmin(plotted) - 0.1
         self.y = gap_axis(np.nanmax(plotted) + 0.04)
@@ -109,12 +129,12 @@ class GapPlot(Chart):
             keys.append(
                 LegendEntry(self.overlay.scanpath.analysis.space.name, _overlay_style(theme))
             )
-        for name, (label, style, shape) in stop_marks(theme).items():
-            stop = self.stops[name]
-            never = f"{label.removesuffix(' stops')} reads on"
-            text = never if np.isnan(stop) else f"{label} at {number(stop, 0)}"
-            keys.append(LegendEntry(text, style, shape))
-        return keys
+        return keys + [at_rank(name, rank, theme) for name, rank in self._marked_stops.items()]
+
+    @property
+    def _marked_stops(self) -> dict[str, float]:
+        """The ranks, by their names in `stop_marks`."""
+        return {self.ending if n == READER_STOP else n: rank for n, rank in self.stops.items()}
 
     @property
     def caption(self) -> str:
@@ -126,7 +146,7 @@ class GapPlot(Chart):
             else "The difference between this paragraph's similarity to the goal and the previous "
             "paragraph's (Gap), as the visit goes on"
         )
-        line = f"The model stops on entering the shaded region ({labels.line(self.settings)})"
+        line = f"The Gap rule stops on entering the shaded region ({labels.line(self.settings)})"
         return sentences(plotted, labels.scope(self.moment), line)
 
     def draw(self, canvas: Canvas) -> None:
@@ -139,7 +159,7 @@ class GapPlot(Chart):
         if passed and canvas.layers is not None:
             # The whole curve is kept as a layer, and shown as far as the reader has got.
             seen = canvas.frame.rect.adjusted(-SPILL, -SPILL, 0, SPILL)
-            seen.setRight(canvas.frame.map(self.rank[passed - 1], 0)[0] + self._radius(canvas))
+            seen.setRight(canvas.frame.map(self.across[passed - 1], 0)[0] + self._radius(canvas))
             canvas.painter.save()
             canvas.painter.setClipRect(seen, Qt.ClipOperation.IntersectClip)
             canvas.layer("passed", key, partial(self._gaps, len(self.rank), True))
@@ -149,21 +169,36 @@ class GapPlot(Chart):
         if passed and not self.moment.whole:
             now = Style(canvas.theme.paper, 1.2, fill=canvas.theme.reader)
             size = 0.46 * canvas.theme.size
-            canvas.dots(self.rank[passed - 1], self.values[passed - 1], size, now)
+            canvas.dots(self.across[passed - 1], self.values[passed - 1], size, now)
         canvas.layer("stops", key, self._stops)
 
     def _ground(self, canvas: Canvas) -> None:
-        theme, slope, intercept = canvas.theme, self.settings.slope, self.settings.intercept
-        if self.similarities:
-            self._bands(canvas)
+        theme, frame, settings = canvas.theme, canvas.frame, self.settings
+        if self.similarities:  # the rule stops once the curve leaves the funnel round the prior
+            for side in (-1, 1):
+                draw_stopping_line(canvas, settings, self.ranks, self.prior, side)
+            canvas.level(self.prior, Style(theme.muted, 1.4, (5, 3)))
         else:
-            canvas.straight(slope, intercept, threshold(theme), shade=1)
-            right, top = canvas.frame.rect.right(), canvas.frame.rect.top()
-            if slope * canvas.frame.x[1] + intercept < 0.7 * canvas.frame.y[1]:
-                canvas.text(right - 5, top + theme.size, self.worded("stop"), theme.model, 1)
+            draw_stopping_line(canvas, settings, self.ranks)
+            end = min(frame.x[1], self.ranks.compressed[0] if self.ranks.compressed else np.inf)
+            if settings.slope * end + settings.intercept < 0.7 * frame.y[1]:
+                right, top = frame.map(end, 0)[0] - 5, frame.rect.top() + theme.size
+                canvas.text(right, top, self.worded("stop"), theme.model, 1)
+        self._finishing(canvas)
         if self.overlay:
-            canvas.line(self.rank, self._curve(self.overlay), _overlay_style(theme))
+            canvas.line(self.across, self._curve(self.overlay), _overlay_style(theme))
         self._gaps(len(self.rank), False, canvas)
+
+    def _finishing(self, canvas: Canvas) -> None:
+        """A bar along the axis, from where the paragraph counts as finished."""
+        finished = self.across[self.moment.scanpath.decisions.finished[self.span]]
+        if len(finished):
+            theme, word, foot = canvas.theme, self.worded("finished"), canvas.frame.rect.bottom()
+            left, right = canvas.frame.map(finished[[0, -1]] + [-0.4, 0.4], 0)[0]
+            bar = Style(fill=theme.reader, opacity=0.14)
+            canvas.in_pixels().boxes(left, foot - 1.3 * theme.size, right, foot, bar)
+            if canvas.width(word) + 6 < right - left:
+                canvas.text(left + 4, foot - 0.65 * theme.size, word, theme.reader)
 
     @staticmethod
     def _radius(canvas: Canvas) -> float:
@@ -171,51 +206,34 @@ class GapPlot(Chart):
 
     def _gaps(self, count: int, passed: bool, canvas: Canvas) -> None:
         """The curve's first `count` points."""
-        rank, values, radius = self.rank[:count], self.values[:count], self._radius(canvas)
+        rank, values, radius = self.across[:count], self.values[:count], self._radius(canvas)
         tone = canvas.theme.reader if passed else canvas.theme.faint
         # Gap often holds still for many fixations, and a level stretch needs only its ends.
         bends = (np.diff(values, prepend=np.nan) != 0) | (np.diff(values, append=np.nan) != 0)
         # Thousands of wide segments would be slow, and merge anyway.
         canvas.line(rank[bends], values[bends], Style(tone, 1.5 if passed and radius > 0.6 else 1))
         if radius > 1:
-            canvas.dots(rank, values, radius, Style(fill=tone))
-
-    def _bands(self, canvas: Canvas) -> None:
-        """The model stops once the similarity leaves the funnel around the previous paragraph's."""
-        left, right = canvas.frame.x
-        slope, intercept = self.settings.slope, self.settings.intercept
-        closes = np.clip([-intercept / slope] if slope else [], left, right)
-        x = np.union1d(np.linspace(left, right, 200), [*closes, *(closes - 1e-6)])
-        allowed = np.maximum(slope * x + intercept, 0)
-        for side, edge in zip((-1, 1), canvas.frame.y, strict=True):
-            y = self.prior + side * allowed
-            wash = Style(fill=canvas.theme.model, opacity=0.09)
-            canvas.area([*x, right, left], [*y.clip(*canvas.frame.y), edge, edge], wash)
-            seen = (allowed > 0) & (y == y.clip(*canvas.frame.y))
-            canvas.line(x[seen], y[seen], threshold(canvas.theme))
-        canvas.level(self.prior, Style(canvas.theme.muted, 1.4, (5, 3)))
+            # Where the axis is compressed, dots would merge.
+            apart = np.diff(rank, prepend=-1) * canvas.frame.scale > 1.5 * radius
+            canvas.dots(rank[apart], values[apart], radius, Style(fill=tone))
 
     def _stops(self, canvas: Canvas) -> None:
         theme, last = canvas.theme, len(self.rank) - 1
         reader, line = self.stops[READER_STOP], self.stops["gap_stop"]
         if line > reader:
-            canvas.line(
-                [reader, line], self.values[[last, last]], Style(theme.model, 1.3, (3, 2.5))
-            )
-        for name, (_, style, shape) in stop_marks(theme).items():
-            stop = self.stops[name]
+            onward = self.ranks.position([reader, line])
+            canvas.line(onward, self.values[[last, last]], Style(theme.model, 1.3, (3, 2.5)))
+        for name, stop in self._marked_stops.items():
+            mark, across = stop_marks(theme)[name], self.ranks.position(stop)
             height = np.nan_to_num(self.values[min(int(np.searchsorted(self.rank, stop)), last)])
-            tone = style.fill or style.line
-            canvas.segments(stop, canvas.frame.y[0], stop, height, Style(tone, 0.9, (1.5, 2)))
-            # The reader's square is the largest, so that stops at one rank all show.
-            canvas.dots(
-                stop, height, theme.size * (0.62 if shape == "square" else 0.4), style, shape
-            )
+            stalk = Style(mark.tone, 0.9, (1.5, 2))
+            canvas.segments(across, canvas.frame.y[0], across, height, stalk)
+            mark.draw(canvas, across, height, 0.42 * theme.size)
 
     def pick(self, frame: Frame, point: QPointF) -> int | None:
         """The fixation of the nearest point."""
         scanpath = self.moment.scanpath
-        found = frame.nearest(point, self.rank, np.nan_to_num(self.values), 25)
+        found = frame.nearest(point, self.across, np.nan_to_num(self.values), 25)
         if found is None:
             return None
         return int(scanpath.places[self.span.start - scanpath.on_text.start + found])

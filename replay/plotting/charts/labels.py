@@ -6,16 +6,16 @@ from replay.analysis.moment import Moment, Scanpath
 from replay.phrases import counted, number
 from replay.study.settings import Settings
 
-# How related to the goal the previous paragraph was, with the paper's symbol.
+# By how related to the goal the previous paragraph was.
 CONDITIONS = {
-    "strong": "after a strong paragraph (C|S)",
-    "between": "after a middling paragraph",
-    "weak": "after a weak paragraph (C|W)",
-    "none": "with no previous paragraph (C|0)",
+    "strong": "after a related paragraph",
+    "between": "after a partly related paragraph",
+    "weak": "after an unrelated paragraph",
+    "none": "with no previous paragraph",
 }
 ABOUT_GAP = (
     "Gap is how far this paragraph's similarity to the goal lies from the previous paragraph's. "
-    "The model stops reading once Gap passes the stopping line (Gap₀), which falls as the visit "
+    "The Gap rule stops reading once Gap passes the stopping line (Gap₀), which falls as the visit "
     "goes on. The published line was fitted to first visits after a paragraph strongly related "
     "to the goal: other visits are outside the paper's scope."
 )
@@ -40,6 +40,7 @@ def place(moment: Moment) -> str:
         parts.append(f"fixations {moment.first + 1} to {moment.fixation + 1}")
     elif not moment.whole:
         parts.append(f"fixation {moment.fixation + 1} of {len(scanpath)}")
+        parts += ["a glance"] * moment.glancing
     return " · ".join(
         parts + (["excluded"] if scanpath.analysis.left_out[scanpath.presentation] else [])
     )
@@ -88,7 +89,8 @@ def scope(moment: Moment) -> str:
     assert moment.visit is not None
     scanpath, visit = moment.scanpath, moment.visit
     visits, condition = scanpath.trace.visits, moment.condition
-    parts = [f"Visit {visits.number[visit]}, {CONDITIONS[condition]}"]
+    which = "First visit" if visits.number[visit] == 1 else f"Visit {visits.number[visit]}"
+    parts = [f"{which}, {CONDITIONS[condition]}"]
     if condition != "none" and len(captions(moment)) < 2:
         similarity = number(scanpath.decisions.prior_sim[visit])
         parts.append(f"its similarity was {similarity}, on an earlier screen")
@@ -98,19 +100,21 @@ def scope(moment: Moment) -> str:
 
 
 def verdict(moment: Moment) -> str:
-    """What the model does at this moment, or when it stopped."""
+    """What the Gap rule does at this moment, or when it stopped."""
+    if moment.glancing:
+        return "A glance, which is no visit" if moment.at is None else "A glance away, not a stop"
     if (at := moment.at) is None or moment.visit is None:
-        return "Not yet on the text"
+        return "No visit has begun"
     decisions, settings = moment.scanpath.decisions, moment.scanpath.settings
     rank, stop = decisions.rank[at], decisions.stops["gap_stop"][moment.visit]
     if rank > stop:
-        return f"The model stopped after {ranks(stop, settings)}"
+        return f"The Gap rule stopped after {ranks(stop, settings)}"
     if np.isnan(decisions.gap[at]):
         return f"No known word after {ranks(rank, settings)}"
     gap, limit = number(decisions.gap[at]), number(decisions.gap0[at])
     if decisions.gap[at] > decisions.gap0[at]:
-        return f"The model stops: Gap {gap} is over {limit}"
-    return f"The model reads on: Gap {gap} is within {limit}"
+        return f"The Gap rule stops: {gap} is over {limit}"
+    return f"The Gap rule reads on: {gap} is within {limit}"
 
 
 def far_past_the_line(moment: Moment) -> bool:

@@ -1,6 +1,6 @@
 """The page at one moment: the scanpath, the perceptual window and the words processed so far."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 
@@ -9,17 +9,18 @@ import pandas as pd
 from PySide6.QtCore import QPointF, QRectF
 
 from replay import ragged
-from replay.analysis.moment import Moment
+from replay.analysis.moment import GLANCED, Moment, StopOnText
 from replay.arrays import Bools, Floats, Ints
 from replay.phrases import counted, number
 from replay.plotting.canvas.canvas import Canvas, Style
-from replay.plotting.canvas.chart import Chart, ColourBar, LegendEntry, Range, sentences, wrap
+from replay.plotting.canvas.chart import Chart, ColourBar, LegendEntry, Range, sentences
 from replay.plotting.canvas.frame import Frame
-from replay.plotting.canvas.theme import Theme
-from replay.plotting.charts import labels, page_text
+from replay.plotting.canvas.theme import LIGHT, Theme
+from replay.plotting.charts import labels, page_notes, page_text
 from replay.plotting.charts.scene import Scene
 from replay.plotting.charts.shading import Shading
 from replay.plotting.charts.stimulus import DEEPEST_ARC, Bounds, Stimulus, stimulus_of
+from replay.plotting.charts.stops import stop_marks
 from replay.plotting.charts.word_values import shading_of
 from replay.plotting.figure_options import FigureOptions
 from replay.reading import perceptual_window
@@ -28,7 +29,7 @@ _FULL_TINT = 0.5  # cosine
 _REACH = 16  # pixels from a fixation within which a click means it
 _BATCH = 40  # fixations that are kept painted together
 # How strongly fixations are drawn as they age: the oldest, then the latest, `_AT_A_TIME`.
-_FADED, _FRESH = 0.5, (0.7, 1.0, 1.4)
+_FADED, _FRESH = 0.55, (0.7, 1.0, 1.4)
 _AT_A_TIME = 3
 _TRAIL = 7  # batches, a long page's worth: in a replay, older fixations have faded away
 _THINNEST = 1 / 3  # pixels: the 0.25 pt that journals still print
@@ -39,6 +40,7 @@ class Marks:
     past: Style
     current: Style
     coming: Style
+    glance: Style
     saccade: Style
     regression: Style
     window: Style
@@ -55,13 +57,17 @@ class Marks:
 
         def pale(tone: str, share: float) -> str:
             # Pale lines would be lost on a picture.
-            return tone if on_picture else theme.pale(tone, min(share * strength, 1))
+            share = min(share * strength, 1)
+            # On a dark ground, a weak line needs more of its colour to be seen at all.
+            return tone if on_picture else theme.pale(tone, share**0.5 if theme.dark else share)
 
         line = max(thin * min(strength, 1), _THINNEST) if on_picture else thin
+        wash = (0.24 if theme.dark else 0.16) * strength
         return Marks(
-            past=Style(pale(theme.reader, 0.72), line, fill=theme.reader, opacity=0.16 * strength),
+            past=Style(pale(theme.reader, 0.72), line, fill=theme.reader, opacity=wash),
             current=Style(theme.reader, 2 * thin, fill=theme.reader, opacity=0.38),
             coming=Style(pale(theme.faint, 0.5), thin),
+            glance=stop_marks(theme)[GLANCED].style,
             saccade=Style(pale(theme.reader, 0.48 * strength**0.3), line),
             regression=Style(pale(theme.regression, 0.9), min(1.3 * line, 1)),
             window=Style(theme.ink, 1.3 * thin, fill=theme.reader, opacity=0.07),
@@ -75,18 +81,24 @@ class PageChart(Chart):
     stimulus: Stimulus
     bounds: Bounds
     headroom = 0.0  # lines of type above the text, for captions
+    margin = 0.0  # sizes of the type to the right of the text, for captions and flags
+
+    def extent(self, scale: float, theme: Theme) -> Bounds:
+        """The bounds with the room for notes around them, when drawn at this scale."""
+        (left, top, right, bottom), size = self.bounds, theme.size / scale
+        return left, top - self.headroom * size, right + self.margin * size, bottom
 
     def _fit(self, width: float, height: float, theme: Theme) -> float:
         left, top, right, bottom = self.bounds
         tall = max(height - self.headroom * theme.size, 10) / (bottom - top)
         # Beyond this a short text would look like a poster.
         largest = theme.size * (1.25 if theme.live else 1.0) / self.stimulus.unit
-        return min(width / (right - left), tall, largest)
+        return min(max(width - self.margin * theme.size, 10) / (right - left), tall, largest)
 
     def ranges(self, rect: QRectF, theme: Theme) -> tuple[Range, Range]:
-        left, top, right, bottom = self.bounds
         scale = self._fit(rect.width(), rect.height(), theme)
-        x, y = (left + right) / 2, (top + bottom - self.headroom * theme.size / scale) / 2
+        left, top, right, bottom = self.extent(scale, theme)
+        x, y = (left + right) / 2, (top + bottom) / 2
         across, down = rect.width() / scale / 2, rect.height() / scale / 2
         return (x - across, x + across), (y + down, y - down)
 
@@ -103,11 +115,12 @@ class PageChart(Chart):
 
 class Page(PageChart):
     weight = 1.5
-    fades = True
     about = (
         "Circles are fixations, larger when longer, and lines are the saccades between them. "
         "A word is tinted once it has lain in the perceptual window, the span of characters that "
-        "a fixation takes in. Similarity is the cosine between the goal and the words processed."
+        "a fixation takes in. Similarity is the cosine between the goal and the words processed. "
+        "Flags mark the words at which the reader and each rule stopped. A glance is a fixation or "
+        "two on another paragraph, and is no stop."
     )
 
     def __init__(self, moment: Moment, options: FigureOptions) -> None:
@@ -115,7 +128,7 @@ class Page(PageChart):
         self.moment, self.stimulus = moment, stimulus_of(scanpath)
         self.layers = frozenset(options.layers) - (set() if self.stimulus.picture else {"picture"})
         self.numbered = options.numbers
-        self.fading = self.fades and options.fade and not moment.whole
+        self.fading = options.fade and not moment.whole
         self.only = moment.block if options.crop == "paragraph" else None
         self.bounds = left, top, right, bottom = self.stimulus.bounds(options.crop, moment.block)
         x, y = scanpath.x, scanpath.y
@@ -125,7 +138,12 @@ class Page(PageChart):
             self.notes = (f"{self.notes[0]} · {self.left_out}",)
         self.captions = labels.captions(moment) if "captions" in self.layers else {}
         self.captions = {b: text for b, text in self.captions.items() if self.only in (None, b)}
-        self.inscriptions = tuple(self.captions.values())
+        self.stops = self._stops() if "stops" in self.layers and scanpath.goal else []
+        self.names_stops = not options.plots_gap
+        flagged = (stop_marks(LIGHT)[stop.name].label for stop in self.stops)
+        self.inscriptions = (*self.captions.values(), *flagged)
+        annotated = scanpath.goal and self.layers & {"captions", "stops"}
+        self.margin = page_notes.MARGIN if annotated and self.stimulus.close_set else 0
         self.headroom = (
             1.4 * ("captions" in self.layers and bool(scanpath.goal and scanpath.blocks))
             + self.numbered
@@ -133,6 +151,20 @@ class Page(PageChart):
         correction = np.hypot(x - scanpath.recorded[0], y - scanpath.recorded[1])
         self.moved = correction > 1.2 * self.stimulus.unit
         self.shading = shading_of(scanpath, options.tint) if options.tint else None
+
+    def _stops(self) -> list[StopOnText]:
+        """Those of the visit under way, and of the first visit to each other paragraph."""
+        moment, scanpath = self.moment, self.scanpath
+        stops, visits = scanpath.first_stops, scanpath.trace.visits
+        if moment.visit is not None and visits.number[moment.visit] > 1:
+            stops = [stop for stop in stops if visits.block[stop.visit] != moment.block]
+            stops += scanpath.stops_in(moment.visit)
+        return [stop for stop in stops if self.only in (None, visits.block[stop.visit])]
+
+    def _flagged(self, stop: StopOnText) -> bool:
+        """A stop that is still to come shows with the coming fixations."""
+        reached = stop.fixation <= self.moment.fixation or "coming" in self.layers
+        return reached and self.moment.first <= stop.fixation
 
     @property
     def left_out(self) -> str:
@@ -151,7 +183,12 @@ class Page(PageChart):
         )
         parts = {
             "fixations": "Circles are fixations, with areas in proportion to their durations"
-            + (", and older ones are paler" if self.fading else ""),
+            + (", and older ones are paler" if self.fading else "")
+            + ("; dashed ones are glances" if self.scanpath.glance.any() else ""),
+            "stops": "Flags mark the words at which the reader and each rule stopped, or the "
+            "furthest word of a paragraph that was finished"
+            if self.stops
+            else "",
             "saccades": "Straight lines are forward saccades, and arcs are regressions",
             "window": "" if moment.whole else "The box is the perceptual window",
             "tints": f"Words are tinted by {self.shading.title}" if self.shading else tinted,
@@ -174,6 +211,7 @@ class Page(PageChart):
         processed = scanpath.blocks and not (scanpath.goal or self.shading)
         keys = [
             ("fixations", True, LegendEntry("Fixation (area: duration)", marks.past, "circle")),
+            ("fixations", scanpath.glance.any(), LegendEntry("Glance", marks.glance, "circle")),
             ("saccades", scanpath.blocks, LegendEntry("Regression", marks.regression, "arc")),
             (
                 "window",
@@ -183,6 +221,9 @@ class Page(PageChart):
             ("tints", processed, LegendEntry("Processed word", Style(fill=theme.tint(0)), "box")),
             ("recorded", self.moved.any(), LegendEntry("As recorded", marks.recorded, "square")),
         ]
+        # Small print may have no room to name a flag. On the screen, hovering does.
+        named = {stop.name for stop in self.stops if self.names_stops and not theme.live}
+        keys += [("stops", n in named, LegendEntry(*mark)) for n, mark in stop_marks(theme).items()]
         own = self.shading.legend(theme) if self.shading and "tints" in self.layers else []
         return [*(key for layer, present, key in keys if present and layer in self.layers), *own]
 
@@ -218,10 +259,9 @@ class Page(PageChart):
     def draw(self, canvas: Canvas) -> None:
         moment, scanpath, layers = self.moment, self.scanpath, self.layers
         now, key = moment.fixation, (scanpath, layers, self.only)
-        left, top, right, bottom = self.bounds
-        above = (self.headroom + 0.5) * canvas.theme.size / canvas.frame.scale
+        left, top, right, bottom = self.extent(canvas.frame.scale, canvas.theme)
         # In whole pixels, so that a view which stops at the page's edge lies inside it.
-        canvas.extent = left // 1 - 1, (top - above) // 1, right // 1 + 2, bottom // 1 + 2
+        canvas.extent = left // 1 - 1, top // 1 - 1, right // 1 + 2, bottom // 1 + 2
         if layers & {"picture", "boxes"}:
             canvas.layer("ground", key, self._ground)
         if "tints" in layers:
@@ -235,9 +275,33 @@ class Page(PageChart):
             self._current(canvas)
         if "picture" not in layers:
             canvas.layer("words", key, partial(page_text.draw, self.stimulus, only=self.only))
-        _captions(self, canvas)
+        if self.captions or self.stops:
+            self._write_notes(canvas)
         if self.numbered:
             _numbers(moment, canvas, self.over_picture(canvas.theme).reader, self._shown(canvas))
+
+    def notes_at(self, scale: float, theme: Theme) -> page_notes.Notes:
+        """Where the captions and flags go when the page is drawn at this scale."""
+        scale, marks = round(scale, 9), stop_marks(theme)  # panning leaves rounding errors in it
+        lift = 1.6 * self.stimulus.unit * scale + theme.size * (1.7 if self.numbered else 0.7)
+        return page_notes.place(
+            self.stimulus,
+            self.only,
+            self.extent(scale, theme),
+            scale,
+            theme,
+            lift if "captions" in self.layers else None,
+            tuple((stop, self.worded(marks[stop.name].label)) for stop in self.stops),
+        )
+
+    def _write_notes(self, canvas: Canvas) -> None:
+        moment, notes = self.moment, self.notes_at(canvas.frame.scale, canvas.theme)
+        captions = {block: self.worded(text) for block, text in self.captions.items()}
+        page_notes.draw_captions(canvas, notes, captions, moment.block)
+        for flag in notes.flags:
+            if self._flagged(stop := flag.stop):
+                strong = stop.visit == moment.visit and stop.fixation <= moment.fixation
+                page_notes.draw_flag(canvas, flag, strong)
 
     def _shown(self, canvas: Canvas) -> Bools:
         """A figure has no half circles at its edge. In the window, zooming out finds the rest."""
@@ -308,13 +372,18 @@ class Page(PageChart):
             canvas.segments(x[a], y[a], x[b], y[b], marks.saccade)
             if back.any():
                 self._arcs(canvas, source[back], target[back], marks.regression)
-        if "recorded" in self.layers and len(moved := new[self.moved[new]]):
+        # In a replay the stalks go as their fixations age, or a drifting page would be all stalks.
+        stalks = "recorded" in self.layers and not (self.fading and strength == _FADED)
+        if stalks and len(moved := new[self.moved[new]]):
             raw_x, raw_y = (values[moved] for values in scanpath.recorded)
             canvas.segments(raw_x, raw_y, x[moved], y[moved], marks.recorded)
             size = 0.18 * self.stimulus.unit * canvas.frame.scale
             canvas.dots(raw_x, raw_y, size, marks.recorded, "square")
         if "fixations" in self.layers:
-            self._circles(canvas, new, marks.past)
+            glance = scanpath.glance[new]
+            self._circles(canvas, new[~glance], marks.past)
+            if glance.any():
+                self._circles(canvas, new[glance], marks.glance)
 
     def _arcs(self, canvas: Canvas, source: Ints, target: Ints, style: Style) -> None:
         """Regressions bow under the line, clear of the forward saccades that they retrace."""
@@ -328,7 +397,8 @@ class Page(PageChart):
             np.array([self.moment.fixation]),
             self.marks(canvas),
         )
-        if "window" in self.layers and (line := scanpath.line[now])[0] >= 0:
+        glancing = self.moment.glancing  # a glance takes in no words
+        if "window" in self.layers and not glancing and (line := scanpath.line[now])[0] >= 0:
             layout, blocks = scanpath.layout, scanpath.layout.blocks
             block, y = layout.lines.block[line], layout.lines.y[line]
             character = blocks.character[block]
@@ -339,7 +409,8 @@ class Page(PageChart):
             behind, ahead = np.clip(edges, *ends)
             canvas.boxes(behind, y - half, ahead, y + half, marks.window)
         if "fixations" in self.layers:
-            self._circles(canvas, now, marks.coming if scanpath.excluded[now] else marks.current)
+            style = replace(marks.current, dash=marks.glance.dash) if glancing else marks.current
+            self._circles(canvas, now, marks.coming if scanpath.excluded[now] else style)
 
     def pick(self, frame: Frame, point: QPointF) -> int | None:
         reach = max(_REACH, 1.5 * self.stimulus.unit * frame.scale)
@@ -350,10 +421,16 @@ class Page(PageChart):
         lines = [] if word is None else [labels.word(self.moment, word)]
         if word is not None and self.shading:
             lines.append(f"{self.shading.title}: {self.shading.value_of(word)}")
+        lines += [
+            f"{stop_marks(LIGHT)[stop.name].label} here."
+            for stop in self.stops
+            if stop.word == word
+        ]
         if (n := self.pick(frame, point)) is not None:
             sure = self.scanpath.confidence[n]
             lines.append(
                 f"Fixation {n + 1}: {number(self.scanpath.duration[n], 0)} ms"
+                + ", a glance" * bool(self.scanpath.glance[n])
                 + (f", {sure:.0%} sure of its line" if sure >= 0 else "")
             )
         return "\n".join(lines)
@@ -368,27 +445,10 @@ class Page(PageChart):
                 "duration": scanpath.duration,
                 "regression": scanpath.regression.astype(int),
                 "excluded": scanpath.excluded.astype(int),
+                "glance": scanpath.glance.astype(int),
             }
         )
         return table[self.moment.first : self.moment.fixation + 1]
-
-
-def _captions(page: Page, canvas: Canvas) -> None:
-    scanpath, text = page.scanpath, page.stimulus
-    blocks, theme, size = scanpath.layout.blocks, canvas.theme, canvas.theme.size
-    lift = 1.6 * text.unit * canvas.frame.scale + size * (1.7 if page.numbered else 0.7)
-    for block, ours in page.captions.items():
-        current = block == page.moment.block
-        if not (caption := page.worded(ours)):
-            continue
-        left, top = canvas.frame.map(blocks.left[block], blocks.top[block])
-        right, y = canvas.frame.map(blocks.right[block], 0)[0], top - lift
-        room = (right if len(scanpath.blocks) > 1 else canvas.frame.rect.right()) - left
-        line = wrap(caption, max(room * 0.95, 6 * size), theme.on_screen(size))[0]
-        corners = left - 2, y - 0.6 * size, left + canvas.width(line, current) + 2, y + 0.6 * size
-        canvas.in_pixels().boxes(*corners, Style(fill=theme.paper, opacity=0.85))
-        canvas.text(left, y, line, theme.reader if current else theme.muted, 0, current)
-        canvas.reserve(*corners)
 
 
 def _numbers(moment: Moment, canvas: Canvas, tone: str, shown: Bools) -> None:

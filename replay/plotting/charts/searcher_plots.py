@@ -75,6 +75,11 @@ class Search:
             return f"Continues: {counted(left, 'failure')} left"
         return "Quits: success is unlikely"
 
+    @property
+    def heading(self) -> str:
+        """The verdict, saying whose it is."""
+        return self.verdict if self.idle else f"Kantor {self.verdict[0].lower()}{self.verdict[1:]}"
+
 
 def _name(value: Fraction) -> str:
     return str(value) if len(str(value)) < 7 else f"{float(value):.4g}"
@@ -91,11 +96,12 @@ class BeliefPlot(Chart):
     slim = True
     about = f"{_ABOUT} The curve is its belief about that chance, and the triangle what it expects."
 
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: Search, alone: bool = False) -> None:
+        """`alone`, with no path beside it, the heading says what the searcher does."""
         self.search, prior = search, search.prior
         self.now = prior.after(*search.counts())
-        self.title = "Searcher's belief"
-        self.notes = (search.belief,)
+        self.title = search.heading if alone else "Searcher's belief"
+        self.notes = (f"{search.tally} · {search.belief}" if alone else search.belief,)
         # The scale is that of the search's end, so that it holds still during a replay.
         peaks = map(self._peak, (prior, self.now, prior.after(*search.counts(-1))))
         self.x = Axis("Chance of success (p)", 0, 1)
@@ -172,7 +178,7 @@ class PathPlot(Chart):
         self.slim = not paper_lines
         self.lines = PAPER_LINES if paper_lines else {}
         prior, level = search.prior, search.level
-        self.title = "Kantor's quitting lines" if paper_lines else search.verdict
+        self.title = "Kantor's quitting lines" if paper_lines else search.heading
         self.notes = () if paper_lines else (search.tally,)
         successes, failures = search.counts(-1)
         wide = max(failures + 2, 70 if paper_lines else 1.5 * prior.quits_on_failure, 6)

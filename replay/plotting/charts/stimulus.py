@@ -17,6 +17,12 @@ from replay.plotting.canvas.frame import Frame
 
 DEEPEST_ARC = 1.7  # how far a regression hangs below its fixations, in `Stimulus.unit`s
 Bounds = tuple[float, float, float, float]
+_ROOMY = 3.6  # character widths from one line to the next, from which a label fits between
+_TALL = 0.62  # a text's height over its width
+
+
+def is_tall(width: float, height: float) -> bool:
+    return bool(height > _TALL * width)
 
 
 class Stimulus:
@@ -31,6 +37,7 @@ class Stimulus:
         # A page with no words still needs a size for its fixations.
         some = len(self.block) > 0
         self.unit = float(np.minimum(self.character, self.pitch / 3.2).mean()) if some else 14.0
+        self._bounds: dict[tuple[str, int | None], Bounds] = {}
 
     @cached_property
     def radius(self) -> Floats:
@@ -61,13 +68,29 @@ class Stimulus:
             *self.scanpath.layout.blocks.words[block : block + 2] - self.scanpath.words.start
         )
 
+    @cached_property
+    def close_set(self) -> bool:
+        """Whether the lines leave no room to write between them."""
+        return bool(len(self.block)) and bool(np.median(self.pitch / self.character) < _ROOMY)
+
+    @cached_property
+    def tall(self) -> bool:
+        """Whether the text is better shown beside its plots than above them."""
+        return bool(len(self.block)) and is_tall(np.ptp([self.left, self.right]), np.ptp(self.y))
+
     def bounds(self, crop: str, block: int | None = None) -> Bounds:
         """Left, top, right and bottom of the "screen", of its "text" or of one "paragraph", with
         the fixations near them; or of its "words" alone."""
+        if (key := (crop, block if crop == "paragraph" else None)) not in self._bounds:
+            self._bounds[key] = self._measured(*key)
+        return self._bounds[key]
+
+    def _measured(self, crop: str, block: int | None) -> Bounds:
         scanpath, margin = self.scanpath, 1.6 * self.unit
-        # As recorded, so that the page holds still while a fixation is dragged.
-        placed = np.isfinite(sum(scanpath.recorded))
-        x, y = (values[placed] for values in scanpath.recorded)
+        # Each fixation twice: as recorded, and as corrected.
+        x, y = np.concatenate([scanpath.recorded, [scanpath.x, scanpath.y]], axis=1)
+        placed = np.isfinite(x + y)
+        x, y = x[placed], y[placed]
         words = (
             self.block == block if crop == "paragraph" and block is not None else self.block >= 0
         )
@@ -83,15 +106,15 @@ class Stimulus:
             return left - margin / 2, top - margin, right + margin / 2, bottom + margin
         reach = self.pitch.max() * (0.6 if crop == "paragraph" else 2)
         near = (abs(x - x.clip(left, right)) <= reach) & (abs(y - y.clip(top, bottom)) <= reach)
-        x, y, spare = x[near], y[near], self.radius[placed][near] + 0.1 * margin
-        # Correction puts a fixation on a line, and a regression hangs below it.
-        highest, lowest = np.minimum(y, y.clip(top, bottom)), np.maximum(y, y.clip(top, bottom))
-        hanging = np.maximum(spare, (DEEPEST_ARC + 0.2) * self.unit)
+        if crop != "paragraph":  # however far the drift took it, a fixation on a line shows
+            near |= np.tile(scanpath.line >= 0, 2)[placed]
+        x, y, spare = x[near], y[near], np.tile(self.radius, 2)[placed][near] + 0.1 * margin
+        hanging = np.maximum(spare, (DEEPEST_ARC + 0.2) * self.unit)  # as a regression does
         return (
             (x - spare).min(initial=left - margin),
-            (highest - spare).min(initial=top - 1.25 * margin),
+            (y - spare).min(initial=top - 1.25 * margin),
             (x + spare).max(initial=right + margin),
-            (lowest + hanging).max(initial=bottom + 1.4 * margin),
+            (y + hanging).max(initial=bottom + 1.4 * margin),
         )
 
     def word_at(self, frame: Frame, point: QPointF) -> int | None:

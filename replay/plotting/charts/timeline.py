@@ -14,8 +14,8 @@ from replay.plotting.canvas.canvas import Canvas, Style
 from replay.plotting.canvas.chart import Axis, Chart, LegendEntry
 from replay.plotting.canvas.frame import Frame
 from replay.plotting.canvas.theme import Theme
-from replay.plotting.charts.gap_plot import stop_marks
 from replay.plotting.charts.scene import Scene
+from replay.plotting.charts.stops import stop_marks
 
 _LANE = 0.09  # of the words' span: under them for fixations off the text, and over them for events
 
@@ -53,13 +53,11 @@ class Course:
 
 
 def _stops(scanpath: Scanpath) -> dict[str, Ints]:
-    """The fixations at which first visits stop, for each of `Decisions.stops` that has any."""
-    first = [v for v in scanpath.visits if scanpath.trace.visits.number[v] == 1 and scanpath.goal]
-    found = {
-        name: [n for visit in first if (n := scanpath.stop_fixation(visit, name)) is not None]
-        for name in scanpath.decisions.stops
-    }
-    return {name: np.array(fixations) for name, fixations in found.items() if fixations}
+    """The fixations at which first visits stop, for each of `stop_marks` that has any."""
+    found: dict[str, list[int]] = {}
+    for stop in scanpath.first_stops:
+        found.setdefault(stop.name, []).append(stop.fixation)
+    return {name: np.array(fixations) for name, fixations in found.items()}
 
 
 @lru_cache(maxsize=2)
@@ -75,8 +73,9 @@ class Timeline(Chart):
         "that had been fixated before. Skips, regressions and blinks are marked along the top."
     )
 
-    def __init__(self, moment: Moment, compact: bool = False) -> None:
-        """`compact` suits a low pane."""
+    def __init__(self, moment: Moment, compact: bool = False, names_stops: bool = False) -> None:
+        """`compact` suits a low pane. Without `names_stops`, another chart explains the stops."""
+        self.names_stops = names_stops
         self.moment, self.scanpath = moment, moment.scanpath
         self.course = course = course_of(moment.scanpath)
         self.title = "" if compact else "The word being read, over time"
@@ -117,6 +116,7 @@ class Timeline(Chart):
             ),
             "back": LegendEntry("Regression", Style(theme.regression, 1), "tick"),
             "skip": LegendEntry("Skip", Style(fill=theme.muted), "point"),
+            "glance": LegendEntry("Glance", Style(theme.ink, 2.6, (1.5, 1))),
             "off": LegendEntry("Off the text", Style(theme.pale(theme.faint, 0.6), 2.6)),
             "blink": LegendEntry("Blink", Style(theme.ink, 0.9, fill=theme.paper), "circle"),
             "visit": LegendEntry("Visit", Style(fill=theme.muted, opacity=0.1), "box"),
@@ -129,11 +129,14 @@ class Timeline(Chart):
             "again": course.rereading[shown].any(),
             "back": self.scanpath.regression[shown].any(),
             "skip": course.skipped[shown].any(),
+            "glance": self.scanpath.glance[shown].any(),
             "off": course.off_text[shown].any(),
             "blink": course.blink[shown].any(),
             "visit": len(self.scanpath.blocks) > 1,
         }
         keys = [key for name, key in self._styles(theme).items() if present[name]]
+        if not self.names_stops:
+            return keys
         stops = [
             n for n, at in course.stops.items() if ((shown.start <= at) & (at < shown.stop)).any()
         ]
@@ -166,17 +169,17 @@ class Timeline(Chart):
         self._events(canvas, shown, style)
         for name, kind in (
             ("off", course.off_text),
-            ("first", course.on_text & ~course.rereading),
-            ("again", course.rereading),
+            ("first", course.on_text & ~course.rereading & ~scanpath.glance),
+            ("again", course.rereading & ~scanpath.glance),
+            ("glance", scanpath.glance),
         ):
             n = shown[kind[shown]]
             level = self._level(n)
             canvas.segments(course.start[n], level, course.end[n], level, style[name])
         for name, fixations in course.stops.items():
-            _, pen, shape = stop_marks(theme)[name]
             n = np.intersect1d(fixations, shown)
-            size = theme.size * (0.5 if shape == "square" else 0.36)
-            canvas.dots((course.start[n] + course.end[n]) / 2, course.word[n], size, pen, shape)
+            when = (course.start[n] + course.end[n]) / 2
+            stop_marks(theme)[name].draw(canvas, when, course.word[n], 0.34 * theme.size)
 
     def _events(self, canvas: Canvas, shown: Ints, style: dict[str, Style]) -> None:
         """In rows over the words, where they show however long the page is."""
@@ -213,6 +216,7 @@ class Timeline(Chart):
         facts = {
             "Excluded.": self.scanpath.excluded[n],
             "Reached by a regression.": self.scanpath.regression[n],
+            "A glance.": self.scanpath.glance[n],
             "Rereading.": course.rereading[n],
             "A blink follows.": course.blink[n],
         }
@@ -239,4 +243,6 @@ class Timeline(Chart):
 
 
 def timeline_panel(scene: Scene) -> list[Chart]:
-    return [Timeline(scene.moment)]
+    options = scene.options
+    named = options.plots_gap or ("page" in options.panels and "stops" in options.layers)
+    return [Timeline(scene.moment, names_stops=not named)]
