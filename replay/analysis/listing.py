@@ -3,10 +3,15 @@
 from typing import Annotated, Literal, get_args
 
 from replay.options import about
+from replay.stopping.registry import STOPS
 from replay.study.variables import Where
 
 Mark = Literal["starred", "corrected", "excluded", "doubtful", "line-off", "queue", "checked"]
-Only = Literal["all", "strong", "between", "weak", "none", Mark]
+Only = Literal[
+    "all", "strong", "between", "weak", "none", "left-early", "finished", "disagree", Mark
+]
+# The list's columns that are counted in ranks.
+RANK_COLUMNS = ("stop", *STOPS, "disagreement", "error")
 
 
 class Listing(Where, frozen=True):
@@ -22,14 +27,14 @@ class Listing(Where, frozen=True):
     ] = ""
     only: Annotated[
         Only,
-        about("Only", "screens of one condition, or with one mark"),
+        about("Only", "screens of one condition, with one mark, or where the rules disagree"),
     ] = "all"
     sort: Annotated[
         str,
         about(
             "Sort by",
             "the order of the screens: participant, trial, screen, goal, place, paragraphs, "
-            "fixations, condition, stop, error or a variable",
+            "fixations, condition, stop, gap_stop, kantor_stop, disagreement, error or a variable",
         ),
     ] = "none"
     descending: Annotated[bool, about("Descending", "reverse the order")] = False
@@ -41,5 +46,5 @@ class Listing(Where, frozen=True):
     def by_visit(self) -> bool:
         """Whether it goes by what a screen's main visit was like."""
         marks = "all", *get_args(Mark)
-        of_visit = {"condition", "stop", "error"}
+        of_visit = {"condition", *RANK_COLUMNS}
         return bool(of_visit & {self.sort, self.group}) or self.only not in marks

@@ -9,19 +9,21 @@ import pandas as pd
 from replay import ragged
 from replay.analysis import line_queue
 from replay.analysis.analysis import Analysis
-from replay.analysis.listing import Listing
+from replay.analysis.listing import RANK_COLUMNS, Listing
 from replay.analysis.moment import main_visits
-from replay.arrays import Ints
+from replay.arrays import Bools, Floats, Ints
 from replay.errors import InputError
 from replay.phrases import quoted
 from replay.reading.drift import DOUBTFUL
 from replay.stopping import gap
+from replay.stopping.registry import STOPS
 from replay.study.study import Study
 from replay.study.tables import MODEL_WRITTEN, SIMULATED
 from replay.study.variables import free_name
 
 _SEARCHED = ("participant", "trial", "screen", "goal", "note", "paragraphs")
-_ORDERS = (*_SEARCHED[:4], "place", "paragraphs", "fixations", "condition", "stop", "error")
+_ORDERS = (*_SEARCHED[:4], "place", "paragraphs", "fixations", "condition", *RANK_COLUMNS)
+DISAGREEING = 5  # ranks between two rules' stops
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,9 @@ def _own_columns(study: Study, analysis: Analysis | None) -> pd.DataFrame:
         marks = dict.fromkeys(
             ("excluded", "doubtful", "line-off", "flat", "queue", "checked"), False
         )
-        return table.assign(paragraphs="", condition="", stop=np.nan, error=np.nan, **marks)
+        marks |= dict.fromkeys(("left-early", "finished", "disagree"), False)
+        ranks = dict.fromkeys(RANK_COLUMNS, np.nan)
+        return table.assign(paragraphs="", condition="", **ranks, **marks)
     decisions, gaze = analysis.decisions, analysis.trace.gaze
     visit = main_visits(analysis.trace.visits, len(presentations))
     condition = np.where(np.isnan(decisions.prior_sim), -1, decisions.condition)
@@ -74,8 +78,7 @@ def _own_columns(study: Study, analysis: Analysis | None) -> pd.DataFrame:
     return table.assign(
         paragraphs=_paragraph_names(analysis).take(presentations.screen),
         condition=names.take(ragged.take_or(condition, visit, -1)),
-        stop=ragged.take_or_nan(decisions.stop, visit),
-        error=ragged.take_or_nan(decisions.stops["gap_stop"] - decisions.stop, visit),
+        **_stop_columns(analysis, visit),
         excluded=analysis.left_out,
         doubtful=line_queue.with_doubts(analysis),
         queue=line_queue.in_queue(analysis),
@@ -83,6 +86,26 @@ def _own_columns(study: Study, analysis: Analysis | None) -> pd.DataFrame:
         flat=gaze.expectation.flat if gaze.expectation else False,
         **{"line-off": gaze.screen_confidence < DOUBTFUL},
     )
+
+
+def _stop_columns(analysis: Analysis, visit: Ints) -> dict[str, Floats | Bools]:
+    """The stops of each presentation's main `visit`, which is -1 where it has none.
+
+    Rules are compared only as far as the reader read: one that goes on counts as stopping just
+    after the reader. A reader who finished or only glanced did not stop, so there is no error.
+    """
+    decisions, finished = analysis.decisions, analysis.finished
+    early = ~finished & (np.diff(decisions.offsets) > analysis.study.settings.glance)
+    rules = {name: decisions.stops[name] for name in STOPS}
+    seen = np.fmin(list(rules.values()), decisions.stop + 1)
+    apart = np.where(np.isnan(decisions.prior_sim), np.nan, np.ptp(seen, axis=0))
+    error = np.where(early, decisions.stops["gap_stop"] - decisions.stop, np.nan)
+    ranks = {"stop": decisions.stop, **rules, "disagreement": apart, "error": error}
+    marks = {"left-early": early, "finished": finished, "disagree": apart >= DISAGREEING}
+    return {
+        **{name: ragged.take_or_nan(values, visit) for name, values in ranks.items()},
+        **{name: ragged.take_or(values, visit, False) for name, values in marks.items()},
+    }
 
 
 def _paragraph_names(analysis: Analysis) -> "pd.api.extensions.ExtensionArray":
@@ -131,6 +154,8 @@ def _sorted(found: Overview, rows: Ints, column: str, descending: bool) -> Ints:
         values = found.study.variables.column(found.variable_columns[column]).take(rows)
     elif column in _ORDERS:
         values = found.table[column].take(rows)
+        if column == "stop":  # those who finished come after all who stopped
+            values += found.table["finished"].take(rows) * found.table["stop"].max()
     else:
         choices = quoted([*_ORDERS, *found.variable_columns], 40)
         raise InputError(f"The screens cannot be ordered by “{column}”. Choose from: {choices}.")

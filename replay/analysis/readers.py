@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from replay import ragged
-from replay.analysis.moment import Scanpath
+from replay.analysis.moment import FINISHED, Scanpath
 from replay.arrays import Floats, Ints
 
 
@@ -21,6 +21,7 @@ class Reader:
     times: Floats  # ms from the visit's start to each fixation, and to its end
     rank: Ints
     gap: Floats
+    ending: str  # as `Scanpath.ending` gives it
 
     def passed(self, time: float) -> int:
         return min(int(np.searchsorted(self.times, time, "right")), len(self.x))
@@ -61,9 +62,25 @@ class Readers:
         x = (words.left[here] + words.right[here]) / 2 + (theirs.x[n] - centre[position]) * zoom
         y = lines.y[words.line[here]] + (theirs.y[n] - lines.y[theirs.line[n]]) * zoom
         times = theirs.times[np.append(n, n[-1] + 1)] - theirs.times[n[0]]
-        return Reader(
-            participant, x, y, times, theirs.decisions.rank[span], theirs.decisions.gap[span]
-        )
+        rank, gap = theirs.decisions.rank[span], theirs.decisions.gap[span]
+        return Reader(participant, x, y, times, rank, gap, theirs.ending(visit))
+
+    @cached_property
+    def leaving(self) -> pd.DataFrame:
+        """A row for each first visit, by its number, with words counted from the paragraph's first.
+
+        It has the `furthest` word fixated, and a column for each name of a `StopOnText`.
+        """
+        visits, rows = self.scanpath.trace.visits, []
+        for visit, participant in zip(self.visits.tolist(), self.participants, strict=True):
+            theirs = Scanpath(self.analysis, visits.presentation[visit])
+            before = self.layout.blocks.words[visits.block[visit]] - theirs.words.start - 1
+            words = {stop.name: stop.word - before for stop in theirs.stops_in(visit)}
+            furthest = theirs.furthest_word(visit) - before
+            rows.append({"participant": participant, "furthest": furthest, **words})
+        stops = [FINISHED, *self.analysis.decisions.stops]
+        table = pd.DataFrame(rows, self.visits, ["participant", "furthest", *stops])
+        return table.astype(dict.fromkeys(stops, float))
 
     def mean(self, measure: str) -> Floats:
         """Each word's mean over the screens on which readers first visited the paragraph."""

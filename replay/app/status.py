@@ -1,19 +1,15 @@
-"""The status bar, with the current values as plain text; and the banner of a study's problems."""
+"""The status bar: the current values as plain text, long work, and notices."""
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QSizePolicy, QStatusBar
+from PySide6.QtWidgets import QSizePolicy, QStatusBar, QWidget
 
-from replay.analysis import checks
-from replay.app.core.jobs import Work
 from replay.app.core.state import State
-from replay.app.parts import messages, widgets
+from replay.app.parts import messages
 from replay.app.parts.job_bar import JobBar
-from replay.formats.studies.plausibility import Gate
+from replay.app.parts.short_label import ShortLabel
 from replay.phrases import number
 from replay.plotting.charts import labels
 from replay.plotting.charts.scene import has_goal
 from replay.plotting.charts.searcher_plots import Search
-from replay.progress import Progress
 
 
 def values(state: State) -> str:
@@ -24,7 +20,7 @@ def values(state: State) -> str:
     if why := labels.no_gap(moment):
         return f"{labels.place(moment)}. {why}"
     search = Search.at(moment, state.view.level)
-    parts = [labels.verdict(moment), f"Kantor's searcher: {search.tally}", search.verdict]
+    parts = [labels.verdict(moment), search.heading, search.tally]
     if moment.at is not None:
         parts.insert(
             1, f"Similarity to the goal {number(moment.scanpath.decisions.sim[moment.at])}"
@@ -33,10 +29,11 @@ def values(state: State) -> str:
 
 
 class Status(QStatusBar):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, notices: QWidget) -> None:
         super().__init__(sizeGripEnabled=False)
         self.state = state
-        self.values = messages.label(wrap=False)
+        self._of_one_trial = True
+        self.values = ShortLabel()
         self.notice = messages.label(wrap=False, role="problem")
         self.values.setAccessibleName("Current values")
         self.values.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -44,68 +41,21 @@ class Status(QStatusBar):
         self.setFixedHeight(self.jobs.sizeHint().height() + 4)
         self.addWidget(self.values, 1)
         self.addPermanentWidget(self.jobs)
+        self.addPermanentWidget(notices)
         self.addPermanentWidget(self.notice)
+        notices.hide()
         self.jobs.hide()
         state.moved.connect(self._show)
         state.message.connect(lambda text: self.showMessage(text, 7000))
 
+    def show_values(self, wanted: bool) -> None:
+        """One trial's values belong only under the view that replays it."""
+        self._of_one_trial = wanted
+        self._show()
+
     def _show(self) -> None:
         if self.state.is_open:
             self.clearMessage()  # which was about another moment, and would hide this one
-            self.values.setText(values(self.state))
+            self.values.setText(values(self.state) if self._of_one_trial else "")
             self.notice.setText(self.state.study.notice)
-
-
-class Banner(QFrame):
-    def __init__(self, state: State) -> None:
-        super().__init__()
-        self.setObjectName("banner")
-        self.hide()
-        self.state, self.text = state, messages.label()
-        self._dismissed: set[str] = set()
-        self._problems: list[str] = []
-        self._unsaved = ""
-        self._gate: Gate | None = None
-        self.setLayout(
-            widgets.row(
-                self.text, widgets.button("Dismiss", self._dismiss), margin=6, grow=self.text
-            )
-        )
-        self._soon = QTimer(self, singleShot=True, interval=200)
-        self._soon.timeout.connect(self._check)
-        state.opened.connect(self._opened)
-        state.analysed.connect(self._soon.start)
-
-    def unsaved(self, text: str) -> None:
-        self._unsaved = text
-        self._show(self._problems)
-
-    def judge_by(self, gate: Gate) -> None:
-        self._gate = gate
-        self._soon.start()
-
-    def _opened(self) -> None:
-        self._dismissed, self._unsaved, self._gate = set(), "", None
-        self._show([])
-
-    def _check(self) -> None:
-        whole, gate, study = self.state.fresh, self._gate, self.state.study
-
-        def problems(_: Progress) -> list[str]:
-            faults = gate.faults(study.corrections) if gate else []
-            wrong = [f"Results are wrong until this is settled. {fault}" for fault in faults]
-            return [*wrong, *(checks.problems(whole) if whole else []), *study.notes]
-
-        if whole or not self._problems:
-            self.state.jobs.start(Work.CHECKS, problems, self._show)
-
-    def _show(self, problems: list[str]) -> None:
-        self._problems = problems
-        self.text.setText(
-            "\n".join(p for p in [self._unsaved, *problems] if p and p not in self._dismissed)
-        )
-        self.setVisible(bool(self.text.text()))
-
-    def _dismiss(self) -> None:
-        self._dismissed |= {self._unsaved, *self._problems}
-        self.hide()
+            self.notice.setVisible(bool(self.state.study.notice))

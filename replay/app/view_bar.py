@@ -16,6 +16,7 @@ _BUTTONS = {
     "alone": "Page Alone",
     "pane_gap": "Gap",
     "pane_searcher": "Searcher",
+    "pane_chance": "Chance",
     "pane_timeline": "Timeline",
 }
 
@@ -24,11 +25,10 @@ class ViewBar(QWidget):
     def __init__(self, state: State, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.state = state
-        self.setAutoFillBackground(True)  # over the rule that Qt draws beside tabs
         self.setLayout(row := widgets.row(gap=3))
         row.setContentsMargins(0, 2, 8, 3)
         tip = "Tint the words by a column of the stimuli, or by a reading measure"
-        self.tint = widgets.menu_button("Tint Words By", self._tint_menu, tip)
+        self.tint = widgets.menu_button("Tint By", self._tint_menu, tip)
         row.addWidget(self.tint)
         for name, text in _BUTTONS.items():
             actions[name].setIconText(text)

@@ -20,9 +20,10 @@ from replay.app.exports import Exports
 from replay.app.files import Files
 from replay.app.manual import Manual
 from replay.app.menus import Action, Menu, Menus
+from replay.app.notices import Notices
 from replay.app.parts import messages, style, widgets
 from replay.app.parts.keyboard import TabbedControls
-from replay.app.status import Banner, Status
+from replay.app.status import Status
 from replay.app.tour import Tour
 from replay.app.transport import Transport
 from replay.app.view_bar import ViewBar
@@ -58,12 +59,11 @@ class Window(QMainWindow):
     def _build(self) -> None:
         state = self.state
         self.workspace = workspace = Workspace(state, self.player)
-        self.banner, self.status = Banner(state), Status(state)
-        self.setCentralWidget(
-            widgets.holding(widgets.column(self.banner, workspace, grow=workspace, gap=0))
-        )
-        self.setStatusBar(self.status)
+        self.setCentralWidget(workspace)
         self.files = Files(workspace, self.memory)
+        self.notices = Notices(workspace, self.files, self.memory)
+        self.status = Status(state, self.notices)
+        self.setStatusBar(self.status)
         self.exports = Exports(workspace, self.files.saver)
         table = actions.table(workspace, self.files, self.exports) | self._own_actions()
         self.menus = Menus(self, state, table)
@@ -89,6 +89,7 @@ class Window(QMainWindow):
                 ),
                 Action.anytime("keys", "Keys", lambda: self.menus.show_keys(), "?"),
                 Action.anytime("tour", "Tour of the Example", self.tour),
+                Action("notices", "Notices About This Study", self.notices.show_all),
                 None,
                 Action.anytime("about", "About Replay", partial(messages.inform, self, _ABOUT)),
             ],
@@ -98,10 +99,9 @@ class Window(QMainWindow):
         for signal in (self.state.refused, self.state.jobs.failed):
             signal.connect(partial(messages.tell, self))
         self.state.opened.connect(self._opened)
-        self.files.saver.message.connect(self.banner.unsaved)
-        self.files.gated.connect(self.banner.judge_by)
         self.files.remembered.connect(self._list_recent)
         self.workspace.tabs.currentChanged.connect(self._tab_changed)
+        self.workspace.readers.mode.activated.connect(self._show_transport)
         self.workspace.replay.arranged.connect(self.menus.refresh)
         self.workspace.own_data.import_asked.connect(self.files.choose_imports)
         self.workspace.own_data.open_asked.connect(self.files.choose)
@@ -112,9 +112,8 @@ class Window(QMainWindow):
         self.resize(room.boundedTo(QSize(1600, 950)))
         if isinstance(geometry := self.memory.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
-        for name, splitter in self.workspace.splitters.items():
-            if isinstance(sizes := self.memory.value(name), QByteArray):
-                splitter.restoreState(sizes)
+        if isinstance(sizes := self.memory.value("sides"), QByteArray):
+            self.workspace.restoreState(sizes)
         self.workspace.replay.arrange(self.memory.arrangement)
         self._list_recent()
         self.workspace.replay.page.setFocus()
@@ -157,9 +156,14 @@ class Window(QMainWindow):
         self.recent.setEnabled(not self.recent.isEmpty())
 
     def _tab_changed(self) -> None:
-        self.transport.setVisible(self.workspace.plays)
-        self.view_bar.setVisible(self.workspace.tabs.currentWidget() is self.workspace.replay)
+        self._show_transport()
+        replaying = self.workspace.tabs.currentWidget() is self.workspace.replay
+        self.view_bar.setVisible(replaying)
+        self.status.show_values(replaying)
         self.status.clearMessage()
+
+    def _show_transport(self) -> None:
+        self.transport.setVisible(self.workspace.plays)
 
     def _system_changed(self) -> None:
         self.set_appearance(self.appearance)
@@ -195,8 +199,7 @@ class Window(QMainWindow):
             self.memory.view = self.state.view
             self.memory.arrangement = self.workspace.replay.arrangement
             self.memory.setValue("geometry", self.saveGeometry())
-            for name, splitter in self.workspace.splitters.items():
-                self.memory.setValue(name, splitter.saveState())
+            self.memory.setValue("sides", self.workspace.saveState())
             self.memory.sync()
 
     def dispose(self) -> None:

@@ -67,24 +67,26 @@ class Workspace(QSplitter):
         self.addWidget(self.sidebar)
         self.addWidget(widgets.holding(self.views))
         self.setStretchFactor(1, 1)
-        self.setSizes([330, 1036])
+        self.setSizes([338, 1028])
 
         state.opened.connect(partial(self.side.setEnabled, True))
         self.side.currentChanged.connect(self._side_changed)
         self.tabs.currentChanged.connect(self._tab_changed)
-        for chosen in (self.fit.visit_chosen, self.quality.screen_chosen):
+        for chosen in (
+            self.fit.visit_chosen,
+            self.readers.visit_chosen,
+            self.quality.screen_chosen,
+        ):
             chosen.connect(partial(self.tabs.setCurrentWidget, self.replay))
         self.trial_list.filtered.connect(self.fit.offer_filter)
         self.replay.fitted_line_asked.connect(self.fit.use_fitted_line)
+        self.replay.searcher.settings_asked.connect(partial(self.show_side, "Settings"))
         self.replay.arranged.connect(self._show_sidebar)
 
     @property
-    def splitters(self) -> dict[str, QSplitter]:
-        return {"sides": self, "searcher": self.replay, "stack": self.replay.stack}
-
-    @property
     def plays(self) -> bool:
-        return self.tabs.currentWidget() in (self.replay, self.readers)
+        view = self.tabs.currentWidget()
+        return view is self.replay or (view is self.readers and view.panels == ("readers",))
 
     def _side_changed(self, index: int) -> None:
         correcting = _SIDE[index] == "Correct"

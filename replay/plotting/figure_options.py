@@ -147,7 +147,9 @@ class VideoOptions(Options, frozen=True):
     speed: Annotated[float, Meta(ge=0.01, le=100), about("Speed", "1 is real time")] = 1.0
     fps: Annotated[int, Meta(ge=1, le=120), about("Frames a second", "at most 50 for GIF")] = 25
     width_px: Annotated[int, Meta(ge=320, le=3840), about("Width (px)", "the video's width")] = 1280
-    slides: Annotated[bool, about("16:9, for slides", "make the frame 16:9, for slides")] = False
+    slides: Annotated[bool, about("16:9, for slides", "fill a 16:9 frame, with large labels")] = (
+        False
+    )
 
 
 PAPER_FIGURES: dict[str, dict[str, object]] = {
@@ -174,7 +176,8 @@ class PaperFigure(Options, frozen=True):
         str,
         about(
             "Style",
-            "“journal” (no titles or drift stalks, a draft caption, 600 dpi), or a saved style's file",
+            "“journal” (no titles or drift stalks, a draft caption, 600 dpi), or a saved "
+            "style's file",
             python="FilePath",
         ),
     ] = ""

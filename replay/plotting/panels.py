@@ -56,6 +56,7 @@ PANELS = {
         "readers",
         ("fixation", "readers"),
     ),
+    "leaving": Panel("Where readers left", "leaving:leaving_panel", "readers", ("fixation",)),
     "chance": Panel(
         "Chance of stopping", "chance_plot:chance_panel", "trial and fit", _MOMENT, needs_goal=True
     ),

@@ -15,10 +15,10 @@ from PySide6.QtWidgets import QMessageBox
 
 from replay.app.core.jobs import Work
 from replay.app.dialogs.export_dialog import ExportDialog
-from replay.plotting.charts.following import following
 from replay.app.window import Window
 from replay.formats.studies import glimpse, study_folder
 from replay.formats.studies.study_folder import EXAMPLE
+from replay.plotting.charts.following import following
 
 LINE = "snow and ice and rock and wind and rain and peaks and huts"
 

@@ -3,6 +3,7 @@
 import json
 import shlex
 import time
+from fractions import Fraction
 
 import av
 import numpy as np
@@ -205,7 +206,7 @@ def test_settings_apply_at_once_undo_and_are_saved(qtbot, window, state, folder)
     assert state.moment.scanpath.decisions.gap0[state.moment.at] == -0.15
     type_in(editors["pi"], "4/11")
     qtbot.waitUntil(lambda: str(replay.load(folder).settings.pi) == "4/11")
-    assert window.workspace.replay.prior.editors["pi"].text() == "4/11"
+    assert window.workspace.replay.searcher.belief.chart.search.prior.pi == Fraction(4, 11)
     press(window, "Escape", "Ctrl+Z")
     assert editors["pi"].text() == "1/2"
     assert editors["intercept"].text() == "1.2"
@@ -218,9 +219,9 @@ def test_settings_apply_at_once_undo_and_are_saved(qtbot, window, state, folder)
 
 def test_the_example_is_never_written_to_but_can_be_copied(qtbot, window, tmp_path, monkeypatch):
     state = opened(qtbot, window, study_folder.EXAMPLE)
-    assert "The model stopped after 13 fixations" in window.status.values.text()
+    assert "The Gap rule stopped after 13 fixations" in window.status.values.text()
     state.change(slope=-0.2)
-    qtbot.waitUntil(window.banner.isVisible)
+    qtbot.waitUntil(window.notices.isVisible)
     assert not (study_folder.EXAMPLE / "replay.json").exists()
     saves_in(monkeypatch, tmp_path / "mine")
     with qtbot.waitSignal(state.opened, timeout=30_000):

@@ -7,7 +7,7 @@ import msgspec
 from PySide6.QtCore import QSettings
 
 from replay.analysis.listing import Listing
-from replay.plotting.figure_options import FigureOptions
+from replay.plotting.figure_options import LAYERS, USUAL_LAYERS, FigureOptions
 
 _VERSION = 1
 _RECENT = 8
@@ -26,7 +26,11 @@ class Bookmark(msgspec.Struct, frozen=True):
 class Arrangement(msgspec.Struct, frozen=True):
     """Of the Replay view."""
 
-    closed: frozenset[str] = frozenset()  # panes
+    # Panes that the user has closed or opened. The rest show if there is room.
+    closed: frozenset[str] = frozenset()
+    opened: frozenset[str] = frozenset()
+    # The sizes that the user gave to each splitter's parts, for tall pages and for wide ones.
+    sizes: dict[str, tuple[int, ...]] = {}
     following: bool = True  # whether a page too small to read is zoomed in on the eyes
 
 
@@ -47,11 +51,24 @@ class Memory(QSettings):
 
     @property
     def view(self) -> FigureOptions:
-        return self._recall("view", FigureOptions, FigureOptions())
+        view = self._recall("view", FigureOptions, FigureOptions())
+        # A layer that did not exist when the view was kept was not turned off.
+        new = set(USUAL_LAYERS) - self._recall("layers", set[str], set(LAYERS) - {"stops"})
+        return view.changed(layers=[name for name in LAYERS if name in new or name in view.layers])
 
     @view.setter
     def view(self, view: FigureOptions) -> None:
         self._keep("view", view)
+        self._keep("layers", list(LAYERS))
+
+    @property
+    def dismissed(self) -> dict[str, list[str]]:
+        """The notices that the user has dismissed, by the study's folder."""
+        return self._recall("dismissed", dict[str, list[str]], {})
+
+    def dismiss(self, folder: str, notice: str) -> None:
+        known = self.dismissed
+        self._keep("dismissed", known | {folder: [*known.get(folder, []), notice]})
 
     @property
     def arrangement(self) -> Arrangement:

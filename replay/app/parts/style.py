@@ -59,6 +59,7 @@ def sheet(theme: Theme) -> str:
         QMainWindow::separator, QSplitter::handle {{ background: {edge}; width: 1px; height: 1px; }}
         QToolBar {{ border: none; border-top: 1px solid {edge}; padding: 0 8px; spacing: 4px; }}
         QTabWidget::pane, QScrollArea, QTableView {{ border: none; }}
+        QTabBar {{ qproperty-drawBase: 0; }}
         QTabBar::tab {{ padding: 7px 10px; border: none; color: {theme.muted};
                         border-bottom: 2px solid transparent; }}
         QTabBar::tab:selected {{ color: {theme.ink}; border-bottom-color: {theme.reader}; }}
@@ -98,7 +99,10 @@ def sheet(theme: Theme) -> str:
         QLabel[role="headline"] {{ font-weight: bold; padding-left: 8px; }}
         QLabel[role="hint"] {{ color: {theme.muted}; }}
         QLabel[role="problem"] {{ color: {theme.model}; }}
-        QFrame#banner {{ background: {mix(theme.paper, theme.related, 0.3)}; }}
+        QFrame#notice {{ background: {mix(theme.paper, theme.related, 0.3)}; border-radius: 4px; }}
+        QToolButton#remedy {{ background: {theme.paper}; border-color: {theme.faint}; }}
+        QToolButton#remedy:hover, QToolButton#remedy[tabbed="true"] {{
+            border-color: {theme.reader}; }}
     """
 
 

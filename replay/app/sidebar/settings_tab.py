@@ -12,6 +12,7 @@ RESET = "Reset to the Papers' Values"
 _SECTIONS = {
     **dict(rule.settings for rule in RULES.values() if rule.settings),
     "The previous paragraph": ("strong", "weak"),
+    "Glances and finishing": ("glance", "finish_share", "ending_share", "ending_fixations"),
     "Perceptual window": ("window_left", "window_right"),
     "Fixations and words": ("lines", "boxes", "reach_vertical", "reach_sideways"),
 }

@@ -16,9 +16,13 @@ from replay.app.sidebar.trial_rows import MARKS, OWN_COLUMNS, TrialRows, column_
 from replay.app.sidebar.trial_table import TrialTable
 from replay.arrays import Ints
 from replay.errors import InputError
+from replay.stopping.registry import STOPS
 
 _ONLY = {
     "all": "All screens",
+    "left-early": "The reader left early",
+    "finished": "The reader finished",
+    "disagree": "The rules disagree",
     **{name: " ".join(mark) for name, mark in MARKS.items() if name != "flat"},
     "queue": "To check, worst first",
     "doubtful": "With doubtful fixations",
@@ -175,8 +179,7 @@ class TrialList(QWidget):
         usual = ["participant", "trial", *["place"] * several_screens]
         if not presentations.goals[1]:
             return [*usual, "fixations"]
-        # A trial of one screen seldom has a previous paragraph.
-        return [*usual, "goal", *["condition"] * several_screens, "stop", "error"]
+        return [*usual, "goal", "stop", *STOPS]
 
     def _list(self, found: Overview) -> tuple[Listing, Ints]:
         """Without the variables, if they are not yet read or the study has lost one since."""

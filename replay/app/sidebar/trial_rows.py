@@ -8,12 +8,13 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from replay.analysis.listing import Listing
+from replay.analysis.listing import RANK_COLUMNS, Listing
 from replay.analysis.overview import Overview
 from replay.app.core.state import State
 from replay.app.parts import messages, option_words
 from replay.arrays import Ints
 from replay.phrases import counted, number
+from replay.stopping.registry import STOPS
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -30,22 +31,39 @@ class ListColumn:
 OWN_COLUMNS = {
     "participant": ListColumn("Reader", "Participant", "The participant"),
     "trial": ListColumn("Trial", "Trial", "One participant pursuing one goal"),
-    "place": ListColumn("No.", "Place in the trial", "The screen's place in its trial"),
-    "screen": ListColumn("Screen", "Screen", "The screen's name"),
+    "place": ListColumn("Screen", "Place in the trial", "The screen's place in its trial"),
+    "screen": ListColumn("Screen name", "Screen", "The screen's name"),
     "paragraphs": ListColumn("Paragraphs", "Paragraphs", "The names of the screen's paragraphs"),
     "goal": ListColumn("Goal", "Goal", "What the reader was looking for"),
     "condition": ListColumn(
         "Previous",
         "Previous paragraph (condition)",
-        "How related to the goal the paragraph read before was: strong (C|S), middling, "
-        "weak (C|W), or there was none (C|0)",
+        "Whether the paragraph read before was related to the goal",
     ),
     "fixations": ListColumn("Fixations", "Fixations", "How many fixations the screen has"),
     "stop": ListColumn(
-        "Stop", "Reader's stop", "The rank at which the reader left the screen's new paragraph"
+        "Left at",
+        "Reader's stop",
+        "The rank at which the reader left the screen's new paragraph. “end” is a reader who "
+        "finished it",
+    ),
+    **{
+        name: ListColumn(
+            stop.label,
+            f"{stop.label}'s stop",
+            f"The rank at which {stop.label}'s rule stops. “–” is a rule that reads on",
+        )
+        for name, stop in STOPS.items()
+    },
+    "disagreement": ListColumn(
+        "Rules apart",
+        "How far the rules disagree",
+        "The ranks between the rules' stops, as far as the reader read",
     ),
     "error": ListColumn(
-        "Error", "Model's error", "The model's stop less the reader's, in ranks: − is too early"
+        "Gap is off by",
+        "Gap's stop against the reader's",
+        "How many ranks before or after the reader the Gap rule stops, if the reader left early",
     ),
 }
 MARKS = {
@@ -56,7 +74,7 @@ MARKS = {
     "line-off": ("↕", "The screen might be a whole line off"),
     "flat": ("↕", "The recording does not tell this screen's lines apart"),
 }
-_AFTER = {"strong": "strong", "between": "middling", "weak": "weak", "none": "none"}
+_AFTER = {"strong": "related", "between": "partly", "weak": "unrelated", "none": "none"}
 
 
 def column_of(overview: Overview, name: str) -> ListColumn:
@@ -141,10 +159,15 @@ class TrialRows(QAbstractTableModel):
         value = self._cells[name][presentation]
         if name == "condition":
             return _AFTER.get(value, "")
-        if name in ("stop", "error"):
-            sign = "+" if name == "error" and value > 0 else ""
-            return "" if np.isnan(value) else sign + number(value, 0)
-        return str(value)
+        if name not in RANK_COLUMNS:
+            return str(value)
+        if np.isnan(value):
+            return "–" if name in STOPS and self._cells["condition"][presentation] else ""
+        if name == "stop" and not self._cells["left-early"][presentation]:
+            return "end" if self._cells["finished"][presentation] else "glance"
+        if name == "error" and value:
+            return f"{number(abs(value), 0)} {'late' if value > 0 else 'early'}"
+        return number(value, 0)
 
     def _marked(self, presentation: int) -> list[tuple[str, str]]:
         return [mark for name, mark in MARKS.items() if self._cells[name][presentation]]

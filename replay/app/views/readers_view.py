@@ -1,7 +1,9 @@
 """Across readers: a heat map of any measure, or several readers on the transport's clock."""
 
+from functools import partial
+
 import numpy as np
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QPointF, QSignalBlocker, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QListWidget, QWidget
 
@@ -17,18 +19,21 @@ from replay.app.parts.two_conditions import TwoConditions
 from replay.plotting.canvas.chart import Chart, Notice
 from replay.plotting.charts import readers_plots
 from replay.plotting.charts.heat_map import HeatMap, compared
+from replay.plotting.charts.leaving import leaving_charts
 from replay.plotting.charts.readers_plots import ReadersGap, ReadersPage
 from replay.plotting.charts.scene import has_goal
 from replay.plotting.panels import PANELS
 from replay.reading.measures import MEASURES
 
-_MODES = {"readers": "Readers on one clock"} | {
+_MODES = {"leaving": PANELS["leaving"].title, "readers": "Readers on one clock"} | {
     name: PANELS[name].title for name in ("heat-all", "heat", "heat-compare")
 }
 _NO_CONDITIONS = "This study has no variable with two values to compare."
 
 
 class ReadersView(QWidget):
+    visit_chosen = Signal()
+
     def __init__(self, state: State, player: Player) -> None:
         super().__init__()
         self.state, self.player = state, player
@@ -36,17 +41,25 @@ class ReadersView(QWidget):
         self.mode, self.measure = Choice(_MODES), Choice(one.label for one in MEASURES.values())
         widgets.named(self.mode, "What to show")
         widgets.named(self.measure, "Reading measure")
+        self.paragraph = widgets.named(Choice(), "Paragraph", "Of the current screen")
         self.conditions = TwoConditions()
         self.names = widgets.named(QListWidget(), "Readers")
         self.second, self.difference = (
-            ChartView("The second condition"),
+            ChartView("The second condition, or each reader's stop"),
             QCheckBox("Show their difference"),
         )
         self.difference.setToolTip("Only where both conditions read the same words")
         self._maps: list[Chart] = []
         self.page, self.gap = ChartView("The paragraph"), ChartView("Readers' Gaps")
         controls = widgets.column(
-            self.mode, self.measure, self.conditions, self.difference, self.names, None, margin=8
+            self.mode,
+            self.paragraph,
+            self.measure,
+            self.conditions,
+            self.difference,
+            self.names,
+            None,
+            margin=8,
         )
         controls.setStretchFactor(self.names, 100)  # the space below is for when it is hidden
         side = widgets.holding(controls)
@@ -57,7 +70,11 @@ class ReadersView(QWidget):
         self.setLayout(widgets.row(charts, side, grow=charts, gap=0))
         self._drawn: object = None
         self._picked: list[str] = []
+        self._place: tuple[object, int] = None, 0  # a screen, and the paragraph chosen on it
         self.mode.activated.connect(self._load)
+        self.paragraph.activated.connect(self._paragraph_chosen)
+        for view in (self.page, self.second):
+            view.clicked.connect(partial(self._replay, view))
         self.measure.activated.connect(self._measure_chosen)
         self.conditions.changed.connect(self._load)
         self.difference.toggled.connect(self._show_maps)
@@ -75,6 +92,7 @@ class ReadersView(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.state.jobs.drop(Work.READERS)
+        self._place = None, 0
         self._clear()
 
     def _clear(self) -> None:
@@ -86,6 +104,22 @@ class ReadersView(QWidget):
         self.state.set_view(measure=list(MEASURES)[index])
         self._load()
 
+    def _paragraph_chosen(self, index: int) -> None:
+        """The replay moves to it too, if it was read, so that a figure is of the same one."""
+        scanpath = self.state.moment.scanpath
+        self._place = scanpath.key, index
+        blocks = scanpath.trace.visits.block
+        visit = next((v for v in scanpath.visits if blocks[v] == scanpath.blocks[index]), None)
+        if visit is not None:
+            self.state.seek(scanpath.ends_of(visit)[0])
+        self._load()
+
+    def _replay(self, view: ChartView, point: QPointF) -> None:
+        if (whole := self.state.fresh) and (visit := view.picked(point)) is not None:
+            presentation = int(whole.trace.visits.presentation[visit])
+            self.visit_chosen.emit()
+            self.state.show(presentation, Scanpath(whole, presentation).ends_of(visit)[1])
+
     def _load(self) -> None:
         state, (panel,) = self.state, self.panels
         if not self.isVisible():
@@ -94,9 +128,11 @@ class ReadersView(QWidget):
         self.gap.setVisible(panel == "readers" and (not state.is_open or has_goal(state.study)))
         self.measure.setCurrentText(MEASURES[state.view.measure].label)
         self.measure.setToolTip(messages.tooltip(MEASURES[state.view.measure].definition))
-        self.measure.setVisible(panel != "readers")
-        for widget in (self.conditions, self.difference, self.second):
+        self.measure.setVisible(panel.startswith("heat"))
+        self.paragraph.hide()
+        for widget in (self.conditions, self.difference):
             widget.setVisible(panel == "heat-compare")
+        self.second.setVisible(panel in ("heat-compare", "leaving"))
         self._maps = []
         self._clear()
         state.catch_up()
@@ -107,6 +143,10 @@ class ReadersView(QWidget):
             return
         presentation, measure, scanpath = state.presentation, state.view.measure, moment.scanpath
         place = 0 if moment.block is None else moment.block - scanpath.blocks.start
+        place = self._place[1] if self._place[0] == scanpath.key else place
+        names = [f"Paragraph {scanpath.layout.blocks.name[block]}" for block in scanpath.blocks]
+        self.paragraph.offer(names, names[place])
+        self.paragraph.setVisible(len(names) > 1 and not panel.startswith("heat"))
         if panel == "heat-compare":
             self.conditions.offer(state.study.variables)
             state.set_view(compare=self.conditions.compare)
@@ -116,9 +156,11 @@ class ReadersView(QWidget):
             here = Scanpath(whole, presentation)
             if panel == "heat-compare":
                 return compared(here, measure, compare) if compare else [Notice(_NO_CONDITIONS)]
-            if panel != "readers":
+            if panel.startswith("heat"):
                 return [HeatMap(here, measure, panel == "heat-all")]
             readers = Readers(here, here.blocks[place])
+            if panel == "leaving":
+                return leaving_charts(readers)
             readers.each  # noqa: B018 - worked out here, off the window's thread
             return readers
 

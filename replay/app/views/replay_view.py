@@ -1,10 +1,10 @@
-"""The first view: the page, and around it the panes that can be closed."""
+"""The first view: the page, and under or beside it the panes that can be closed."""
 
 from functools import partial
 
 import msgspec
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QWidget
 
 from replay.analysis.moment import Moment
@@ -12,13 +12,12 @@ from replay.app.core.memory import Arrangement
 from replay.app.core.other_space import OtherSpace
 from replay.app.core.player import Player
 from replay.app.core.state import State
-from replay.app.parts import messages, widgets
+from replay.app.parts import widgets
 from replay.app.parts.chart_view import ChartView
-from replay.app.parts.form import Form
-from replay.app.parts.inputs import Choice
 from replay.app.parts.pane import Pane
 from replay.app.views.corrector import Corrector
 from replay.app.views.page_view import PageView
+from replay.app.views.searcher_pane import SearcherPane
 from replay.app.views.timeline_pane import TimelinePane
 from replay.plotting.charts import labels
 from replay.plotting.charts.chance_plot import ChancePlot
@@ -26,11 +25,19 @@ from replay.plotting.charts.correcting_page import CorrectingPage
 from replay.plotting.charts.gap_plot import GapPlot
 from replay.plotting.charts.page import Page
 from replay.plotting.charts.scene import has_goal
-from replay.plotting.charts.searcher_plots import BeliefPlot, PathPlot, Search
+from replay.plotting.charts.stimulus import VERY_TALL, mostly_tall, stimulus_of
 from replay.plotting.figure_options import USUAL_PANELS, WITH_SIMILARITIES, FigureOptions
 from replay.study.settings import Settings
 
-_PRIOR = "Prior belief and threshold"
+_ROOMY = 780  # pixels of height, from which the timeline opens by itself
+# How each splitter shares its room, under a wide page and beside a tall one. The page's share
+# is another where the timeline shows alone, or with both it and the plots.
+_SHARES = {
+    "wide": {"page": (57, 43), "both": (52, 48), "timeline alone": (72, 28)}
+    | {"plots": (62, 38), "row": (62, 40, 38)},
+    "tall": {"page": (55, 45), "both": (55, 45), "timeline alone": (64, 36)}
+    | {"plots": (78, 22), "row": (56, 40, 44)},
+}
 _STILL = "The first screen, while the rest of the study is read…"
 _FITTED_LINE = (
     "This reader went on far past the stopping line. Replace it with the line that best fits "
@@ -49,20 +56,19 @@ class ReplayView(QSplitter):
         self.alone = False  # the page is, whichever panes are open
         self._has_goal = True
         self._other = OtherSpace(state)
-        self._key: object = None
-        self._drawn: object = None
+        self._key: tuple[object, int] | None = None
+        self._correcting = self._roomy = self._tall_study = self.tall = False
         self._still: Moment | None = None
         self.page = PageView("The page")
         self.timeline = TimelinePane(state, player, partial(self.toggle, "timeline"))
-        self.panes = self._stopping_panes() | {"timeline": self.timeline}
-        self.panes["searcher"] = self._searcher_pane()
-        plots = widgets.row(self.panes["gap"], self.panes["chance"], gap=0)
-        plots.setStretch(0, 3)  # the Gap's heading shares its line with buttons
-        plots.setStretch(1, 2)
-        self.plots = widgets.holding(plots)
-        self.stack = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        _fill(self.stack, {self.page: 295, self.plots: 195, self.timeline: 130})
-        _fill(self, {self.stack: 780, self.panes["searcher"]: 265})
+        self.searcher = SearcherPane(state, partial(self.toggle, "searcher"))
+        self.panes = self._stopping_panes() | {"searcher": self.searcher, "timeline": self.timeline}
+        self.row, self.plots = (QSplitter(childrenCollapsible=False) for _ in range(2))
+        self.plots.setOrientation(Qt.Orientation.Vertical)
+        self._splitters = {"page": self, "plots": self.plots, "row": self.row}
+        _fill(self.row, self.panes["gap"], self.panes["chance"], self.searcher)
+        _fill(self.plots, self.row, self.timeline)
+        _fill(self, self.page, self.plots)
         self._connect()
         self._show_panes()
 
@@ -70,7 +76,8 @@ class ReplayView(QSplitter):
         self.gap, self.chance = ChartView("Gap by rank"), ChartView("The chance of stopping")
         tip = "The Gap, or the two paragraphs' similarities to the goal that it lies between (G)"
         self.plotted = widgets.menu_button("Plot", self._plot_menu, tip)
-        self.offer = widgets.button("Use the Fitted Line", self.fitted_line_asked.emit)
+        self.offer = widgets.flat_button("Use the Fitted Line", self.fitted_line_asked.emit)
+        self.offer.setObjectName("remedy")
         widgets.named(self.offer, self.offer.text(), _FITTED_LINE).hide()
         close_gap, close_chance = (partial(self.toggle, name) for name in ("gap", "chance"))
         return {
@@ -78,36 +85,18 @@ class ReplayView(QSplitter):
             "chance": Pane("Chance of stopping", self.chance, close_chance, overlaid=True),
         }
 
-    def _searcher_pane(self) -> Pane:
-        self.belief = ChartView("The searcher's belief")
-        self.path = ChartView("The searcher's path")
-        self.level = widgets.named(
-            Choice({"words": "Among words", "paragraphs": "Among paragraphs"}),
-            "What the searcher judges",
-            "Whether each word or each paragraph is a success or a failure (Shift+K)",
-        )
-        self.prior = Form(Settings, {_PRIOR: ("a", "b", "pi")}, folded=[_PRIOR])
-        self.prior.rows.setContentsMargins(10, 2, 8, 0)
-        self.prior.rows.insertRow(0, self.level)
-        content = widgets.column(self.prior, self.belief, self.path, gap=0)
-        title = messages.label("Kantor's searcher", wrap=False, role="title")
-        close = partial(self.toggle, "searcher")
-        return Pane("Kantor's searcher", widgets.holding(content), close, title, None)
-
     def _connect(self) -> None:
         state = self.state
         self.page.grab_at = partial(self.corrector.grab, self.page)
         self.page.clicked.connect(self._page_clicked)
         self.gap.clicked.connect(lambda point: self.player.jump(self.gap.picked(point)))
         self.chance.clicked.connect(lambda point: self.player.jump(self.chance.picked(point)))
-        self.level.chosen.connect(lambda level: state.set_view(level=level))
-        self.prior.changed.connect(lambda name, value: state.change(**{name: value}))
-        for signal in (state.opened, state.edited):
-            signal.connect(self._show_settings)
+        for name, splitter in self._splitters.items():
+            splitter.splitterMoved.connect(partial(self._keep_sizes, name))
         for signal in (state.opened, state.fitted):
             signal.connect(self._show_panes)
         state.scanpath_changed.connect(self._new_screen)
-        state.moved.connect(self._draw)
+        state.moved.connect(self._moved)
         state.restyled.connect(self._draw)
 
     def arrange(self, arrangement: Arrangement, alone: bool = False) -> None:
@@ -116,6 +105,8 @@ class ReplayView(QSplitter):
 
     def why_empty(self, pane: str) -> str:
         """Why a pane would have nothing to show, if so."""
+        if self._correcting:
+            return "The page has all the room while you correct. Press C to stop."
         if pane != "timeline" and not self._has_goal:
             return "This study has no goals, so the models of stopping have nothing to go by."
         if pane == "chance" and not (self.state.fit and self.state.fit.predictions):
@@ -123,15 +114,21 @@ class ReplayView(QSplitter):
         return ""
 
     def shows(self, pane: str) -> bool:
-        return not (self.alone or pane in self.arrangement.closed or self.why_empty(pane))
+        """Until the user opens or closes it, a pane shows only if it crowds nothing."""
+        if self.alone or self.why_empty(pane):
+            return False
+        usual = {"chance": False, "timeline": self._roomy or not self._has_goal}.get(pane, True)
+        return pane in self.arrangement.opened or (usual and pane not in self.arrangement.closed)
 
     def toggle(self, pane: str) -> str:
         """Returns why it cannot be opened, if so."""
         if why := self.why_empty(pane):
             return why
-        closed = self.arrangement.closed
-        closed = closed | {pane} if self.shows(pane) else closed - {pane}
-        self.arrange(msgspec.structs.replace(self.arrangement, closed=closed))
+        closed, opened = self.arrangement.closed - {pane}, self.arrangement.opened - {pane}
+        closed, opened = (
+            (closed | {pane}, opened) if self.shows(pane) else (closed, opened | {pane})
+        )
+        self.arrange(msgspec.structs.replace(self.arrangement, closed=closed, opened=opened))
         return ""
 
     def follow(self, following: bool) -> None:
@@ -144,9 +141,50 @@ class ReplayView(QSplitter):
             if not self.shows(name) and pane.isAncestorOf(QApplication.focusWidget() or self):
                 self.page.setFocus()
             pane.setVisible(self.shows(name))
-        self.plots.setVisible(self.shows("gap") or self.shows("chance"))
+        self.row.setVisible(any(map(self.shows, ("gap", "chance", "searcher"))))
+        self.plots.setVisible(any(map(self.shows, self.panes)))
+        self._share_room()
         self._draw()
         self.arranged.emit()
+
+    @property
+    def _shape(self) -> str:
+        return "tall" if self.tall else "wide"
+
+    def _share_room(self) -> None:
+        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+        self.setOrientation(across if self.tall else down)
+        self.row.setOrientation(down if self.tall else across)
+        for name, splitter in self._splitters.items():
+            sizes = self._sizes(name)
+            splitter.setSizes([round(10_000 * size / sum(sizes)) for size in sizes])
+
+    def _sizes(self, name: str) -> tuple[int, ...]:
+        usual: tuple[int, ...] = _SHARES[self._shape][name]
+        if name == "page" and self.shows("timeline"):
+            usual = _SHARES[self._shape]["timeline alone" if self.row.isHidden() else "both"]
+        return self.arrangement.sizes.get(f"{self._shape} {name}", usual)
+
+    def _keep_sizes(self, name: str, *_: int) -> None:
+        """A closed pane keeps its share, for when it opens again."""
+        before, now = self._sizes(name), self._splitters[name].sizes()
+        scale = sum(now) / sum(old for old, new in zip(before, now, strict=True) if new)
+        kept = tuple(new or round(old * scale) for old, new in zip(before, now, strict=True))
+        sizes = self.arrangement.sizes | {f"{self._shape} {name}": kept}
+        self.arrangement = msgspec.structs.replace(self.arrangement, sizes=sizes)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if (roomy := self.height() >= _ROOMY) != self._roomy:
+            self._roomy = roomy
+            self._show_panes()
+
+    def _moved(self) -> None:
+        if (correcting := self.state.selection is not None) != self._correcting:
+            self._correcting = correcting
+            self._show_panes()
+        else:
+            self._draw()
 
     def _plot_menu(self, menu: QMenu) -> None:
         for text, panels in (("Gap", USUAL_PANELS), ("The Two Similarities", WITH_SIMILARITIES)):
@@ -165,13 +203,22 @@ class ReplayView(QSplitter):
     def showEvent(self, event: QShowEvent) -> None:
         self._draw()
 
-    def _show_settings(self) -> None:
-        self.prior.show_values(self.state.study.settings)
-
     def _new_screen(self) -> None:
-        if (key := (self.state.study.tables, self.state.presentation)) != self._key:
-            self._key = key
-            self.reset_zoom()
+        """Where most pages are tall, a short one is laid out as they are, so that nothing jumps.
+
+        Among wide pages, only one that is clearly tall has its plots beside it.
+        """
+        tables = self.state.study.tables
+        if (key := (tables, self.state.presentation)) == self._key:
+            return
+        if not self._key or self._key[0] is not tables:
+            self._tall_study = mostly_tall(tables)
+        self._key = key
+        self.reset_zoom()
+        tall = self._tall_study or stimulus_of(self.state.moment.scanpath).shape > VERY_TALL
+        if tall != self.tall:
+            self.tall = tall
+            self._share_room()
 
     def _page_clicked(self, point: QPointF, keys: Qt.KeyboardModifier) -> None:
         fixation = self.page.picked(point)
@@ -199,9 +246,8 @@ class ReplayView(QSplitter):
         if self.shows("gap"):
             self._draw_gap()
         if self.shows("chance") and state.fit:
-            self.chance.show_chart(ChancePlot(moment, state.fit), theme)
-        if self.shows("searcher"):
-            self._draw_searcher()
+            self.chance.show_chart(ChancePlot(moment, state.fit, not self.shows("gap")), theme)
+        self.searcher.draw()
 
     def _draw_gap(self) -> None:
         state, moment = self.state, self.state.moment
@@ -211,20 +257,7 @@ class ReplayView(QSplitter):
         untouched = (now.slope, now.intercept) == (published.slope, published.intercept)
         self.offer.setVisible(untouched and labels.far_past_the_line(moment))
 
-    def _draw_searcher(self) -> None:
-        moment, level, theme = self.state.moment, self.state.view.level, self.state.theme
-        search = Search.at(moment, level)
-        self.level.show_value(level)
-        # The searcher often stands still while the eyes move on.
-        key = moment.scanpath, search.events.tobytes(), search.passed, level, theme
-        if key != self._drawn:
-            self._drawn = key
-            self.belief.show_chart(BeliefPlot(search), theme)
-            self.path.show_chart(PathPlot(search), theme)
 
-
-def _fill(splitter: QSplitter, sizes: dict[QWidget, int]) -> None:
-    for n, widget in enumerate(sizes):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(n, 1)
-    splitter.setSizes(list(sizes.values()))
+def _fill(splitter: QSplitter, *parts: QWidget) -> None:
+    for part in parts:
+        splitter.addWidget(part)

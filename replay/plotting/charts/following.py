@@ -22,7 +22,7 @@ class Follower:
         self._last: Frame | None = None
 
     def frame(self, whole: Frame, page: Page, theme: Theme) -> Frame:
-        """What to show, given the frame that holds the whole page: that itself, if it is legible."""
+        """What to show, given the frame of the whole page: that itself, if it is legible."""
         type_size = page.type_size(whole, theme) / whole.scale / theme.size  # at a scale of 1
         if whole.scale * type_size >= _LEGIBLE:
             return whole

@@ -75,6 +75,7 @@ class GapPlot(Chart):
     weight = 1.45
     about = labels.ABOUT_GAP
     inscriptions = ("stop", "finished")
+    names_stops = True  # in its legend
 
     def __init__(
         self, moment: Moment, similarities: bool = False, overlay: Moment | None = None
@@ -129,7 +130,8 @@ class GapPlot(Chart):
             keys.append(
                 LegendEntry(self.overlay.scanpath.analysis.space.name, _overlay_style(theme))
             )
-        return keys + [at_rank(name, rank, theme) for name, rank in self._marked_stops.items()]
+        stops = self._marked_stops if self.names_stops else {}
+        return keys + [at_rank(name, rank, theme) for name, rank in stops.items()]
 
     @property
     def _marked_stops(self) -> dict[str, float]:

@@ -68,7 +68,7 @@ class Marks:
             current=Style(theme.reader, 2 * thin, fill=theme.reader, opacity=0.38),
             coming=Style(pale(theme.faint, 0.5), thin),
             glance=stop_marks(theme)[GLANCED].style,
-            saccade=Style(pale(theme.reader, 0.48 * strength**0.3), line),
+            saccade=Style(pale(theme.reader, 0.52 * strength**0.1), line),
             regression=Style(pale(theme.regression, 0.9), min(1.3 * line, 1)),
             window=Style(theme.ink, 1.3 * thin, fill=theme.reader, opacity=0.07),
             recorded=Style(pale(theme.muted, 0.5), line),
@@ -298,10 +298,13 @@ class Page(PageChart):
         moment, notes = self.moment, self.notes_at(canvas.frame.scale, canvas.theme)
         captions = {block: self.worded(text) for block, text in self.captions.items()}
         page_notes.draw_captions(canvas, notes, captions, moment.block)
-        for flag in notes.flags:
-            if self._flagged(stop := flag.stop):
-                strong = stop.visit == moment.visit and stop.fixation <= moment.fixation
-                page_notes.draw_flag(canvas, flag, strong)
+        flags = {
+            flag: flag.stop.visit == moment.visit and flag.stop.fixation <= moment.fixation
+            for flag in notes.flags
+            if self._flagged(flag.stop)
+        }
+        if flags:
+            page_notes.draw_flags(canvas, flags)
 
     def _shown(self, canvas: Canvas) -> Bools:
         """A figure has no half circles at its edge. In the window, zooming out finds the rest."""

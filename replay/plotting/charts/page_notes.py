@@ -42,7 +42,9 @@ class Notes(NamedTuple):
 class _Room:
     """The part of a page that is still free."""
 
-    def __init__(self, text: Stimulus, only: int | None, scale: float, page: Bounds, font: str):
+    def __init__(
+        self, text: Stimulus, only: int | None, scale: float, page: Bounds, font: str
+    ) -> None:
         self.page = page
         paragraphs = [p for b, p in page_text.typeset(text, font).items() if only in (None, b)]
         boxes = [
@@ -81,17 +83,30 @@ def place(
     Every paragraph keeps its room, so that flags hold still as the captions move on.
     """
     room = _Room(text, only, scale, _scaled(page, scale), theme.font)
-    captions, flags = {}, []
+    captions = {}
     for block in text.scanpath.blocks if only is None else [only]:
         if lift and (box := room.take(_caption_places(text, block, room, scale, theme, lift))):
             captions[block] = box
-    for n, (stop, words) in enumerate(stops):
-        nested = sum(other.word == stop.word for other, _ in stops[:n])
-        outline = _outline(text, stop.word, scale, theme, 2.0 * nested)
-        wide = fonts.width(words, theme.font, theme.size, True) + (_TAG_MARK + 0.4) * theme.size
-        tag = room.take(_tag_places(outline, wide, room, theme)) if words else None
-        flags.append(Flag(stop, words, outline, tag))
-    return Notes(captions, flags)
+    outlines = [
+        _outline(text, stop.word, scale, theme, 2 * sum(s.word == stop.word for s, _ in stops[:n]))
+        for n, (stop, _) in enumerate(stops)
+    ]
+    tags = _tags(room, outlines, [words for _, words in stops], theme)
+    placed = zip(stops, outlines, tags, strict=True)
+    return Notes(captions, [Flag(*named, outline, tag) for named, outline, tag in placed])
+
+
+def _tags(room: _Room, words: list[Bounds], texts: list[str], theme: Theme) -> list[Bounds | None]:
+    """A place for each word's tag. Tags that their neighbours crowd out get a second try, first."""
+    widths = [fonts.width(text, theme.font, theme.size, True) for text in texts]
+    order, before = [n for n, text in enumerate(texts) if text], room.taken
+    for _ in range(2):
+        room.taken = before
+        found = {n: room.take(_tag_places(words[n], widths[n], room, theme)) for n in order}
+        if all(found.values()):
+            break
+        order = [n for n in order if not found[n]] + [n for n in order if found[n]]
+    return [found.get(n) for n in range(len(texts))]
 
 
 def _scaled(box: Bounds, scale: float) -> Bounds:
@@ -125,6 +140,7 @@ def _outline(text: Stimulus, word: int, scale: float, theme: Theme, spare: float
 def _tag_places(word: Bounds, wide: float, room: _Room, theme: Theme) -> Iterator[Bounds]:
     """Touching the word from above or below, or else in the margin, as near its line as may be."""
     left, top, right, bottom = word
+    wide += (_TAG_MARK + 0.4) * theme.size
     high, overlap = _TAG_HEIGHT * theme.size, 0.6 * theme.size
     for x in (left, right - wide, left + overlap - wide, right - overlap):
         for y in (top - high, bottom):
@@ -161,20 +177,30 @@ def draw_captions(
             canvas.reserve(*box)
 
 
-def draw_flag(canvas: Canvas, flag: Flag, strong: bool) -> None:
+def draw_flags(canvas: Canvas, flags: Mapping[Flag, bool]) -> None:
+    """Draws each flag, strongly or not. The painting is kept while they stay the same."""
+
+    def draw(on: Canvas) -> None:
+        for flag, strong in flags.items():
+            _draw_flag(on, flag, strong)
+
+    canvas.layer("flags", tuple(flags.items()), draw)
+    for flag in flags:
+        if flag.tag:
+            canvas.reserve(*_on_canvas(canvas, flag.tag))
+
+
+def _draw_flag(canvas: Canvas, flag: Flag, strong: bool) -> None:
     """An outline round the word, and a tag that names it. A `strong` tag is filled."""
     theme, size, pixels = canvas.theme, canvas.theme.size, canvas.in_pixels()
     left, top, right, bottom = _on_canvas(canvas, flag.word)
-    view = canvas.frame.rect
-    if bottom < view.top() - 2 * size or top > view.bottom() + 2 * size:
-        return
     mark = stop_marks(theme)[flag.stop.name]
     width = min((bottom - top) / 9, size / 7) if strong else min((bottom - top) / 16, size / 12)
     pixels.boxes(left, top, right, bottom, Style(mark.tone, width))
     if not flag.tag:
         mark.draw(pixels, right, top, 0.25 * size)
         return
-    tag = x, high, end, low = _on_canvas(canvas, flag.tag)
+    tag = x, high, _, low = _on_canvas(canvas, flag.tag)
     y = (high + low) / 2
     if x > right:  # in the margin: the leader runs under the line, clear of its letters
         bend = max(x - 0.8 * size, right)
@@ -187,4 +213,14 @@ def draw_flag(canvas: Canvas, flag: Flag, strong: bool) -> None:
         pixels.boxes(*tag, Style(mark.tone, width, fill=theme.paper, opacity=0.9))
     mark.draw(pixels, x + 0.7 * size, y, (0.2 if mark.shape == "square" else 0.28) * size)
     canvas.text(x + _TAG_MARK * size, y, flag.text, mark.tone, 0, strong)
-    canvas.reserve(x, high, end, low)
+
+
+def draw_count(canvas: Canvas, text: Stimulus, word: int, count: str) -> None:
+    """An outline round a word, with a number on a badge at its corner."""
+    theme, pixels = canvas.theme, canvas.in_pixels()
+    box = _on_canvas(canvas, _outline(text, word, canvas.frame.scale, theme, 0))
+    pixels.boxes(*box, Style(theme.ink, theme.size / 10))
+    radius = max(0.5 * theme.size, canvas.width(count, True) / 2 + 1)
+    x, y = box[2] + 0.2 * radius, box[1] - 0.2 * radius
+    pixels.dots(x, y, radius, Style(fill=theme.ink))
+    canvas.text(x, y, count, theme.paper, 0.5, True)

@@ -1,24 +1,34 @@
 """Several readers of one paragraph, on one clock."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from replay.analysis.moment import FINISHED, GLANCED
 from replay.analysis.readers import Reader, Readers
 from replay.arrays import Floats
-from replay.plotting.canvas.canvas import Canvas, Shape, Style
+from replay.plotting.canvas.canvas import Canvas, Style
 from replay.plotting.canvas.chart import Chart, LegendEntry, sentences
 from replay.plotting.canvas.theme import Theme
 from replay.plotting.charts import labels, page_text
-from replay.plotting.charts.gap_plot import gap_axis, rank_axis, threshold
+from replay.plotting.charts.gap_plot import (
+    draw_stopping_line,
+    fitted_rank_axis,
+    gap_axis,
+    threshold,
+)
 from replay.plotting.charts.page import PageChart
 from replay.plotting.charts.scene import Scene
 from replay.plotting.charts.stimulus import stimulus_of
+from replay.plotting.charts.stops import stop_marks
+from replay.stopping.decisions import READER_STOP
 
 MOST_READERS = 8  # more than this cannot be told apart
 _DASHES = ((), (5, 2), (1.5, 1.5), (5, 2, 1.5, 2))
 _TRAIL = 40  # fixations
+_ENDINGS = {READER_STOP: "stops at", FINISHED: "finished, and left at", GLANCED: "glanced for"}
 
 
 def chosen(readers: Readers, names: Collection[str]) -> list[Reader]:
@@ -35,17 +45,24 @@ def _style(theme: Theme, n: int, width: float) -> Style:
     return Style(theme.series[n % len(theme.series)], width, _DASHES[n % 4] if theme.grey else ())
 
 
+def _draw_end(canvas: Canvas, reader: Reader, x: float, y: float, size: float, tone: str) -> None:
+    """The mark of how the visit ended, in the reader's own colour."""
+    mark = stop_marks(canvas.theme)[reader.ending]
+    style = Style(fill=tone) if mark.style.fill else Style(tone, size / 4, mark.style.dash)
+    canvas.dots(x, y, size, style, mark.shape)
+
+
 class ReadersPage(PageChart):
     weight = 1.5
     about = (
-        "Each reader's first visit to the paragraph, from its start. A square is where it ended."
+        "Each reader's first visit to the paragraph, from its start. A mark shows where it ended."
     )
 
     def __init__(self, readers: Readers, names: Collection[str], time: float = np.inf) -> None:
         self.stimulus = stimulus_of(readers.scanpath)
         self.readers = chosen(readers, names)
         self.time = time
-        self.block = readers.block
+        self.block, self.beside_gap = readers.block, bool(readers.scanpath.goal)
         left, top, right, bottom = self.stimulus.bounds("paragraph", readers.block)
         # The other readers' fixations may lie further out than this screen's own.
         x, y = np.concatenate([np.zeros((2, 0)), *([r.x, r.y] for r in self.readers)], axis=1)
@@ -68,10 +85,14 @@ class ReadersPage(PageChart):
         return sentences(self.title, *self.notes, self.about)
 
     def legend(self, theme: Theme) -> list[LegendEntry]:
+        """The plot of the readers' Gaps names them, where there is one."""
         keys = [
             LegendEntry(r.participant, _style(theme, n, 1.5)) for n, r in enumerate(self.readers)
         ]
-        return [*keys, LegendEntry("Stopped here", Style(theme.muted, 1.6), "square")]
+        endings = {reader.ending for reader in self.readers}
+        marks = stop_marks(replace(theme, reader=theme.muted))
+        ends = [LegendEntry(*mark) for name, mark in marks.items() if name in endings]
+        return ends if self.beside_gap else keys + ends
 
     def draw(self, canvas: Canvas) -> None:
         size = self.stimulus.unit * canvas.frame.scale
@@ -82,14 +103,11 @@ class ReadersPage(PageChart):
             x, y = reader.x[start:end], reader.y[start:end]
             canvas.line(x, y, Style(canvas.theme.pale(style.line or "", 0.4), thin, style.dash))
             canvas.dots(x, y, 0.25 * size, Style(fill=style.line, opacity=0.55))
-            shape: Shape = "square" if self.time >= reader.times[-1] else "circle"
-            canvas.dots(
-                x[-1:],
-                y[-1:],
-                size,
-                Style(style.line, 1.8 * thin, fill=style.line, opacity=0.2),
-                shape,
-            )
+            if self.time >= reader.times[-1]:
+                _draw_end(canvas, reader, x[-1], y[-1], size, style.line or "")
+            else:
+                now = Style(style.line, 1.8 * thin, fill=style.line, opacity=0.2)
+                canvas.dots(x[-1:], y[-1:], size, now)
         canvas.layer(
             "words",
             (self.stimulus, self.block),
@@ -108,27 +126,27 @@ class ReadersGap(Chart):
         self.readers = chosen(readers, names)
         self.time = time
         self.settings = readers.scanpath.settings
-        self.title = "Gap, and where each reader stopped"
-        self.x = rank_axis(self.settings, 1.05 * max([20, *(r.rank[-1] for r in self.readers)]) + 1)
+        self.title = "Gap, and where each reader left"
+        longest = max([20, *(r.rank[-1] for r in self.readers)])
+        self.x = self.ranks = fitted_rank_axis(self.settings, longest)
         self.y = gap_axis(np.nanmax(np.concatenate([[1], *(r.gap for r in self.readers)])) + 0.04)
 
     def legend(self, theme: Theme) -> list[LegendEntry]:
         keys = [
-            LegendEntry(f"{r.participant} stops at {r.rank[-1]}", _style(theme, n, 1.5))
+            LegendEntry(f"{r.participant} {_ENDINGS[r.ending]} {r.rank[-1]}", _style(theme, n, 1.5))
             for n, r in enumerate(self.readers)
         ]
         return [*keys, LegendEntry("Stopping line (Gap₀)", threshold(theme))]
 
     def draw(self, canvas: Canvas) -> None:
-        canvas.straight(
-            self.settings.slope, self.settings.intercept, threshold(canvas.theme), shade=1
-        )
+        draw_stopping_line(canvas, self.settings, self.ranks)
         for n, reader in enumerate(self.readers):
             style, end = _style(canvas.theme, n, 1.4), reader.passed(self.time)
-            canvas.line(reader.rank[:end], reader.gap[:end], style)
-            last = reader.rank[end - 1], reader.gap[end - 1]
+            across = self.ranks.position(reader.rank)
+            canvas.line(across[:end], reader.gap[:end], style)
+            last = across[end - 1], reader.gap[end - 1]
             if self.time >= reader.times[-1]:
-                canvas.dots(*last, 0.45 * canvas.theme.size, Style(style.line, 1.6), "square")
+                _draw_end(canvas, reader, *last, 0.5 * canvas.theme.size, style.line or "")
             else:
                 canvas.dots(*last, 0.3 * canvas.theme.size, Style(fill=style.line))
 

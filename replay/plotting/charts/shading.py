@@ -1,7 +1,7 @@
 """A value for each word of a screen, as a tint behind it, with the key that explains it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -25,8 +25,12 @@ class Shading:
     names: tuple[str, ...] = ()  # of categories, which `values` then number from 0
     diverging: bool = False  # from zero, in the middle
     open_ended: bool = False  # values go beyond both ends
+    tone: str = ""  # a colour of the theme, in place of that of similarity
 
     def colours(self, theme: Theme) -> tuple[str, ...]:
+        if self.tone:
+            strongest = theme.pale(getattr(theme, self.tone), 0.4)
+            theme = replace(theme, unrelated=theme.paper, related=strongest)
         return _colours(theme, len(self.names), self.diverging)
 
     @property

@@ -14,15 +14,25 @@ from replay.arrays import Floats, Ints
 from replay.formats.studies import study_folder
 from replay.plotting.canvas.canvas import Canvas, Style
 from replay.plotting.canvas.frame import Frame
+from replay.study.tables import Tables
 
 DEEPEST_ARC = 1.7  # how far a regression hangs below its fixations, in `Stimulus.unit`s
 Bounds = tuple[float, float, float, float]
 _ROOMY = 3.6  # character widths from one line to the next, from which a label fits between
-_TALL = 0.62  # a text's height over its width
+# A text's height over its width, from which its plots go beside it: that of most screens in a
+# study, and that of one screen by itself.
+_TALL, VERY_TALL = 0.55, 0.85
+_SAMPLED = 50  # screens by which a study's are judged
 
 
-def is_tall(width: float, height: float) -> bool:
-    return bool(height > _TALL * width)
+def mostly_tall(tables: Tables) -> bool:
+    """Whether the text is tall on most of a study's screens."""
+    screens, shapes = tables.screens, []
+    for screen in np.unique(np.linspace(0, len(screens.names) - 1, _SAMPLED).astype(int)):
+        if len(rows := screens.rows[slice(*screens.offsets[screen : screen + 2])]):
+            left, top, right = (tables.words[n].to_numpy()[rows] for n in ("left", "top", "right"))
+            shapes.append(np.ptp(top) / max(right.max() - left.min(), 1))
+    return bool(shapes) and bool(np.median(shapes) > _TALL)
 
 
 class Stimulus:
@@ -74,14 +84,16 @@ class Stimulus:
         return bool(len(self.block)) and bool(np.median(self.pitch / self.character) < _ROOMY)
 
     @cached_property
-    def tall(self) -> bool:
-        """Whether the text is better shown beside its plots than above them."""
-        return bool(len(self.block)) and is_tall(np.ptp([self.left, self.right]), np.ptp(self.y))
+    def shape(self) -> float:
+        """The text's height over its width."""
+        if not len(self.block):
+            return 0.0
+        return float(np.ptp(self.y) / max(np.ptp([self.left, self.right]), 1))
 
     def bounds(self, crop: str, block: int | None = None) -> Bounds:
         """Left, top, right and bottom of the "screen", of its "text" or of one "paragraph", with
-        the fixations near them; or of its "words" alone."""
-        if (key := (crop, block if crop == "paragraph" else None)) not in self._bounds:
+        the fixations near them; or of its "words" or the "paragraph words" alone."""
+        if (key := (crop, block if "paragraph" in crop else None)) not in self._bounds:
             self._bounds[key] = self._measured(*key)
         return self._bounds[key]
 
@@ -91,9 +103,7 @@ class Stimulus:
         x, y = np.concatenate([scanpath.recorded, [scanpath.x, scanpath.y]], axis=1)
         placed = np.isfinite(x + y)
         x, y = x[placed], y[placed]
-        words = (
-            self.block == block if crop == "paragraph" and block is not None else self.block >= 0
-        )
+        words = self.block >= 0 if block is None else self.block == block
         if not words.any() or crop == "screen":
             if self.picture:
                 return 0, 0, self.picture.width(), self.picture.height()
@@ -102,7 +112,7 @@ class Stimulus:
             return x.min() - margin, y.min() - margin, x.max() + 3 * margin, y.max() + 3 * margin
         left, right = float(self.left[words].min()), float(self.right[words].max())
         top, bottom = float(self.y[words].min()), float(self.y[words].max())
-        if crop == "words":
+        if "words" in crop:
             return left - margin / 2, top - margin, right + margin / 2, bottom + margin
         reach = self.pitch.max() * (0.6 if crop == "paragraph" else 2)
         near = (abs(x - x.clip(left, right)) <= reach) & (abs(y - y.clip(top, bottom)) <= reach)

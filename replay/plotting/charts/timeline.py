@@ -189,6 +189,8 @@ class Timeline(Chart):
             course.start[shown[course.skipped[shown] > 0]], skips, 0.1 * size, style["skip"]
         )
         when, half = course.start[shown[self.scanpath.regression[shown]]], 0.45 * self.lane
+        low, high = canvas.frame.y
+        half = min(half, 0.5 * size * (high - low) / canvas.frame.rect.height())
         canvas.segments(when, backs - half, when, backs + half, style["back"])
         blinks = course.end[shown[course.blink[shown]]]
         canvas.upright(blinks, Style(canvas.theme.faint, 0.7, (1.5, 2)))

@@ -15,7 +15,7 @@ from replay.plotting.canvas import fonts
 from replay.plotting.canvas.canvas import Canvas, Layers
 from replay.plotting.canvas.chart import Chart, sentences, wrap
 from replay.plotting.canvas.chart_layout import ChartLayout
-from replay.plotting.canvas.frame import PIXELS
+from replay.plotting.canvas.frame import PIXELS, Frame
 from replay.plotting.canvas.theme import GREY, LIGHT, Theme
 from replay.plotting.charts.page import Page, PageChart
 from replay.plotting.export import wording
@@ -48,10 +48,8 @@ class Sheet:
         options: FigureOptions,
         notice: str = "",
         theme: Theme | None = None,
-        heights: Sequence[float] = (),
     ) -> None:
-        """`notice` marks simulated data, and no wording can remove it. `heights` are those of
-        another sheet, for frames of a video that must hold still."""
+        """`notice` marks simulated data, and no wording can remove it."""
         if not charts:
             raise InputError("There is nothing to draw. Choose a panel that these data can fill.")
         self.theme = theme or theme_of(options)
@@ -64,17 +62,21 @@ class Sheet:
         self.width = options.width_mm * UNITS_PER_MM
         self.margin = _VIDEO_MARGIN if self.theme.live else _PRINT_MARGIN
         self.notice = wrap(notice, self.width - 2 * self.margin, self.theme)
-        rows = self._layouts()
-        foot = len(self.notice) * self.theme.size * 1.5 + self.margin
+        self._foot = len(self.notice) * self.theme.size * 1.5 + self.margin
+        self.cells: list[tuple[ChartLayout, QRectF]] = []
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """Fills `cells`, and sets the `height` and the `bottom` of the charts."""
+        rows, foot = self._layouts(), self._foot
         # All but the plotting areas.
         self.furniture = self.margin + foot + _GUTTER * 0.8 * (len(rows) - 1)
         self.furniture += sum(row[0][0].above + max(p.below for p, _ in row) for row in rows)
-        self.heights = list(heights) or self._heights(rows)  # of each row's plotting areas
-        self.cells: list[tuple[ChartLayout, QRectF]] = []
+        heights = self._heights(rows)  # of each row's plotting areas
         top = self.margin
-        for row, tall in zip(rows, self.heights, strict=True):
+        for row, tall in zip(rows, heights, strict=True):
             top = self._place(row, top, tall) + _GUTTER * 0.8
-        self.height = options.height_mm * UNITS_PER_MM or math.ceil(top - _GUTTER * 0.8 + foot)
+        self.height = self.options.height_mm * UNITS_PER_MM or math.ceil(top - _GUTTER * 0.8 + foot)
         self.bottom = self.height - foot
 
     @property
@@ -182,6 +184,9 @@ class Sheet:
             left += width + _GUTTER
         return top + tall + max(placed.above + placed.below for placed, _ in row)
 
+    def frame(self, placed: ChartLayout, rect: QRectF) -> Frame:
+        return placed.frame(rect)
+
     def paint(self, painter: QPainter, layers: list[Layers] | None = None) -> None:
         painter.setRenderHints(
             QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
@@ -189,7 +194,7 @@ class Sheet:
         if not isinstance(painter.device(), QImage):  # which is filled already
             painter.fillRect(QRectF(0, 0, self.width, self.height), self.theme.paper)
         for n, (placed, rect) in enumerate(self.cells):
-            placed.paint(painter, rect, placed.frame(rect), layers[n] if layers else None)
+            placed.paint(painter, rect, self.frame(placed, rect), layers[n] if layers else None)
         for n, line in enumerate(self.notice):
             down = self.bottom + (n + 0.7) * self.theme.size * 1.5
             Canvas(painter, PIXELS, self.theme).text(

@@ -11,22 +11,24 @@ from replay.arrays import Floats
 from replay.errors import InputError
 from replay.plotting.canvas.canvas import Layers
 from replay.plotting.charts import readers_plots
+from replay.plotting.charts.following import Follower
+from replay.plotting.export import slide
 from replay.plotting.export.figure_files import refuse_unmatched
 from replay.plotting.export.figures import Figures
 from replay.plotting.export.sheet import Sheet, theme_of
-from replay.plotting.figure_options import VideoOptions
+from replay.plotting.figure_options import USUAL_PANELS, VideoOptions
 
 MOST_FRAMES = 200_000
-# Of the layout, which is then scaled to the video's pixels. A slide is low, so needs more.
-_WIDTH_MM, _SLIDE_MM = 240, (320, 180)
+_WIDTH_MM = 240  # of the layout, which is then scaled to the video's pixels
 
 
 class VideoFrames:
     def __init__(self, figures: Figures, presentation: int, video: VideoOptions) -> None:
         self.figures, self.scanpath = figures, Scanpath(figures.analysis, presentation)
-        wide, high = _SLIDE_MM if video.slides else (_WIDTH_MM, 0)
+        wide, high = slide.SIZE_MM if video.slides else (_WIDTH_MM, 0)
         self.options = figures.options.changed(width_mm=wide, height_mm=high, letters=False)
         self.theme = theme_of(self.options).on_screen(13)
+        self.slides, self.follower = video.slides, Follower()
         self.last = figures.moment(self.scanpath)
         self.start, end = self.scanpath.times[[self.last.first, self.last.fixation + 1]]
         self.clocks: Floats = np.zeros(0)  # when anything changes in the readers panel
@@ -43,11 +45,8 @@ class VideoFrames:
         # Legends change with the visit, so the frame is as tall as the tallest of them.
         ends = {self.scanpath.ends_of(visit)[1] for visit in self.scanpath.visits[:20]}
         ends |= {self.last.first, self.last.fixation}
-        self.heights: list[float] = []
         sheets = [self._sheet(fixation, 0) for fixation in ends]
         refuse_unmatched(sheets)
-        if video.slides:
-            self.heights = max(sheets, key=lambda sheet: sheet.furniture).heights
         self.wide = video.width_px // 2 * 2  # H.264 needs even sizes
         self.high = 2 * math.ceil(max(s.height / s.width for s in sheets) * self.wide / 2 - 1e-9)
         self.layers: list[Layers] = [{} for _ in sheets[0].charts]
@@ -56,9 +55,12 @@ class VideoFrames:
         playing = Moment(self.scanpath, fixation, self.last.first, until=self.last.fixation)
         moment = self.last if len(self.clocks) else playing
         notice = self.figures.analysis.study.notice
-        return Sheet(
-            self.figures.charts(moment, clock), self.options, notice, self.theme, self.heights
-        )
+        charts = self.figures.charts(moment, clock)
+        if not self.slides:
+            return Sheet(charts, self.options, notice, self.theme)
+        if self.options.panels == USUAL_PANELS:
+            charts = slide.fewer(charts)
+        return slide.Slide(charts, self.options, notice, self.theme, self.follower)
 
     def state(self, frame: int) -> tuple[int, float]:
         clock = frame * self.step
@@ -71,6 +73,7 @@ class VideoFrames:
 
     def images(self) -> Iterator[QImage | None]:
         """None where a frame repeats the one before."""
+        self.follower = Follower()
         for frame in range(self.frames):
             new = not frame or self.state(frame) != self.state(frame - 1)
             yield self.image(frame) if new else None
