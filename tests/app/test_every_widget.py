@@ -44,7 +44,7 @@ DIALOGS = "figure", "video", "simulate", "plan", "train", "design", "report", "k
 # A name with an underscore, or a paper's symbol that does not follow its words.
 CODE = re.compile(r"\b[a-z]+_[a-z_]+\b|\b[Ss]im\b|(?<!\()C\|.")
 BARE_NAMES = {*LAYERS, *PANELS, *Settings.fields(), "π", "auto", "direct", "pdf", "mp4"}
-BARE_NAMES -= {"strong", "weak", "lines"}  # which are ordinary words too
+BARE_NAMES -= {"strong", "weak", "lines", "fixations"}  # which are ordinary words too
 COUNTS = {"participants", "seed", "dimensions", "fixation", "from_fixation"}  # need no unit
 
 
@@ -59,6 +59,7 @@ def places(qtbot, window, tmp_path):
 
     workspace = window.workspace
     opened(qtbot, window, EXAMPLE)
+    workspace.replay.toggle("timeline")
     window.player.choose((2, 9))
     for side in range(workspace.side.count()):
         workspace.side.setCurrentIndex(side)
@@ -175,9 +176,9 @@ def test_the_walk_knows_a_code_name(text):
 
 def test_space_presses_a_button_that_was_reached_with_tab(qtbot, window, folder):
     opened(qtbot, window, folder)
-    window.workspace.replay.timeline.closer.setFocus(Qt.FocusReason.TabFocusReason)
+    window.workspace.replay.searcher.closer.setFocus(Qt.FocusReason.TabFocusReason)
     press(window, "Space")
-    assert not window.workspace.replay.timeline.isVisible()
+    assert not window.workspace.replay.searcher.isVisible()
     assert not window.player.playing
     press(window, "Space")
     assert window.player.playing

@@ -51,20 +51,21 @@ def test_panes_close_come_back_and_are_remembered(window, state):
     QTest.mouseClick(view.panes["searcher"].closer, LEFT)
     assert not window.menus.actions["pane_searcher"].isChecked()
     press(window, "T", "Alt+G")
-    assert open_panes(window) == set()
+    assert open_panes(window) == {"timeline"}
     press(window, "Right", "Alt+G")
     assert view.gap.chart.moment is state.moment
     window.close()
     again = Window()
     try:
-        assert again.workspace.replay.arrangement.closed == {"searcher", "timeline"}
+        assert again.workspace.replay.arrangement.closed == {"searcher"}
+        assert again.workspace.replay.arrangement.opened == {"gap", "timeline"}
     finally:
         again.dispose()
 
 
 @pytest.mark.parametrize("back", ["A", "Escape"])
 def test_one_key_shows_the_page_alone(qtbot, window, state, back):
-    press(window, "T", "A")
+    press(window, "A")
     settle(qtbot, window)
     assert window.workspace.replay.page.width() == window.width()
     assert open_panes(window) == set()
@@ -83,7 +84,7 @@ def test_a_study_with_no_goal_has_no_empty_pane(qtbot, window, long_page, folder
     assert "gap" not in export.subject.panels
     export.reject()
     opened(qtbot, window, folder)
-    assert open_panes(window) == {"gap", "searcher", "timeline"}
+    assert open_panes(window) == {"gap", "searcher"}
 
 
 def test_a_small_page_is_zoomed_to_be_read_and_keeps_the_eyes_in_view(window, long_page):
@@ -119,7 +120,7 @@ def test_following_keeps_the_zoom_shows_the_eyes_and_then_rests(low, span, eyes)
 
 def test_the_timeline_follows_the_cursor_and_a_click_seeks(window, state):
     view, seconds = window.workspace.replay.timeline.view, state.moment.scanpath.times / 1000
-    press(window, "Right", "Right")
+    press(window, "T", "Right", "Right")
     assert view.chart.moment.fixation == 2
     click(view, seconds[17] + 0.05, 10)
     assert state.moment.fixation == 17
@@ -127,6 +128,8 @@ def test_the_timeline_follows_the_cursor_and_a_click_seeks(window, state):
 
 def test_a_dragged_range_loops_and_is_exported(qtbot, window, state, monkeypatch):
     timeline, times = window.workspace.replay.timeline, state.moment.scanpath.times
+    press(window, "T")
+    settle(qtbot, window)
     drag(timeline.view, (times[11] / 1000 + 0.05, 10), (times[4] / 1000 + 0.05, 10))
     assert window.player.range == (4, 11)
     drag(timeline.view, (times[12] / 1000, 10), (times[15] / 1000, 10))  # by its edge
@@ -215,6 +218,7 @@ def test_nothing_jumps_as_tabs_change_and_no_fit_outlives_its_study(qtbot, windo
     settle(qtbot, window)
     assert workspace.fit.by_table.rowCount() == 4
     press(window, "Ctrl+1")
+    window.menus.actions["pane_chance"].trigger()
     assert "chance" in open_panes(window)
     long_page()
     assert "chance" not in open_panes(window)

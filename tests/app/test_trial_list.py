@@ -83,7 +83,7 @@ def test_the_columns_and_the_filter_are_remembered(qtbot, window, trials, study,
     opened(qtbot, window, folder)
     assert "level" not in trials.model.columns
     opened(qtbot, window, study)
-    assert trials.model.columns == ["participant", "stop", "error", "level"]
+    assert trials.model.columns == ["participant", "stop", "gap_stop", "kantor_stop", "level"]
     assert trials.listed.tolist() == [1, 3]
 
 

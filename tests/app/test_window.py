@@ -181,9 +181,8 @@ def test_the_browser_filters_and_sorts_without_changing_history(window, state):
         state.fresh.visits.query("visit == 1").groupby(["participant", "screen"], sort=False).last()
     )
     sort_by(trial_list, "stop")
-    assert [int(trial_list.model.index(n, 4).data()) for n in range(24)] == sorted(
-        visits["reader_stop"]
-    )
+    early = visits.query("finished == 0")["reader_stop"].sort_values().astype(str).tolist()
+    assert [trial_list.model.index(n, 3).data() for n in range(24)] == early + ["end"] * (24 - len(early))
     type_in(trial_list.search, "SIM03 mountain")
     assert sorted(trial_list.listed) == list(range(12, 18))
     QTest.mouseClick(
@@ -385,6 +384,7 @@ def test_the_fit_view(qtbot, window, tmp_path, monkeypatch):
 
 def test_readers_share_a_clock_and_export_as_video(qtbot, window, state, tmp_path):
     press(window, "Ctrl+2")
+    pick(window.workspace.readers.mode, "readers")
     qtbot.waitUntil(lambda: window.workspace.readers.readers is not None)
     press(window, "Home", "Right", "Right")
     assert window.workspace.readers.gap.chart.data().groupby("participant").size().sum() == 5
@@ -424,7 +424,7 @@ def test_the_kantor_lab_needs_no_study(qtbot, window):
     press(window, "Ctrl+5")
     lab = window.workspace.lab
     type_in(lab.boxes["pi"], "4/11")
-    assert lab.path.chart.title == "Continues: 25 failures left"
+    assert lab.path.chart.title == "Kantor continues: 25 failures left"
     assert lab.boxes["go_on"].text() == "-4/11"
     type_in(lab.boxes["go_on"], "-0.5")
     type_in(lab.events, "SFXFN")
@@ -506,7 +506,7 @@ def test_sorting_shows_the_top_of_the_list_and_an_edit_keeps_the_place(qtbot, wi
     state, trial_list = opened(qtbot, window, study_folder.EXAMPLE), window.workspace.trial_list
     stops = []
     for _ in range(3):
-        sort_by(trial_list, "stop")
+        sort_by(trial_list, "gap_stop")
         assert trial_list.view.rowAt(0) == 0
         stops.append([int(trial_list.model.index(n, 4).data()) for n in range(480)])
     assert stops[0] == sorted(stops[2]) == stops[1][::-1] != stops[2]
@@ -518,11 +518,12 @@ def test_sorting_shows_the_top_of_the_list_and_an_edit_keeps_the_place(qtbot, wi
 
 def test_a_row_found_by_its_stop_opens_on_that_visit(window, state):
     trial_list, gap = window.workspace.trial_list, window.workspace.replay.gap
-    sort_by(trial_list, "stop")
+    sort_by(trial_list, "kantor_stop")
     choose_row(trial_list, 0)
     for row in range(24):
-        stop, error = (int(trial_list.model.index(row, n).data().replace("−", "-")) for n in (4, 5))
-        assert list(gap.chart.stops.values())[:2] == [stop, stop + error]
+        cells = [trial_list.model.index(row, n).data() for n in (3, 4, 5)]
+        ranks = ["–" if np.isnan(rank) else f"{rank:.0f}" for rank in gap.chart.stops.values()]
+        assert cells == ["end" if gap.chart.ending == "finished" else ranks[0], *ranks[1:]]
         press(window, "PgDown")
 
 
@@ -548,6 +549,7 @@ def test_the_readers_start_with_the_one_being_replayed(qtbot, window, tmp_path):
     state = opened(qtbot, window, write(tmp_path / "s", paragraph("snow", goal="snow"), points))
     state.show(5)
     press(window, "Ctrl+2")
+    pick(window.workspace.readers.mode, "readers")
     qtbot.waitUntil(lambda: window.workspace.readers.readers is not None)
     assert state.view.readers == ("p0", "p1", "p2", "p5")
 
@@ -559,8 +561,8 @@ def test_a_batchs_command_takes_the_listed_screens_in_order(
     trial_list = window.workspace.trial_list
     type_in(trial_list.search, "sim02")
     pick(trial_list.only, "strong")
-    sort_by(trial_list, "error")
-    sort_by(trial_list, "error")
+    sort_by(trial_list, "gap_stop")
+    sort_by(trial_list, "gap_stop")
     press(window, "Ctrl+E")
     export = dialog(qtbot, window, ExportDialog)
     export.scope.setCurrentIndex(2)
@@ -571,7 +573,7 @@ def test_a_batchs_command_takes_the_listed_screens_in_order(
     screens = [page["screen"] for page in json.loads(described)["pages"]]
     assert screens == [keys[n].screen for n in trial_list.listed]
     assert 1 < len(screens) <= 6
-    assert "--find sim02 --only strong --sort error --descending" in described
+    assert "--find sim02 --only strong --sort gap_stop --descending" in described
 
 
 def test_typed_text_is_saved_only_if_it_fits_the_picture(qtbot, window, tmp_path):
@@ -650,15 +652,15 @@ def test_a_surprising_visit_is_replayed_with_its_chance_of_stopping(qtbot, windo
     visit, predictions = state.fit.surprises.index[0], state.fit.predictions
     assert state.moment.visit == visit
     state.change(slope=-0.1)  # which no fit depends on, and which shows the trial alone
+    window.menus.actions["pane_chance"].trigger()
     press(window, "R")
     here, by_now = (
         values[predictions.rows_of(visit)][-1]
         for values in (predictions.chance, predictions.stopped_by)
     )
-    assert (
-        workspace.replay.chance.chart.title
-        == f"Chance of stopping: {here:.0%} here, {by_now:.0%} by now"
-    )
+    here = "under 1%" if here < 0.01 else f"{here:.0%}"
+    assert workspace.replay.chance.chart.title.startswith(f"Chance of stopping: {here} here, ")
+    assert workspace.replay.chance.chart.data()["stopped_by"].iloc[-1] == by_now
     state.change(window_right=9)
     assert not workspace.replay.chance.isVisible()
 

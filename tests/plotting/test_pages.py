@@ -59,7 +59,7 @@ def test_without_a_goal_the_default_figure_is_the_page_and_its_timeline():
 
 def test_past_the_line_the_heading_says_when_the_model_stopped(analysed):
     moment = Moment(Scanpath(analysed, 0), 26)
-    assert labels.verdict(moment) == "The model stopped after 13 fixations"
+    assert labels.verdict(moment) == "The Gap rule stopped after 13 fixations"
 
 
 @pytest.mark.parametrize("seed", range(5))
