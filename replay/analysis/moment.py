@@ -10,7 +10,6 @@ from replay import ragged
 from replay.analysis.analysis import Analysis
 from replay.arrays import Bools, Floats, Ints
 from replay.reading import saccades
-from replay.reading.visits import Visits
 from replay.semantics.space import unit
 from replay.stopping import gap
 from replay.stopping.decisions import READER_STOP
@@ -64,7 +63,7 @@ class Scanpath:
     @cached_property
     def main_visit(self) -> int | None:
         own = slice(self.visits.start, self.visits.stop)
-        main = main_visits(self.trace.visits, self.presentation + 1, own)[-1]
+        main = main_visits(self.analysis, self.presentation + 1, own)[-1]
         return int(main) if self.visits else None
 
     @cached_property
@@ -176,10 +175,9 @@ class Scanpath:
 
     def ending(self, visit: int) -> str:
         """How the reader's visit ended: READER_STOP, FINISHED or GLANCED."""
-        span = self.visit_span(visit)
-        if self.decisions.finished[span.stop - 1]:
+        if self.analysis.finished[visit]:
             return FINISHED
-        return GLANCED if span.stop - span.start <= self.settings.glance else READER_STOP
+        return READER_STOP if left_early(self.analysis, slice(visit, visit + 1))[0] else GLANCED
 
     def stops_in(self, visit: int) -> list[StopOnText]:
         """The stops that fall on a word of the visit: not those of rules that outlast the reader.
@@ -211,16 +209,27 @@ class Scanpath:
         return int(self.places[span.start - start]), int(self.places[span.stop - 1 - start])
 
 
-def main_visits(visits: Visits, presentations: int, some: slice = slice(None)) -> Ints:
-    """The visit that stands for each presentation: its last first visit, or else its first."""
+def left_early(analysis: Analysis, some: slice = slice(None)) -> Bools:
+    """Whether each of these visits ended in a stop: it was no glance, and was left unfinished."""
+    offsets = analysis.trace.visits.offsets
+    long_enough = offsets[1:][some] - offsets[:-1][some] > analysis.study.settings.glance
+    return long_enough & ~analysis.finished[some]
+
+
+def main_visits(analysis: Analysis, presentations: int, some: slice = slice(None)) -> Ints:
+    """The visit, among `some`, that stands for each presentation; -1 where it has none.
+
+    It is the last first visit that followed another paragraph and ended in a stop; or else the
+    last first visit; or else the first of all.
+    """
+    visits = analysis.trace.visits
     presentation, number = visits.presentation[some], np.arange(*some.indices(len(visits)))
-    main, opening, first = (
-        np.full(presentations, -1),
-        ragged.run_starts(presentation),
-        visits.number[some] == 1,
-    )
-    main[presentation[opening]] = number[opening]
-    np.maximum.at(main, presentation[first], number[first])
+    first = visits.number[some] == 1
+    stopped = first & (visits.prior[some] >= 0) & left_early(analysis, some)
+    main = np.full(presentations, -1)
+    for chosen in (ragged.run_starts(presentation), first, stopped):
+        main[presentation[chosen]] = -1
+        np.maximum.at(main, presentation[chosen], number[chosen])
     return main
 
 

@@ -10,7 +10,7 @@ from replay import ragged
 from replay.analysis import line_queue
 from replay.analysis.analysis import Analysis
 from replay.analysis.listing import RANK_COLUMNS, Listing
-from replay.analysis.moment import main_visits
+from replay.analysis.moment import left_early, main_visits
 from replay.arrays import Bools, Floats, Ints
 from replay.errors import InputError
 from replay.phrases import quoted
@@ -72,7 +72,7 @@ def _own_columns(study: Study, analysis: Analysis | None) -> pd.DataFrame:
         ranks = dict.fromkeys(RANK_COLUMNS, np.nan)
         return table.assign(paragraphs="", condition="", **ranks, **marks)
     decisions, gaze = analysis.decisions, analysis.trace.gaze
-    visit = main_visits(analysis.trace.visits, len(presentations))
+    visit = main_visits(analysis, len(presentations))
     condition = np.where(np.isnan(decisions.prior_sim), -1, decisions.condition)
     names = pd.array([*gap.CONDITIONS, ""], dtype="str")
     return table.assign(
@@ -94,8 +94,7 @@ def _stop_columns(analysis: Analysis, visit: Ints) -> dict[str, Floats | Bools]:
     Rules are compared only as far as the reader read: one that goes on counts as stopping just
     after the reader. A reader who finished or only glanced did not stop, so there is no error.
     """
-    decisions, finished = analysis.decisions, analysis.finished
-    early = ~finished & (np.diff(decisions.offsets) > analysis.study.settings.glance)
+    decisions, finished, early = analysis.decisions, analysis.finished, left_early(analysis)
     rules = {name: decisions.stops[name] for name in STOPS}
     seen = np.fmin(list(rules.values()), decisions.stop + 1)
     apart = np.where(np.isnan(decisions.prior_sim), np.nan, np.ptp(seen, axis=0))

@@ -182,7 +182,9 @@ def test_the_browser_filters_and_sorts_without_changing_history(window, state):
     )
     sort_by(trial_list, "stop")
     early = visits.query("finished == 0")["reader_stop"].sort_values().astype(str).tolist()
-    assert [trial_list.model.index(n, 3).data() for n in range(24)] == early + ["end"] * (24 - len(early))
+    assert [trial_list.model.index(n, 3).data() for n in range(24)] == early + ["end"] * (
+        24 - len(early)
+    )
     type_in(trial_list.search, "SIM03 mountain")
     assert sorted(trial_list.listed) == list(range(12, 18))
     QTest.mouseClick(

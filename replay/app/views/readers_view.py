@@ -51,23 +51,18 @@ class ReadersView(QWidget):
         self.difference.setToolTip("Only where both conditions read the same words")
         self._maps: list[Chart] = []
         self.page, self.gap = ChartView("The paragraph"), ChartView("Readers' Gaps")
-        controls = widgets.column(
-            self.mode,
-            self.paragraph,
-            self.measure,
-            self.conditions,
-            self.difference,
-            self.names,
-            None,
-            margin=8,
-        )
+        controls = widgets.column(self.conditions, self.difference, self.names, None, margin=8)
         controls.setStretchFactor(self.names, 100)  # the space below is for when it is hidden
-        side = widgets.holding(controls)
-        side.setFixedWidth(240)
+        self.side = widgets.holding(controls)
+        self.side.setFixedWidth(220)
+        for choice in (self.mode, self.paragraph, self.measure):
+            choice.setMinimumContentsLength(26)
         charts = widgets.column(self.page, self.gap, self.second, gap=1)
         for n in range(charts.count()):
             charts.setStretch(n, 1)
-        self.setLayout(widgets.row(charts, side, grow=charts, gap=0))
+        top = widgets.row(self.mode, self.paragraph, self.measure, None, margin=6)
+        body = widgets.row(charts, self.side, grow=charts, gap=0)
+        self.setLayout(widgets.column(top, body, grow=body, gap=0))
         self._drawn: object = None
         self._picked: list[str] = []
         self._place: tuple[object, int] = None, 0  # a screen, and the paragraph chosen on it
@@ -124,6 +119,7 @@ class ReadersView(QWidget):
         state, (panel,) = self.state, self.panels
         if not self.isVisible():
             return
+        self.side.setVisible(panel in ("readers", "heat-compare"))
         self.names.setVisible(panel == "readers")
         self.gap.setVisible(panel == "readers" and (not state.is_open or has_goal(state.study)))
         self.measure.setCurrentText(MEASURES[state.view.measure].label)

@@ -184,7 +184,7 @@ class GapPlot(Chart):
             draw_stopping_line(canvas, settings, self.ranks)
             end = min(frame.x[1], self.ranks.compressed[0] if self.ranks.compressed else np.inf)
             if settings.slope * end + settings.intercept < 0.7 * frame.y[1]:
-                right, top = frame.map(end, 0)[0] - 5, frame.rect.top() + theme.size
+                right, top = frame.map(end, 0)[0] - 5, frame.rect.top() + 2 * theme.size
                 canvas.text(right, top, self.worded("stop"), theme.model, 1)
         self._finishing(canvas)
         if self.overlay:
@@ -192,10 +192,12 @@ class GapPlot(Chart):
         self._gaps(len(self.rank), False, canvas)
 
     def _finishing(self, canvas: Canvas) -> None:
-        """A bar along the axis, from where the paragraph counts as finished."""
-        finished = self.across[self.moment.scanpath.decisions.finished[self.span]]
-        if len(finished):
+        """A bar from where the paragraph counts as finished, along the edge far from the curve."""
+        late = self.moment.scanpath.decisions.finished[self.span]
+        if len(finished := self.across[late]):
             theme, word, foot = canvas.theme, self.worded("finished"), canvas.frame.rect.bottom()
+            if np.nan_to_num(self.values[late]).mean() < sum(canvas.frame.y) / 2:
+                foot = canvas.frame.rect.top() + 1.3 * theme.size
             left, right = canvas.frame.map(finished[[0, -1]] + [-0.4, 0.4], 0)[0]
             bar = Style(fill=theme.reader, opacity=0.14)
             canvas.in_pixels().boxes(left, foot - 1.3 * theme.size, right, foot, bar)

@@ -20,7 +20,7 @@ from replay.plotting.charts.stops import stop_marks
 from replay.stopping.decisions import READER_STOP
 from replay.stopping.registry import STOPS
 
-_MOST_NAMED = 8  # readers in a tooltip
+_MOST_NAMED = 8  # readers, in a tooltip or along an axis
 
 
 def _tally(leaving: pd.DataFrame) -> str:
@@ -103,10 +103,12 @@ class LeavingPlot(Chart):
     def __init__(self, readers: Readers) -> None:
         table = readers.leaving
         self.leaving = table.iloc[np.argsort(table[READER_STOP].fillna(table[FINISHED] + 1e6))]
-        self.rows = np.arange(len(table)) + 1
+        self.rows = np.arange(len(table))
         self.title = "Where each reader stopped, and where each rule would have"
         self.x = Axis("Word of the paragraph", 0, len(readers.words) + 1, whole=True)
-        self.y = Axis("Readers", 0.2, len(table) + 0.8, whole=True)
+        names = tuple(self.leaving["participant"])
+        named = len(names) <= _MOST_NAMED and all(len(name) < 20 for name in names)
+        self.y = Axis("Readers", -0.8, len(names) - 0.2, names=names if named else ("",))
         self.marked = [name for name in (*STOPS, FINISHED, READER_STOP) if table[name].count()]
 
     @property
@@ -128,7 +130,7 @@ class LeavingPlot(Chart):
     def pick(self, frame: Frame, point: QPointF) -> int | None:
         """The visit in that row."""
         row = round(frame.values(point)[1])
-        return int(self.leaving.index[row - 1]) if row in self.rows else None
+        return int(self.leaving.index[row]) if row in self.rows else None
 
     def explain(self, frame: Frame, point: QPointF) -> str:
         if (visit := self.pick(frame, point)) is None:

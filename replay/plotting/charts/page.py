@@ -24,6 +24,7 @@ from replay.plotting.charts.stops import stop_marks
 from replay.plotting.charts.word_values import shading_of
 from replay.plotting.figure_options import FigureOptions
 from replay.reading import perceptual_window
+from replay.stopping.registry import STOPS
 
 _FULL_TINT = 0.5  # cosine
 _REACH = 16  # pixels from a fixation within which a click means it
@@ -153,12 +154,17 @@ class Page(PageChart):
         self.shading = shading_of(scanpath, options.tint) if options.tint else None
 
     def _stops(self) -> list[StopOnText]:
-        """Those of the visit under way, and of the first visit to each other paragraph."""
+        """Those of the visit under way, and of the first visit to each other paragraph.
+
+        In a replay, the other paragraphs show only where the reader left them.
+        """
         moment, scanpath = self.moment, self.scanpath
         stops, visits = scanpath.first_stops, scanpath.trace.visits
         if moment.visit is not None and visits.number[moment.visit] > 1:
             stops = [stop for stop in stops if visits.block[stop.visit] != moment.block]
             stops += scanpath.stops_in(moment.visit)
+        if not moment.whole:
+            stops = [s for s in stops if s.visit == moment.visit or s.name not in STOPS]
         return [stop for stop in stops if self.only in (None, visits.block[stop.visit])]
 
     def _flagged(self, stop: StopOnText) -> bool:

@@ -45,7 +45,7 @@ class _Room:
     def __init__(
         self, text: Stimulus, only: int | None, scale: float, page: Bounds, font: str
     ) -> None:
-        self.page = page
+        self.page, self.close_set = page, text.close_set
         paragraphs = [p for b, p in page_text.typeset(text, font).items() if only in (None, b)]
         boxes = [
             [p.left, p.y - _GLYPHS * p.size, p.right, p.y + _GLYPHS * p.size] for p in paragraphs
@@ -129,20 +129,17 @@ def _caption_places(
 
 
 def _outline(text: Stimulus, word: int, scale: float, theme: Theme, spare: float) -> Bounds:
-    block = int(text.block[word])
-    paragraph, n = page_text.typeset(text, theme.font)[block], word - text.span(block).start
-    across = 0.3 * text.character[word] * scale + spare
-    half = text.half_height[word] * scale + spare
-    left, right, y = (float(at[n]) * scale for at in (paragraph.left, paragraph.right, paragraph.y))
-    return left - across, y - half, right + across, y + half
+    left, right = (float(edge[word]) * scale for edge in page_text.edges(text, theme.font))
+    y, half = text.y[word] * scale, text.half_height[word] * scale + spare
+    return left - spare, y - half, right + spare, y + half
 
 
 def _tag_places(word: Bounds, wide: float, room: _Room, theme: Theme) -> Iterator[Bounds]:
-    """Touching the word from above or below, or else in the margin, as near its line as may be."""
+    """Touching the word where lines leave room, or else in the margin, near the word's line."""
     left, top, right, bottom = word
     wide += (_TAG_MARK + 0.4) * theme.size
     high, overlap = _TAG_HEIGHT * theme.size, 0.6 * theme.size
-    for x in (left, right - wide, left + overlap - wide, right - overlap):
+    for x in () if room.close_set else (left, right - wide, left + overlap - wide, right - overlap):
         for y in (top - high, bottom):
             yield x, y, x + wide, y + high
     x = room.text_right + theme.size

@@ -18,6 +18,7 @@ _MONO_WIDTH = 0.6  # of the font's size
 # Pixels. Qt's fonts have whole sizes, so words are set at that of `fonts.width`, and then scaled.
 _SET_AT = 100
 _LEAST_SPACE = 0.3  # between words, of a character's width
+_SPARE = 0.25  # beside a word in its tint or outline, of a character's width
 
 
 class Paragraph(NamedTuple):
@@ -34,6 +35,14 @@ class Paragraph(NamedTuple):
 @lru_cache(maxsize=2)
 def typeset(text: Stimulus, family: str) -> dict[int, Paragraph]:
     return {block: _typeset(text, text.span(block), family) for block in text.scanpath.blocks}
+
+
+@lru_cache(maxsize=2)
+def edges(text: Stimulus, family: str) -> tuple[Floats, Floats]:
+    """The left and right of a box round each word as it is set, which may differ from its own."""
+    paragraphs, spare = typeset(text, family).values(), _SPARE * text.character
+    left, right = np.concatenate([[[], []], *([one.left, one.right] for one in paragraphs)], axis=1)
+    return left - spare, right + spare
 
 
 def _typeset(text: Stimulus, span: slice, family: str) -> Paragraph:

@@ -11,6 +11,7 @@ from replay.phrases import number
 from replay.plotting.canvas.canvas import Canvas, Style
 from replay.plotting.canvas.chart import ColourBar, LegendEntry
 from replay.plotting.canvas.theme import Theme, mix
+from replay.plotting.charts import page_text
 from replay.plotting.charts.stimulus import Stimulus
 
 _STEPS = 17  # odd, so that a scale of differences has one for no difference
@@ -43,8 +44,17 @@ class Shading:
     def draw(
         self, text: Stimulus, canvas: Canvas, under: bool = False, only: int | None = None
     ) -> None:
+        """Behind each word; or `under` it as a bar, where the words are those of a picture."""
         shades = self.shades if only is None else np.where(text.block == only, self.shades, -1)
-        text.tint(canvas, shades, self.colours(canvas.theme), under)
+        half, colours = text.half_height, self.colours(canvas.theme)
+        if under:
+            box = np.array([text.left, text.y + half, text.right, text.y + 1.45 * half])
+        else:
+            left, right = page_text.edges(text, canvas.theme.font)
+            box = np.array([left, text.y - half, right, text.y + half])
+        for step in np.unique(shades[shades >= 0]).tolist():
+            left, top, right, bottom = box[:, shades == step]
+            canvas.boxes(left, top, right, bottom, Style(fill=colours[step]))
 
     def legend(self, theme: Theme) -> list[LegendEntry]:
         pairs = zip(self.names, self.colours(theme), strict=False)

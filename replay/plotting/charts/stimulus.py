@@ -1,6 +1,5 @@
 """A screen's text at true proportions: what every picture of a page is drawn on."""
 
-from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from PySide6.QtGui import QImage, QImageReader
 
 from replay import ragged
 from replay.analysis.moment import UNKNOWN_DURATION, Scanpath
-from replay.arrays import Floats, Ints
+from replay.arrays import Floats
 from replay.formats.studies import study_folder
 from replay.plotting.canvas.canvas import Canvas, Style
 from replay.plotting.canvas.frame import Frame
@@ -144,22 +143,6 @@ class Stimulus:
             if canvas.theme.grey:
                 picture = picture.convertToFormat(QImage.Format.Format_Grayscale8)
             canvas.painter.drawImage(QRectF(left, top, right - left, bottom - top), picture)
-
-    def tint(
-        self, canvas: Canvas, shade: Ints, colours: Sequence[str], under: bool = False
-    ) -> None:
-        """Behind each word, in the colour that `shade` numbers; -1 leaves it bare.
-
-        A picture's words cannot be drawn over the tint, so there it goes `under` them as a bar.
-        """
-        half, spare = self.half_height, self.character * 0.3
-        top, bottom = (
-            (self.y + half, self.y + 1.45 * half) if under else (self.y - half, self.y + half)
-        )
-        box = np.array([self.left - spare, top, self.right + spare, bottom])
-        for step in np.unique(shade[shade >= 0]).tolist():
-            left, top, right, bottom = box[:, shade == step]
-            canvas.boxes(left, top, right, bottom, Style(fill=colours[step]))
 
     def draw_boxes(self, canvas: Canvas) -> None:
         left, top, right, bottom = self.scanpath.layout.words.box[:, self.scanpath.words]
