@@ -10,6 +10,7 @@ from replay import ragged
 from replay.analysis.analysis import Analysis
 from replay.arrays import Bools, Floats, Ints
 from replay.reading import saccades
+from replay.reading.nearest_words import nearest_words
 from replay.semantics.space import unit
 from replay.stopping import gap
 from replay.stopping.decisions import READER_STOP
@@ -109,15 +110,9 @@ class Scanpath:
     @cached_property
     def nearest_word(self) -> Ints:
         """For each fixation, the screen's word that is nearest on its line, or -1 off the text."""
-        words, read = self.layout.words, np.flatnonzero((self.line >= 0) & ~self.excluded)
-        line, left, right = words.line[self.words], words.left[self.words], words.right[self.words]
-        order = ragged.order_in_groups(line, left)
-        line, left, right = line[order], left[order], right[order]
-        # A word's share of its line begins halfway from the word to its left.
-        begins = (left + np.roll(right, 1)) / 2
-        begins[ragged.run_starts(line)] = -np.finfo(float).max
-        found = ragged.SortedGroups(line, begins).search(self.line[read], self.x[read], "right") - 1
-        return ragged.scatter(order[found], read, len(self), -1)
+        read = np.flatnonzero((self.line >= 0) & ~self.excluded)
+        found = nearest_words(self.layout, self.line[read], self.x[read], self.words)
+        return ragged.scatter(found, read, len(self), -1)
 
     @cached_property
     def spellings(self) -> list[str]:
@@ -175,7 +170,7 @@ class Scanpath:
 
     def ending(self, visit: int) -> str:
         """How the reader's visit ended: READER_STOP, FINISHED or GLANCED."""
-        if self.analysis.finished[visit]:
+        if self.decisions.finished[self.visit_span(visit).stop - 1]:
             return FINISHED
         return READER_STOP if left_early(self.analysis, slice(visit, visit + 1))[0] else GLANCED
 
@@ -212,8 +207,8 @@ class Scanpath:
 def left_early(analysis: Analysis, some: slice = slice(None)) -> Bools:
     """Whether each of these visits ended in a stop: it was no glance, and was left unfinished."""
     offsets = analysis.trace.visits.offsets
-    long_enough = offsets[1:][some] - offsets[:-1][some] > analysis.study.settings.glance
-    return long_enough & ~analysis.finished[some]
+    start, end = offsets[:-1][some], offsets[1:][some]
+    return (end - start > analysis.study.settings.glance) & ~analysis.decisions.finished[end - 1]
 
 
 def main_visits(analysis: Analysis, presentations: int, some: slice = slice(None)) -> Ints:

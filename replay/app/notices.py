@@ -5,6 +5,7 @@ The line sits in the status bar, so its coming and going moves nothing.
 
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QTimer, QUrl
@@ -13,7 +14,7 @@ from PySide6.QtWidgets import QFrame
 
 from replay.analysis import checks
 from replay.app.core.jobs import Work
-from replay.app.core.memory import Memory
+from replay.app.core.state import State
 from replay.app.files import Files
 from replay.app.parts import messages, widgets
 from replay.app.parts.short_label import ShortLabel
@@ -47,7 +48,9 @@ class Remedy(NamedTuple):
     run: Callable[[], object]
 
 
-def remedies(workspace: Workspace, files: Files) -> dict[str, Remedy]:
+def remedies(
+    workspace: Workspace, files: Files, show_manual: Callable[[str, str], object]
+) -> dict[str, Remedy]:
     """The button for each kind of notice."""
 
     def show_folder() -> None:
@@ -66,7 +69,11 @@ def remedies(workspace: Workspace, files: Files) -> dict[str, Remedy]:
         _UNSAVED: Remedy("Save a Copy…", files.save_copy),
         _IN_THE_FILES: folder,
         "durations": folder,
-        "no_words": Remedy("Import…", files.choose_imports),
+        "misfit": Remedy(
+            "How to Mend It", partial(show_manual, "importing", "does-the-gaze-fit-the-words")
+        ),
+        **dict.fromkeys(("no_words", "one_text"), Remedy("Import Again…", files.choose_imports)),
+        **dict.fromkeys(("no_running_text", "odd_fixations"), quality),
         "a_line_off": Remedy("List Them", list_line_off),
         **dict.fromkeys(("vocabulary", "unknown_goals"), space),
         **dict.fromkeys(
@@ -76,11 +83,10 @@ def remedies(workspace: Workspace, files: Files) -> dict[str, Remedy]:
 
 
 class Notices(QFrame):
-    def __init__(self, workspace: Workspace, files: Files, memory: Memory) -> None:
+    def __init__(self, state: State, files: Files, remedies: Mapping[str, Remedy]) -> None:
         super().__init__(visible=False)
         self.setObjectName("notice")
-        self.state, self.memory = workspace.state, memory
-        self.remedies: Mapping[str, Remedy] = remedies(workspace, files)
+        self.state, self.memory, self.remedies = state, files.memory, remedies
         self.shown: Notice | None = None
         self._found: list[Notice] = []
         self._unsaved: list[Notice] = []
@@ -127,7 +133,7 @@ class Notices(QFrame):
         whole, gate, study = self.state.fresh, self._gate, self.state.study
 
         def find(_: Progress) -> list[Notice]:
-            faults = gate.faults(study.corrections) if gate else []
+            faults = gate.faults(study.corrections, study.settings) if gate else []
             wrong = [f"Results are wrong until this is settled. {fault}" for fault in faults]
             by_check = checks.by_check(whole) if whole else {}
             problems = checks.problems(whole) if whole else []

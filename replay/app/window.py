@@ -20,7 +20,7 @@ from replay.app.exports import Exports
 from replay.app.files import Files
 from replay.app.manual import Manual
 from replay.app.menus import Action, Menu, Menus
-from replay.app.notices import Notices
+from replay.app.notices import Notices, remedies
 from replay.app.parts import messages, style, widgets
 from replay.app.parts.keyboard import TabbedControls
 from replay.app.status import Status
@@ -61,7 +61,7 @@ class Window(QMainWindow):
         self.workspace = workspace = Workspace(state, self.player)
         self.setCentralWidget(workspace)
         self.files = Files(workspace, self.memory)
-        self.notices = Notices(workspace, self.files, self.memory)
+        self.notices = Notices(state, self.files, remedies(workspace, self.files, self.show_manual))
         self.status = Status(state, self.notices)
         self.setStatusBar(self.status)
         self.exports = Exports(workspace, self.files.saver)
@@ -137,8 +137,8 @@ class Window(QMainWindow):
         if not any(tour.isVisible() for tour in self.findChildren(Tour)):
             Tour(workspace, self.files.choose_imports).ended.connect(workspace.leave_field)
 
-    def show_manual(self, page: str) -> None:
-        (self.findChild(Manual) or Manual(self)).show_page(page)
+    def show_manual(self, page: str, heading: str = "") -> None:
+        (self.findChild(Manual) or Manual(self)).show_page(page, heading)
 
     def _opened(self) -> None:
         folder = self.state.study.folder

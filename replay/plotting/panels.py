@@ -61,7 +61,16 @@ PANELS = {
         "Chance of stopping", "chance_plot:chance_panel", "trial and fit", _MOMENT, needs_goal=True
     ),
     "effects": _of_fit("Each rule's effect", "hazard_plots:effects_plots", "Effects"),
-    "median-stop": _of_fit("Median stop", "hazard_plots:median_stop_plots", "Effects"),
+    "reader-effects": _of_fit(
+        "Each reader's effect", "hazard_plots:reader_effect_plots", "Effects"
+    ),
+    "differences": _of_fit(
+        "Effects by a variable", "hazard_plots:difference_plots", "By condition"
+    ),
+    "median-stop": _of_fit("Median stop", "hazard_plots:median_stop_plots", "Median stop"),
+    "reproduction": _of_fit(
+        "Observed and simulated stops", "hazard_plots:reproduction_plots", "Simulated stops"
+    ),
     "survival": _of_fit("Share still reading", "hazard_plots:survival_plots", "Survival"),
     "calibration": _of_fit("Calibration", "hazard_plots:calibration_plots", "Survival"),
     "surprises": _of_fit("Surprising visits", "hazard_plots:surprise_plots", "Surprises"),
@@ -75,7 +84,7 @@ PANELS = {
     "stops": _of_fit("Predicted and observed stops", "fit_plots:stop_plots", "Lines"),
     "lines": _of_fit("Each participant's line", "fit_plots:line_plots", "Lines"),
     "sensitivity": _of_fit(
-        "Other perceptual windows", "fit_plots:sensitivity_plots", "Sensitivity"
+        "Other settings, and a placebo", "hazard_plots:sensitivity_plots", "Sensitivity"
     ),
 }
 SCREEN_PANELS = tuple(name for name, panel in PANELS.items() if "fit" not in panel.needs)

@@ -91,8 +91,12 @@ def test_a_notice_moves_nothing_does_what_it_advises_and_stays_dismissed(
 
 
 def test_every_check_has_a_button(window):
-    own = (checks._no_words, checks._off_the_text, checks._vocabulary, checks._idle_rules)
+    own = [
+        f for f in vars(checks).values() if getattr(f, "__annotations__", {}).get("return") is str
+    ]
+    own = [check for check in own if "analysis" in check.__annotations__]
     names = {check.__name__.lstrip("_") for check in (*own, *checks.LINE_CHECKS)}
+    assert len(names) > 8
     assert names <= set(window.notices.remedies)
 
 

@@ -144,6 +144,7 @@ def test_no_caption_or_flag_covers_a_word_or_another(seed):
         assert not any(overlap(letters * scale, box).any() for box in boxes)
 
 
+@pytest.mark.filterwarnings("ignore::replay.errors.StudyWarning")
 def test_every_fixation_on_a_line_is_in_the_picture(data):
     analysis = replay.analyze(replay.load(data / "studies" / "culemann"))
     for presentation in range(len(analysis.study.tables.presentations)):

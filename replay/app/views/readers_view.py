@@ -109,7 +109,7 @@ class ReadersView(QWidget):
             self.state.seek(scanpath.ends_of(visit)[0])
         self._load()
 
-    def _replay(self, view: ChartView, point: QPointF) -> None:
+    def _replay(self, view: ChartView, point: QPointF, keys: object) -> None:
         if (whole := self.state.fresh) and (visit := view.picked(point)) is not None:
             presentation = int(whole.trace.visits.presentation[visit])
             self.visit_chosen.emit()

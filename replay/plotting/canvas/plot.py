@@ -152,6 +152,9 @@ def _draw_band(canvas: Canvas, line: Series, style: Style) -> None:
         # A missing end lies beyond the data, and so beyond the axis.
         low, high = np.nan_to_num(line.x_interval, nan=canvas.frame.x[1])
         canvas.area(np.r_[low, high[::-1]], np.r_[line.y, line.y[::-1]], style)
+    if line.y_interval is not None:
+        (low, high), x = np.asarray(line.y_interval), np.asarray(line.x)
+        canvas.area(np.r_[x, x[::-1]], np.r_[low, high[::-1]], style)
 
 
 def _draw_grid(canvas: Canvas, grid: Grid) -> None:
