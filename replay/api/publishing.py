@@ -227,7 +227,7 @@ def share(
         presentations = [n for n in presentations if n in trial]
     page = shared_replay.make(made, presentations, chosen.anonymous, part(progress, 0.1, 1))
     if out is not None:
-        page.save(Path(out))
+        page.save(out)
     return page
 
 

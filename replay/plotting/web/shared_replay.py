@@ -4,6 +4,7 @@ import base64
 import gzip
 import hashlib
 import io
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
@@ -66,8 +67,9 @@ class SharedReplay:
         frame = f'title="Replay" sandbox="allow-scripts" style="{style}"'
         return f'<iframe {frame} srcdoc="{escape(self.html)}"></iframe>'
 
-    def save(self, path: Path) -> None:
-        check_name(path)
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the page to a file, whose name ends in .html."""
+        check_name(path := Path(path))
         with replacing(path) as scratch:
             scratch.write_bytes(self.html.encode())
 
