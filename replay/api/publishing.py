@@ -48,7 +48,7 @@ _MOVING_PICTURE = [{n: f for n, f in fields.items() if n not in STILL_ONLY} for 
 
 @keywords(*_PICTURE)
 def figure(
-    source: Source,
+    source: Source | Fit,
     out: FilePath | None = None,
     *,
     data: bool = False,
@@ -59,8 +59,9 @@ def figure(
 
     Parameters
     ----------
-    source : Study or Analysis
+    source : Study, Analysis or Fit
         An analysis keeps its space and its trials. Settings not given stay as the source has them.
+        A fit is drawn as it is, with any rules of your own.
     out : path, optional
         Its ending gives the format: .png, .svg, .pdf or .tiff.
     data : bool, default False
@@ -99,7 +100,7 @@ def figure(
 
 @keywords(*_PICTURE)
 def figures(
-    source: Source,
+    source: Source | Fit,
     out: FilePath,
     format: str | None = None,
     *,
@@ -111,8 +112,9 @@ def figures(
 
     Parameters
     ----------
-    source : Study or Analysis
+    source : Study, Analysis or Fit
         An analysis keeps its space and its trials. Settings not given stay as the source has them.
+        A fit is drawn as it is, with any rules of your own.
     out : path
         A folder; or one booklet, if it ends in .pdf.
     format : {'png', 'svg', 'pdf', 'tiff'}, optional
@@ -151,13 +153,16 @@ def figures(
 
 
 @keywords(VideoOptions.fields(), *_MOVING_PICTURE)
-def video(source: Source, out: FilePath, *, progress: Progress = silent, **options: Any) -> int:
+def video(
+    source: Source | Fit, out: FilePath, *, progress: Progress = silent, **options: Any
+) -> int:
     """Saves the replay of the first screen that the keywords select.
 
     Parameters
     ----------
-    source : Study or Analysis
+    source : Study, Analysis or Fit
         An analysis keeps its space and its trials. Settings not given stay as the source has them.
+        A fit is drawn as it is, with any rules of your own.
     out : path
         It ends in .mp4 or .gif.
 
@@ -254,7 +259,7 @@ def save_fit(fit: Fit, folder: FilePath, *, progress: Progress = silent) -> None
 
 
 def _prepare(
-    source: Source,
+    source: Source | Fit,
     out: FilePath | None,
     options: dict[str, Any],
     progress: Progress,
@@ -271,6 +276,11 @@ def _prepare(
     chosen = FigureOptions.taken_from(options)
     fitting = FitOptions.taken_from(options).changed(sensitivity="sensitivity" in chosen.panels)
     refuse_unused(given, _unused(chosen), f"to the panels {', '.join(chosen.panels)}")
+    fit = None
+    if isinstance(source, Fit):
+        decided = [*FitOptions.fields(), *Settings.fields()]
+        refuse_unused(given, decided, "to a fit that is already made")
+        fit, source = source, source.analysis
     study = source.study if isinstance(source, Analysis) else source
     if out is not None:
         study_folder.protect_sources(study, Path(out))  # while it is still the whole study
@@ -290,9 +300,11 @@ def _prepare(
     if listing != Listing():
         listed = overview.listed(overview.overview(analysis.study, analysis), listing)
         presentations = listed[np.isin(listed, presentations)]
-    screens, fit = batch.Batch.of(presentations, selection, listing), None
-    if chosen.needs_fit:
+    screens = batch.Batch.of(presentations, selection, listing)
+    if chosen.needs_fit and not fit:
         fit = studies.fit(analysis, progress=progress, **fitting.as_keywords())
+    elif fit and fitting.sensitivity and fit.sensitivity is None:
+        fit = fit.with_sensitivity(progress)
     if presets.save_style:
         styles.write(chosen, Path(presets.save_style))
     return Figures(analysis, chosen, fit), screens

@@ -111,6 +111,6 @@ def _table(frame: pd.DataFrame, name: Path) -> Table:
 
 def _text(values: "pd.Series[Any]") -> Any:
     """A column as `Table` holds it: trimmed text, in which an empty cell is null."""
-    cells = pa.table({"cells": values.array})[0].combine_chunks().cast(pa.large_string())
+    cells = pa.table({"cells": values})[0].combine_chunks().cast(pa.large_string())
     cells = pc.utf8_trim_whitespace(pc.utf8_normalize(cells, "NFC"))
     return pc.if_else(pc.equal(cells, ""), None, cells)

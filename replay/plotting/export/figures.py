@@ -38,8 +38,9 @@ class Figures:
 
     @cached_property
     def recipe(self) -> Recipe:
-        if self.fit and self.options.needs_fit:
-            return Recipe(self.analysis, self.options, self.fit.options, self.fit.analysis.where)
+        if (fit := self.fit) and self.options.needs_fit:
+            own = tuple(rule.name for rule in fit.own_rules)
+            return Recipe(self.analysis, self.options, fit.options, fit.analysis.where, own)
         return Recipe(self.analysis, self.options, FitOptions(), self.analysis.where)
 
     @cached_property

@@ -22,6 +22,7 @@ class Recipe:
     options: FigureOptions
     fitting: FitOptions
     where: tuple[str, ...] = ()  # the trials that its means and its fit are of
+    own_rules: tuple[str, ...] = ()  # of its fit: Python functions, which no command can repeat
     _chosen: dict[tuple[str, bool], list[str]] = field(default_factory=dict, init=False)
 
     def selection(self, presentation: int) -> Selection:
@@ -62,7 +63,8 @@ class Recipe:
         """With `data`, the command saves the tables too: without, it would remove them as stale."""
         words = self.picking(presentation) if words is None else words
         command = self.command(out, [*words, *(["--data"] if data else [])], verb)
-        return self._provenance | {"selection": self.selection(presentation), "command": command}
+        made = {"own_rules": self.own_rules} if self.own_rules else {"command": command}
+        return self._provenance | {"selection": self.selection(presentation)} | made
 
     @cached_property
     def _settings(self) -> tuple[Settings, Settings]:

@@ -14,7 +14,6 @@ from string import Template
 
 import msgspec
 import numpy as np
-from PIL import Image
 from PySide6.QtGui import QImage
 
 from replay import ragged
@@ -153,7 +152,7 @@ def replace_names(scanpaths: Sequence[Scanpath]) -> None:
         n = shown.by_key[scanpath.key]
         scanpath.key = scanpath.key._replace(
             participant=str(participant[n] + 1),
-            trial=str(trial[n] + 1),
+            trial=str(trial[n]),
             screen=str(shown.screen[n] + 1),
         )
 
@@ -191,6 +190,8 @@ class _Pictures:
         pixels, size = bytes(picture.constBits()), (picture.width(), picture.height())
         name = f"picture-{hashlib.sha256(pixels).hexdigest()[:12]}"
         if name not in self.elements:
+            from PIL import Image  # slow to load
+
             Image.frombytes("RGBA", size, pixels).save(file := io.BytesIO(), "WEBP", quality=85)
             source = f"data:image/webp;base64,{base64.b64encode(file.getvalue()).decode()}"
             self.elements[name] = (
