@@ -47,6 +47,7 @@ def _file(workspace: Workspace, files: Files, exports: Exports) -> Menu:
         None,
         Action.anytime("figure", "Export a Figure…", exports.figure, "Ctrl+E"),
         Action("video", "Export a Video…", partial(exports.figure, "mp4"), "Ctrl+Shift+E"),
+        Action("share", "Share the Replay as a Web Page…", partial(exports.figure, "html")),
         Action("tables", "Export the Tables…", exports.tables),
         Action("save_fit", "Export the Fit…", exports.fit),
         Action("report", "Write a Report…", exports.report),
