@@ -33,9 +33,9 @@ def size_of(chart: Chart) -> tuple[float, float]:
     """The width and height of a chart's picture, in pixels before the browser scales it."""
     if not isinstance(chart, Page):
         return _PLOT_WIDTH / (2 if chart.slim else 1), _PLOT_HEIGHT
-    left, top, right, bottom = chart.bounds
     scale = _CHARACTER / chart.stimulus.unit
-    return (right - left) * scale, (bottom - top) * scale + chart.headroom * THEME.size
+    left, top, right, bottom = chart.extent(scale, THEME)
+    return (right - left) * scale, (bottom - top) * scale
 
 
 def heading(chart: Chart) -> list[Mark]:

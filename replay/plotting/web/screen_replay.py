@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from html import escape
 from itertools import count
-from operator import methodcaller
 
 import msgspec
 import numpy as np
@@ -13,17 +13,12 @@ from replay.analysis.moment import Moment, Scanpath
 from replay.phrases import number
 from replay.plotting.canvas.chart import Chart
 from replay.plotting.charts import labels
-from replay.plotting.charts.gap_plot import stop_marks
 from replay.plotting.charts.page import Page
+from replay.plotting.charts.stops import stop_marks
 from replay.plotting.export.figures import Figures
 from replay.plotting.web import chart_parts
 from replay.plotting.web.chart_parts import THEME
-from replay.plotting.web.svg_marks import (
-    BOX,
-    KeptLayers,
-    PictureStore,
-    joined,
-)
+from replay.plotting.web.svg_marks import BOX, KeptLayers, PictureStore, joined
 
 _TALL = 0.55  # a page's height over its width, from which the plots go beside it
 
@@ -82,7 +77,8 @@ def _values(moment: Moment) -> list[str]:
     fixation, at = moment.fixation, moment.at
     values = [f"Fixation {fixation + 1}: {number(scanpath.duration[fixation], 0)} ms"]
     if at is None or fixation not in scanpath.places:
-        return [*values, "Excluded" if scanpath.excluded[fixation] else "Off the text"]
+        outside = "A glance" if moment.glancing else "Off the text"
+        return [*values, "Excluded" if scanpath.excluded[fixation] else outside]
     values.append(f"Rank {number(decisions.rank[at], 0)}")
     if not labels.no_gap(moment):
         values += [
@@ -153,14 +149,11 @@ def _seek_marks(scanpath: Scanpath) -> str:
         first, last = scanpath.ends_of(visit)
         start, length = percent[first], percent[last + 1] - percent[first]
         html.append(f'<i style="left:{start:.2f}%;width:{length:.2f}%"></i>')
-    for name, (label, style, shape) in stop_marks(THEME).items():
-        size = 6 if shape == "square" else 4
-        sample = chart_parts.drawn(methodcaller("dots", 0, 0, size, style, shape))
-        stops = (scanpath.stop_fixation(visit, name) for visit in scanpath.visits)
-        html += [
-            f'<svg viewBox="-7 -7 14 14" style="left:{percent[stop]:.2f}%" data-go="{stop}" '
-            f'data-tip="{escape(label)} at fixation {stop + 1}">{sample}</svg>'
-            for stop in stops
-            if stop is not None
-        ]
+    for stop in scanpath.first_stops:
+        mark, n = stop_marks(THEME)[stop.name], stop.fixation
+        sample = chart_parts.drawn(partial(mark.draw, x=0, y=0, radius=4))
+        html.append(
+            f'<svg viewBox="-7 -7 14 14" style="left:{percent[n]:.2f}%" data-go="{n}" '
+            f'data-tip="{escape(mark.label)} at fixation {n + 1}">{sample}</svg>'
+        )
     return "".join(html)
