@@ -124,6 +124,13 @@ def _models(analysis: Analysis) -> str:
     settings, space = analysis.study.settings, analysis.space
     kind = f"{_SPACES[space.name]}; " if space.name in _SPACES else f"the space “{space.name}” ("
     checksum = f", SHA-256 {space.checksum[:12]}" if space.checksum else ""
+    run = f"a run of more than {counted(settings.glance, 'fixation')}"
+    visits = (
+        f"A visit to a paragraph began with {run}; shorter runs on other paragraphs were glances, "
+        "which neither ended it nor added words."
+        if settings.glance
+        else "Every run of fixations on a paragraph was a visit."
+    )
     return (
         "Stops were modelled after López-Orozco, Guérin-Dugué and Lemaire (2012) and Kantor "
         "(1987). A word was processed when its first third or last two thirds lay within "
@@ -131,7 +138,8 @@ def _models(analysis: Analysis) -> str:
         "fixation. Similarity to the goal was the cosine of summed word vectors in "
         f"{kind}{space.table.shape[1]} dimensions{checksum}). Gap was the absolute difference "
         "between the current and the previous paragraph's similarities; previous paragraphs were "
-        f"strong above {settings.strong:g} and weak below {settings.weak:g}. Rank counted "
-        f"{settings.rank}. A content word was a success from a cosine of {settings.success:g}, "
-        f"and otherwise a failure; the searcher's prior was Beta({settings.a}, {settings.b})."
+        f"strong above {settings.strong:g} and weak below {settings.weak:g}. {visits} Rank "
+        f"counted {settings.rank}. A content word was a success from a cosine of "
+        f"{settings.success:g}, and otherwise a failure; the searcher's prior was "
+        f"Beta({settings.a}, {settings.b})."
     )

@@ -271,14 +271,15 @@ def _model(fit: Fit) -> str:
     )
     return (
         "The chance of stopping at each fixation was fitted with a discrete-time logistic hazard "
-        f"model, by Laplace's approximation. Its baseline had natural cubic splines (up to {terms} "
-        "df each) of log Rank, of the log of the words processed and of the share of the paragraph "
-        f"processed{intercepts}.{controls} Each rule's evidence was added alone{slopes}. A rule "
-        "was credited if its effect had the predicted sign at the 5% level (two-sided t tests "
-        "whose degrees of freedom allow for the slopes, with Holm's correction) and it lowered "
-        f"the log loss of held-out {held_out} ({len(compared.held_out[BASELINE].fits)} folds, seed "
-        f"{options.seed}). Of the rules with the predicted sign, we named the one that lowered it "
-        f"most, if it was credited and kept its effect beside each rival that had one.{interaction}"
+        "model, by Laplace's approximation as in lme4 (Bates et al., 2015). Its baseline had "
+        f"natural cubic splines (up to {terms} df each) of log Rank, of the log of the words "
+        f"processed and of the share of the paragraph processed{intercepts}.{controls} Each "
+        f"rule's evidence was added alone{slopes}. A rule was credited if its effect had the "
+        "predicted sign at the 5% level (two-sided t tests whose degrees of freedom allow for the "
+        "slopes, corrected after Holm, 1979) and it lowered the log loss of held-out "
+        f"{held_out} ({len(compared.held_out[BASELINE].fits)} folds, seed {options.seed}). Of the "
+        "rules with the predicted sign, we named the one that lowered it most, if it was credited "
+        f"and kept its effect beside each rival that had one.{interaction}"
     )
 
 

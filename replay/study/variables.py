@@ -150,7 +150,7 @@ class Variables:
 
     def values(self, name: str) -> list[str]:
         """Each value once, in the order that people count: p2 before p10."""
-        numeric = self.column(name).dtype != "str"
+        numeric = self.column(name).dtype.kind in "iuf"
         found = self.as_text(name).unique().tolist()
         if numeric:
             return sorted(found, key=lambda text: float(text or "inf"))

@@ -3,21 +3,18 @@
 import pandas as pd
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout, QTabBar, QWidget
+from PySide6.QtWidgets import QApplication, QGridLayout, QTabBar, QWidget
 
-from replay.analysis.analysis import Analysis
 from replay.app.core.jobs import Work
 from replay.app.core.state import State
-from replay.app.parts import messages, option_words, widgets
+from replay.app.parts import messages, widgets
 from replay.app.parts.chart_view import ChartView
 from replay.app.parts.inputs import Choice
+from replay.app.views.fit_choices import FitChoices
 from replay.app.views.movable_line import MovableLine
 from replay.fitting import report, verdict
 from replay.fitting.fit import Fit, fit
 from replay.fitting.fit_options import FitOptions
-from replay.fitting.fixation_table import offered_columns
-from replay.fitting.paper_score import FEWEST_VISITS
-from replay.fitting.sampling import visits_with_gap
 from replay.phrases import counted
 from replay.plotting.canvas.chart import Chart, Notice
 from replay.plotting.charts import fit_plots
@@ -27,17 +24,25 @@ from replay.progress import Progress
 from replay.stopping.registry import RULES, STOPS
 from replay.stopping.rule import Model
 
-_PAGES = dict.fromkeys(PANELS[name].page for name in FIT_PANELS)
+# Each tab's pages, which `Panel.page` names.
+TABS = {
+    "Verdict": ("Effects", "By condition", "Median stop"),
+    "Checks": ("Simulated stops", "Survival", "Surprises", "Sensitivity"),
+    "Reading": ("Contrasts", "Conditions", "Choices"),
+    "The paper's method": ("Paper's score", "Lines", "Counts", "Parameters"),
+}
 # The settings that no fit depends on.
 _THRESHOLDS = {"paragraph_events", *(name for stop in STOPS.values() for name in stop.settings)}
 _THRESHOLDS -= {name for rule in RULES.values() for name in rule.depends_on}
 _APPLICABLE = [model for rule in RULES.values() if rule.stop for model in rule.models]
 _BEST_LINE = "direct"
-_NOTHING = {"": "Nothing"}
 _VERDICT_LINES = 4.6
+_VARYING = "Fitting again under other settings…"
 _WHEN_EMPTY = {
-    "choices": "No choices are recorded.",
-    "contrasts": "The study has only one of the conditions strong, weak and none.",
+    "By condition": "Choose a variable above, to test whether the rules' effects differ with it.",
+    "Median stop": "The median stop is drawn only where Gap is credited.",
+    "Choices": "No choices are recorded.",
+    "Contrasts": "Too few kinds of previous paragraph occur here to contrast.",
 }
 
 
@@ -51,19 +56,14 @@ class FitView(QWidget):
         self.views: list[ChartView] = []
         self._asked: tuple[object, FitOptions] | None = None
         self._started, self._instead = False, ""
-        self._where: tuple[str, ...] = ()  # the list's filter
+        self._varying = ""  # what stands in for the sensitivity table, once it is asked for
         self._line_wanted = False  # by the replay, as soon as there is a fit
         self._build()
-        for signal in (
-            self.condition.activated,
-            self.evidence.activated,
-            self.by.activated,
-            self.only_listed.toggled,
-            self.pages.currentChanged,
-        ):
-            signal.connect(self._refit)
-        self.surprises.cellClicked.connect(self._replay_surprise)
-        self.surprises.cellActivated.connect(self._replay_surprise)
+        self.choices.changed.connect(self._refit)
+        self.tabs.currentChanged.connect(self._turn_tab)
+        self.pages.activated.connect(self._refit)
+        self.long_table.cellClicked.connect(self._replay_surprise)
+        self.long_table.cellActivated.connect(self._replay_surprise)
         state.opened.connect(self._opened)
         state.analysed.connect(self._refit)
         state.edited.connect(self._edited)
@@ -71,56 +71,39 @@ class FitView(QWidget):
         self._show(None)
 
     def _build(self) -> None:
-        self.condition = Choice(option_words.choices(FitOptions.fields()["condition"]))
-        self.condition.setMinimumContentsLength(23)
-        self.evidence = Choice(_NOTHING)
-        self.evidence.setMinimumContentsLength(10)
-        self.by = widgets.named(
-            Choice(_NOTHING), "Split by", "Also fit each value of a variable apart."
-        )
-        self.by.setMinimumContentsLength(10)
-        self.only_listed = QCheckBox("Use the list's filter")
-        self.only_listed.setEnabled(False)
-        self.only_listed.setToolTip(
-            "Fit only the trials with the values chosen under Filter in the list"
-        )
-        for name, field in FitOptions.fields("condition", "evidence").items():
-            widgets.describe(getattr(self, name), field)
+        self.choices = FitChoices(self)
         tip = "A methods paragraph, with the model, its estimates and the settings used"
         copy = widgets.button("Copy Methods", self._copy, tip)
         export = widgets.button("Export…", self.export_asked.emit, "The numbers and all figures")
         self.uses = widgets.holding(widgets.column(copy, export, None))
         self.headline, self.findings = messages.label(role="headline"), messages.label(role="hint")
         self.headline.setStyleSheet("padding-left: 0; font-size: 11pt")
-        top = widgets.row(
-            *("First visits", self.condition, "Also test", self.evidence, "Split by", self.by),
-            *(self.only_listed, None),
-        )
         # Of one height, so that the pages' tabs stay put while a fit comes and goes.
         said = widgets.scrolling(
             widgets.holding(widgets.column(self.headline, self.findings, None))
         )
         said.setFixedHeight(round(_VERDICT_LINES * self.fontMetrics().lineSpacing()))
-        head = widgets.column(top, widgets.row(said, self.uses, grow=said), margin=8)
+        head = widgets.column(self.choices.main, widgets.row(said, self.uses, grow=said), margin=8)
 
-        self.pages = widgets.named(QTabBar(expanding=False, drawBase=False), "The fit's pages")
-        for name in _PAGES:
-            self.pages.addTab(name)
+        self.tabs = widgets.named(QTabBar(expanding=False, drawBase=False), "The fit's tabs")
+        for name in TABS:
+            self.tabs.addTab(name)
+        self.pages = widgets.named(Choice(next(iter(TABS.values()))), "The tab's pages")
+        self.pages.setMinimumContentsLength(14)
+        turning = widgets.row(self.tabs, "   Show", self.pages, None)
         self.table = widgets.named(widgets.TableView(), "The page's numbers")
+        self.long_table = widgets.named(widgets.TableView(scrolls=True), "The page's list")
         self.by_table = widgets.named(widgets.TableView(scrolls=True), "The fit of each value")
         note = widgets.row(messages.label(report.BY_VALUE, role="hint"), margin=6)
         self.by_value = widgets.holding(widgets.column(self.by_table, note, gap=0))
         self.by_value.setMaximumHeight(145)
-        self.surprises = widgets.named(
-            widgets.TableView(scrolls=True), "The most surprising visits"
-        )
-        self.surprises.setToolTip("Click a visit to replay it")
         self.grid = QGridLayout()
         self.grid.setSpacing(1)
-        body = widgets.row(self.surprises, self.grid, gap=0)
+        body = widgets.row(self.long_table, self.grid, gap=0)
         body.setStretch(0, 1)
         body.setStretch(1, 1)
-        parts = head, self.pages, self._build_thresholds(), self.table, self.by_value, body
+        above = head, turning, self.choices.conditions, self._build_thresholds()
+        parts = *above, self.table, self.by_value, body
         self.setLayout(widgets.column(*parts, grow=body, gap=0))
 
     def _build_thresholds(self) -> QWidget:
@@ -145,17 +128,24 @@ class FitView(QWidget):
 
     @property
     def panels(self) -> tuple[str, ...]:
-        page = self.pages.tabText(self.pages.currentIndex())
-        return tuple(name for name in FIT_PANELS if PANELS[name].page == page)
+        return tuple(name for name in FIT_PANELS if PANELS[name].page == self.pages.value)
 
     def show_page(self, page: str) -> None:
-        self.pages.setCurrentIndex(list(_PAGES).index(page))
+        self.tabs.setCurrentIndex([page in pages for pages in TABS.values()].index(True))
+        self.pages.show_value(page)
+        self._refit()
+
+    def _turn_tab(self, number: int) -> None:
+        pages = list(TABS.values())[number]
+        self.pages.offer(pages, pages[0])
+        self._refit()
 
     def offer_filter(self, where: tuple[str, ...]) -> None:
-        changed, self._where = where != self._where, where
-        self.only_listed.setEnabled(bool(where))
-        if changed and self.only_listed.isChecked():
-            self.only_listed.setChecked(bool(where))
+        choices = self.choices
+        changed, choices.where = where != choices.where, where
+        choices.only_listed.setEnabled(bool(where))
+        if changed and choices.only_listed.isChecked():
+            choices.only_listed.setChecked(bool(where))
             self._outdated()
             self._refit()
 
@@ -164,9 +154,7 @@ class FitView(QWidget):
 
     def _opened(self) -> None:
         self._asked, self._started, self._line_wanted = None, False, False
-        columns = offered_columns(self.state.study)
-        self.evidence.offer(_NOTHING | {name: name for name in columns}, "")
-        self.by.offer(_NOTHING, "")
+        self.choices.offer(None)
         self._show(None)
 
     def _edited(self) -> None:
@@ -195,30 +183,35 @@ class FitView(QWidget):
             return
         if not self._started:
             self._started = True
-            self.condition.show_value(_first_condition(whole))
-            self.by.offer(_NOTHING | {name: name for name in whole.study.variables.conditions}, "")
-        options = FitOptions().changed(
-            condition=self.condition.value,
-            evidence=[self.evidence.value],
-            by=self.by.value,
-            where=self._where if self.only_listed.isChecked() else (),
-            sensitivity="sensitivity" in self.panels,
-        )
-        inputs = self._inputs()
-        if self._asked in ((inputs, options), (inputs, options.changed(sensitivity=True))):
+            self.choices.offer(whole)
+        options = self.choices.options
+        if self._asked == (self._inputs(), options):
+            self._vary()
             self._draw()
             return
-        self._asked = inputs, options
+        self._asked = self._inputs(), options
 
         def work(progress: Progress) -> Fit:
             found = fit(whole, options, progress)
             # The rest is worked out here too, off the window's thread.
             report.summary(found)
-            _ = found.surprises
+            _ = found.surprises, found.reader_effects
             return found
 
         self._show(None, "Fitting…")
         self.state.jobs.start(Work.FIT, work, self._show, self._failed)
+
+    def _vary(self) -> None:
+        """Adds the sensitivity table once its page is open. The finished fit stays meanwhile."""
+        if self.pages.value != "Sensitivity":
+            return
+        if self.fit and self.fit.sensitivity is None and self._varying != _VARYING:
+            self._varying = _VARYING
+            self.state.jobs.start(Work.FIT, self.fit.with_sensitivity, self._show, self._not_varied)
+
+    def _not_varied(self, message: str) -> None:
+        self._varying = message or "That was cancelled. Choose this page again to start it again."
+        self._draw()
 
     def _failed(self, message: str) -> None:
         if self._line_wanted and message:
@@ -228,12 +221,13 @@ class FitView(QWidget):
 
     def _show(self, found: Fit | None, instead: str = "") -> None:
         self.state.set_fit(found)
-        self._instead = instead
+        self._instead, self._varying = instead, ""
         self.headline.setText(verdict.headline(found.comparison) if found else "")
         self.findings.setText(report.findings(found) if found else "")
         for label in (self.headline, self.findings):
             label.setVisible(found is not None)
         self.uses.setEnabled(found is not None)
+        self._vary()
         self._draw()
         if found and self._line_wanted:
             self.use_fitted_line()
@@ -252,7 +246,8 @@ class FitView(QWidget):
             return [Notice(self._instead)]
         charts = [chart for panel in self.panels for chart in charts_of(panel, self.fit)]
         no_model = "Without a model of stopping there is nothing to draw here."
-        return charts or [Notice(_WHEN_EMPTY.get(self.panels[0], no_model))]
+        reasons = _WHEN_EMPTY | {"Sensitivity": self._varying}
+        return charts or [Notice(reasons.get(self.pages.value) or no_model)]
 
     def _table(self, found: Fit) -> pd.DataFrame:
         """The numbers that go with the page; empty if it has none."""
@@ -262,25 +257,32 @@ class FitView(QWidget):
             return report.contrast_table(found)
         if "errors" in self.panels:
             return report.score_table(found.paper.scores)
-        if "sensitivity" in self.panels and found.sensitivity is not None:
-            return report.sensitivity_table(found)
+        if "differences" in self.panels:
+            return report.differences_table(found)
+        if "reproduction" in self.panels and found.reproduction:
+            return report.reproduction_table(found.reproduction)
         return pd.DataFrame()
+
+    def _list(self, found: Fit) -> pd.DataFrame:
+        """The long table that stands beside the page's figure; empty if it has none."""
+        if "surprises" in self.panels and found.surprises is not None:
+            columns = ["participant", "trial", "paragraph", "rank", "surprise", "chance"]
+            return found.surprises[columns].rename(columns=str.capitalize)
+        return report.sensitivity_table(found) if "sensitivity" in self.panels else pd.DataFrame()
 
     def _draw(self) -> None:
         found, charts = self.fit, self._charts()
-        table = self._table(found) if found else pd.DataFrame()
-        self.table.setVisible(not table.empty)
-        self.table.show_table(table)
+        for widget, make in ((self.table, self._table), (self.long_table, self._list)):
+            table = make(found) if found else pd.DataFrame()
+            widget.setVisible(not table.empty)
+            widget.show_table(table)
+        self.long_table.setToolTip("Click a visit to replay it" * ("surprises" in self.panels))
+        self.choices.conditions.setVisible("differences" in self.panels)
         self.by_value.hide()
-        if found and found.groups and "effects" in self.panels:
+        if found and found.groups and "differences" in self.panels:
             self.by_table.show_table(report.by_value_table(found))
             self.by_value.show()
         self.thresholds.setVisible(found is not None and "errors" in self.panels)
-        surprises = found.surprises if found and "surprises" in self.panels else None
-        self.surprises.setVisible(surprises is not None)
-        if surprises is not None:
-            listed = surprises[["participant", "trial", "paragraph", "rank", "surprise", "chance"]]
-            self.surprises.show_table(listed.rename(columns=str.capitalize))
         while len(self.views) < len(charts):
             self._add_view()
         for n, view in enumerate(self.views):
@@ -304,7 +306,7 @@ class FitView(QWidget):
         self.line.show(bool(self.fit) and "posterior" in self.panels)
 
     def _replay_surprise(self, row: int) -> None:
-        if self.fit and self.fit.surprises is not None:
+        if "surprises" in self.panels and self.fit and self.fit.surprises is not None:
             self._replay(int(self.fit.surprises.index[row]))
 
     def _replay(self, visit: int | None) -> None:
@@ -327,8 +329,3 @@ class FitView(QWidget):
         if self.fit:
             QApplication.clipboard().setText(report.methods(self.fit))
             self.state.tell("The methods paragraph is on the clipboard.")
-
-
-def _first_condition(analysis: Analysis) -> str:
-    """The paper's, if the study has enough of it."""
-    return "strong" if len(visits_with_gap(analysis, "strong")) >= FEWEST_VISITS else "all"

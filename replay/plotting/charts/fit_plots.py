@@ -10,7 +10,6 @@ from replay.arrays import Floats, Ints
 from replay.fitting import behaviour
 from replay.fitting.fit import Fit
 from replay.fitting.paper_score import FEWEST_VISITS, Score
-from replay.fitting.sensitivity import WINDOW, WINDOWS
 from replay.phrases import number
 from replay.plotting.canvas.chart import Axis, Chart, Notice
 from replay.plotting.canvas.plot import Grid, Plot, Series, categories, spanning
@@ -224,28 +223,6 @@ def _confidence_plot(rated: pd.DataFrame, spearman: float) -> Plot:
     )
     note = f"Rank correlation (Spearman's ρ) {number(spearman)}"
     return Plot("Gap against confidence", x, y, series, notes=[note])
-
-
-def window_error_plots(fit: Fit) -> list[Chart]:
-    if fit.sensitivity is None:
-        return []
-    plots: list[Chart] = []
-    x = categories("Characters seen behind + ahead", [f"{a}+{b}" for a, b in WINDOWS])
-    for rank, table in fit.sensitivity[fit.sensitivity["varied"] == WINDOW].groupby("rank"):
-        errors = table.reindex(columns=[f"{model}_error" for model in MODELS]).to_numpy().T
-        series = [
-            Series(model.label, "line", np.arange(len(table)), error, model.colour, model.dash)
-            for model, error in zip(MODELS.values(), errors, strict=True)
-        ]
-        y = spanning(f"Held-out error ({rank})", errors, zero=True)
-        plots.append(
-            Plot(f"Error by perceptual window, in {rank}", x, y, series, about=_ABOUT_ERROR)
-        )
-    return plots
-
-
-def sensitivity_plots(fit: Fit) -> list[Chart]:
-    return window_error_plots(fit)
 
 
 def posterior_plots(fit: Fit) -> list[Chart]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from replay.analysis import checks, data_source, descriptives, methods
+from replay.analysis import checks, data_source, descriptives, methods, references
 from replay.analysis.analysis import Analysis
 from replay.analysis.moment import Moment, Scanpath
 from replay.analysis.quality import outliers
@@ -36,7 +36,7 @@ _WORST_SCREENS = 15
 _ACROSS = 4  # values of a variable, side by side in a table
 _MOST_PLOTTED = 10  # values of a variable
 _PLOTTED = ["duration", "gaze_duration", "skipped", "regressions"]
-_FIT_PANELS = "effects", "median-stop", "survival", "calibration"
+_CHECKS = "reader-effects", "reproduction", "calibration", "median-stop"
 _LOOK = FigureOptions(width_mm=TWO_COLUMNS, letters=False)
 
 
@@ -67,16 +67,25 @@ def write(
     footer = " · ".join(filter(None, (figure_files.SOFTWARE, study.notice)))
     recorded = "pointer data" if study.tables.by_pointer.any() else "eye movements"
     pages = ReportPages(options.title or f"{name or 'A study'}: {recorded} in reading", footer)
-    _opening(pages, analysis)
-    _quality(pages, analysis)
-    _exclusions(pages, analysis)
-    _descriptives(pages, summary)
+    pages.paragraph(data_source.statement(study), bold=True)
     if wanted:
-        _stopping(pages, fit, fit_options)
-    _settings(pages, analysis, has_goal)
+        _verdict(pages, fit, fit_options)
+    _data(pages, analysis)
+    if fit:
+        _checks(pages, fit)
+    _descriptives(pages, summary)
     pages.heading("Methods")
     for paragraph in fit_report.paragraphs(fit) if fit else methods.paragraphs(analysis):
         pages.paragraph(paragraph)
+    pages.heading("References")
+    for reference in references.of(analysis, fitted=fit is not None):
+        pages.paragraph(reference)
+    # The long tables come last, for those who look things up.
+    if fit:
+        _fit_tables(pages, fit)
+    _quality(pages, analysis)
+    _exclusions(pages, analysis)
+    _settings(pages, analysis, has_goal)
     content, count = pages.pdf(
         options.page_size, figure_files.describe(results.provenance(analysis))
     )
@@ -103,8 +112,8 @@ def _figure(pages: ReportPages, charts: list[Chart], caption: str = "") -> None:
         start += across
 
 
-def _opening(pages: ReportPages, analysis: Analysis) -> None:
-    pages.paragraph(data_source.statement(analysis.study), bold=True)
+def _data(pages: ReportPages, analysis: Analysis) -> None:
+    pages.heading("The data")
     pages.paragraph(methods.sample(analysis))
     pages.paragraph(methods.exclusions(analysis.excluded))
     for problem in checks.problems(analysis):
@@ -194,7 +203,7 @@ def _descriptives(pages: ReportPages, summary: pd.DataFrame) -> None:
         _figure(pages, descriptive_plots(summary, _PLOTTED))
 
 
-def _stopping(pages: ReportPages, fit: Fit | None, asked: FitOptions) -> None:
+def _verdict(pages: ReportPages, fit: Fit | None, asked: FitOptions) -> None:
     pages.heading("When readers stop")
     if not fit:
         pages.paragraph("There is no fit: too few first visits to a paragraph have a Gap.")
@@ -207,19 +216,35 @@ def _stopping(pages: ReportPages, fit: Fit | None, asked: FitOptions) -> None:
         f", as the {asked.condition} condition has too few" if condition != asked.condition else ""
     )
     pages.paragraph(verdict.headline(compared), bold=True, keep=True)
+    _figure(pages, charts_of("effects", fit))
     pages.paragraph(f"{which} were fitted{why}. {fit_report.findings(fit)}")
     if compared.tests:
         pages.table(verdict.effects_table(compared))
-    _figure(pages, [chart for panel in _FIT_PANELS for chart in charts_of(panel, fit)])
-    if any(fit.groups.values()):
-        pages.caption(fit_report.BY_VALUE)
-        pages.table(fit_report.by_value_table(fit))
-    if len(fit.contrasts):
-        pages.caption("First visits, by how related to the goal the previous paragraph was.")
-        pages.table(fit_report.contrast_table(fit))
-    if fit.sensitivity is not None:
-        pages.caption(fit_report.SENSITIVITY)
-        pages.table(fit_report.sensitivity_table(fit))
+
+
+def _checks(pages: ReportPages, fit: Fit) -> None:
+    if not fit.reproduction:
+        return
+    pages.heading("Checks on the verdict")
+    pages.paragraph(fit_report.reproduced(fit), keep=True)
+    _figure(pages, [chart for panel in _CHECKS for chart in charts_of(panel, fit)])
+    if fit.interactions:
+        pages.caption(f"Odds ratios, with 95% intervals. {fit_report.differences(fit)}")
+        pages.table(fit_report.differences_table(fit))
+
+
+def _fit_tables(pages: ReportPages, fit: Fit) -> None:
+    by_previous = "First visits, by how related to the goal the previous paragraph was."
+    tables = {
+        fit_report.BY_VALUE: fit_report.by_value_table(fit),
+        by_previous: fit_report.contrast_table(fit),
+        fit_report.SENSITIVITY: fit_report.sensitivity_table(fit),
+    }
+    if tables := {caption: table for caption, table in tables.items() if len(table)}:
+        pages.heading("More tables of the fit")
+    for caption, table in tables.items():
+        pages.caption(caption)
+        pages.table(table)
 
 
 def _settings(pages: ReportPages, analysis: Analysis, has_goal: bool) -> None:
