@@ -18,6 +18,8 @@ from replay.version import __version__ as __version__
 from replay.errors import InputError as InputError
 from replay.errors import StudyWarning as StudyWarning
 from replay.study.study import Study as Study
+from replay.plotting.export.picture import Picture as Picture
+from replay.plotting.web.shared_replay import SharedReplay as SharedReplay
 from replay.analysis.analysis import Analysis as Analysis
 from replay.fitting.fit import Fit as Fit
 from replay.simulation.planning import Plan as Plan
@@ -31,6 +33,8 @@ def load(
     *,
     encoding: str = "",
     progress: Progress = ...,
+    exclude_participants: str | Sequence[str] = ...,
+    exclude_screens: str | Sequence[str] = ...,
 ) -> Study:
     """Reads a study, with its saved settings and corrections.
 
@@ -42,6 +46,10 @@ def load(
         Of tables that are not Unicode, such as cp1250. Else the saved one, or it is detected.
     progress : callable, optional
         Called with the share that is done and a few words. It may raise to cancel.
+    exclude_participants : str | Sequence[str], default ()
+        Exclude participants: by a measure of quality, as in "calibration_error>1".
+    exclude_screens : str | Sequence[str], default ()
+        Exclude screens: by a measure of quality, as in "off_text>30".
 
     Returns
     -------
@@ -965,8 +973,8 @@ def save_design(
     """
 
 def figure(
-    source: Source,
-    out: FilePath,
+    source: Source | Fit,
+    out: FilePath | None = None,
     *,
     data: bool = False,
     progress: Progress = ...,
@@ -976,14 +984,14 @@ def figure(
     showing: int = ...,
     where: str | Sequence[str] | Mapping[str, object] = ...,
     find: str = ...,
-    only: Literal['all', 'between', 'checked', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'] = ...,
+    only: Literal['all', 'between', 'checked', 'corrected', 'disagree', 'doubtful', 'excluded', 'finished', 'left-early', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'] = ...,
     sort: str = ...,
     descending: bool = ...,
     group: str = ...,
     paper: Literal['lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'] = ...,
     style: FilePath = ...,
     save_style: FilePath = ...,
-    panels: str | Sequence[Literal['page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
+    panels: str | Sequence[Literal['page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'leaving', 'chance', 'effects', 'reader-effects', 'differences', 'median-stop', 'reproduction', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
     fixation: int = ...,
     from_fixation: int = ...,
     width_mm: float = ...,
@@ -991,7 +999,7 @@ def figure(
     dpi: int = ...,
     crop: Literal['paragraph', 'screen', 'text'] = ...,
     beside: bool = ...,
-    layers: str | Sequence[Literal['picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions']] = ...,
+    layers: str | Sequence[Literal['picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions', 'stops']] = ...,
     numbers: bool = ...,
     fade: bool = ...,
     tint: str = ...,
@@ -1045,14 +1053,15 @@ def figure(
     regions: str = ...,
     exclude_screens: str | Sequence[str] = ...,
     exclude_participants: str | Sequence[str] = ...,
-) -> None:
-    """Saves one figure, of the first screen that the keywords select.
+) -> Picture | None:
+    """Saves or shows one figure, of the first screen that the keywords select.
 
     Parameters
     ----------
-    source : Study or Analysis
+    source : Study, Analysis or Fit
         An analysis keeps its space and its trials. Settings not given stay as the source has them.
-    out : path
+        A fit is drawn as it is, with any rules of your own.
+    out : path, optional
         Its ending gives the format: .png, .svg, .pdf or .tiff.
     data : bool, default False
         Save each panel's numbers beside it.
@@ -1072,11 +1081,12 @@ def figure(
     find : str, default ''
         Find: words that the participant, trial, screen, goal, note, a paragraph's name or a
         variable must hold.
-    only : {'all', 'between', 'checked', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'}, default 'all'
-        Only: screens of one condition, or with one mark.
+    only : {'all', 'between', 'checked', 'corrected', 'disagree', 'doubtful', 'excluded', 'finished', 'left-early', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'}, default 'all'
+        Only: screens of one condition, with one mark, or where the rules disagree.
     sort : str, default 'none'
         Sort by: the order of the screens: participant, trial, screen, goal, place,
-        paragraphs, fixations, condition, stop, error or a variable.
+        paragraphs, fixations, condition, stop, gap_stop, kantor_stop, disagreement, error
+        or a variable.
     descending : bool, default False
         Descending: reverse the order.
     group : str, default ''
@@ -1084,10 +1094,11 @@ def figure(
     paper : {'lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'}, default ''
         Paper's figure: one of the papers' own figures.
     style : FilePath, default ''
-        Style: “journal” (no titles, a draft caption, 600 dpi), or a saved style's file.
+        Style: “journal” (no titles or drift stalks, a draft caption, 600 dpi), or a saved
+        style's file.
     save_style : FilePath, default ''
         Save the style as: a .json file to keep this look in.
-    panels : {'page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
+    panels : {'page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'leaving', 'chance', 'effects', 'reader-effects', 'differences', 'median-stop', 'reproduction', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
         Panels: the panels, in order.
     fixation : int, default 0
         At fixation: the moment to show; 0 is the whole screen.
@@ -1103,7 +1114,7 @@ def figure(
         Crop to: how much of the screen to show.
     beside : bool, default False
         Page beside the plots: put the page in a row with the plots.
-    layers : {'picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions'}, default ('picture', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions')
+    layers : {'picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions', 'stops'}, default ('picture', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions', 'stops')
         Layers: what the page shows.
     numbers : bool, default False
         Fixation numbers: number the fixations.
@@ -1213,6 +1224,11 @@ def figure(
     exclude_participants : str | Sequence[str], default ()
         Exclude participants: by a measure of quality, as in "calibration_error>1".
 
+    Returns
+    -------
+    Picture or None
+        Without `out`, a picture that a notebook shows.
+
     Raises
     ------
     InputError
@@ -1229,7 +1245,7 @@ def figure(
     """
 
 def figures(
-    source: Source,
+    source: Source | Fit,
     out: FilePath,
     format: str | None = None,
     *,
@@ -1241,14 +1257,14 @@ def figures(
     showing: int = ...,
     where: str | Sequence[str] | Mapping[str, object] = ...,
     find: str = ...,
-    only: Literal['all', 'between', 'checked', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'] = ...,
+    only: Literal['all', 'between', 'checked', 'corrected', 'disagree', 'doubtful', 'excluded', 'finished', 'left-early', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'] = ...,
     sort: str = ...,
     descending: bool = ...,
     group: str = ...,
     paper: Literal['lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'] = ...,
     style: FilePath = ...,
     save_style: FilePath = ...,
-    panels: str | Sequence[Literal['page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
+    panels: str | Sequence[Literal['page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'leaving', 'chance', 'effects', 'reader-effects', 'differences', 'median-stop', 'reproduction', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
     fixation: int = ...,
     from_fixation: int = ...,
     width_mm: float = ...,
@@ -1256,7 +1272,7 @@ def figures(
     dpi: int = ...,
     crop: Literal['paragraph', 'screen', 'text'] = ...,
     beside: bool = ...,
-    layers: str | Sequence[Literal['picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions']] = ...,
+    layers: str | Sequence[Literal['picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions', 'stops']] = ...,
     numbers: bool = ...,
     fade: bool = ...,
     tint: str = ...,
@@ -1315,8 +1331,9 @@ def figures(
 
     Parameters
     ----------
-    source : Study or Analysis
+    source : Study, Analysis or Fit
         An analysis keeps its space and its trials. Settings not given stay as the source has them.
+        A fit is drawn as it is, with any rules of your own.
     out : path
         A folder; or one booklet, if it ends in .pdf.
     format : {'png', 'svg', 'pdf', 'tiff'}, optional
@@ -1339,11 +1356,12 @@ def figures(
     find : str, default ''
         Find: words that the participant, trial, screen, goal, note, a paragraph's name or a
         variable must hold.
-    only : {'all', 'between', 'checked', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'}, default 'all'
-        Only: screens of one condition, or with one mark.
+    only : {'all', 'between', 'checked', 'corrected', 'disagree', 'doubtful', 'excluded', 'finished', 'left-early', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'}, default 'all'
+        Only: screens of one condition, with one mark, or where the rules disagree.
     sort : str, default 'none'
         Sort by: the order of the screens: participant, trial, screen, goal, place,
-        paragraphs, fixations, condition, stop, error or a variable.
+        paragraphs, fixations, condition, stop, gap_stop, kantor_stop, disagreement, error
+        or a variable.
     descending : bool, default False
         Descending: reverse the order.
     group : str, default ''
@@ -1351,10 +1369,11 @@ def figures(
     paper : {'lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'}, default ''
         Paper's figure: one of the papers' own figures.
     style : FilePath, default ''
-        Style: “journal” (no titles, a draft caption, 600 dpi), or a saved style's file.
+        Style: “journal” (no titles or drift stalks, a draft caption, 600 dpi), or a saved
+        style's file.
     save_style : FilePath, default ''
         Save the style as: a .json file to keep this look in.
-    panels : {'page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
+    panels : {'page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'leaving', 'chance', 'effects', 'reader-effects', 'differences', 'median-stop', 'reproduction', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
         Panels: the panels, in order.
     fixation : int, default 0
         At fixation: the moment to show; 0 is the whole screen.
@@ -1370,7 +1389,7 @@ def figures(
         Crop to: how much of the screen to show.
     beside : bool, default False
         Page beside the plots: put the page in a row with the plots.
-    layers : {'picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions'}, default ('picture', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions')
+    layers : {'picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions', 'stops'}, default ('picture', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions', 'stops')
         Layers: what the page shows.
     numbers : bool, default False
         Fixation numbers: number the fixations.
@@ -1496,7 +1515,7 @@ def figures(
     """
 
 def video(
-    source: Source,
+    source: Source | Fit,
     out: FilePath,
     *,
     progress: Progress = ...,
@@ -1510,19 +1529,19 @@ def video(
     showing: int = ...,
     where: str | Sequence[str] | Mapping[str, object] = ...,
     find: str = ...,
-    only: Literal['all', 'between', 'checked', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'] = ...,
+    only: Literal['all', 'between', 'checked', 'corrected', 'disagree', 'doubtful', 'excluded', 'finished', 'left-early', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'] = ...,
     sort: str = ...,
     descending: bool = ...,
     group: str = ...,
     paper: Literal['lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'] = ...,
     style: FilePath = ...,
     save_style: FilePath = ...,
-    panels: str | Sequence[Literal['page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
+    panels: str | Sequence[Literal['page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'leaving', 'chance', 'effects', 'reader-effects', 'differences', 'median-stop', 'reproduction', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
     fixation: int = ...,
     from_fixation: int = ...,
     crop: Literal['paragraph', 'screen', 'text'] = ...,
     beside: bool = ...,
-    layers: str | Sequence[Literal['picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions']] = ...,
+    layers: str | Sequence[Literal['picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions', 'stops']] = ...,
     numbers: bool = ...,
     fade: bool = ...,
     tint: str = ...,
@@ -1579,8 +1598,9 @@ def video(
 
     Parameters
     ----------
-    source : Study or Analysis
+    source : Study, Analysis or Fit
         An analysis keeps its space and its trials. Settings not given stay as the source has them.
+        A fit is drawn as it is, with any rules of your own.
     out : path
         It ends in .mp4 or .gif.
     progress : callable, optional
@@ -1592,7 +1612,7 @@ def video(
     width_px : int, default 1280
         Width (px): the video's width.
     slides : bool, default False
-        16:9, for slides: make the frame 16:9, for slides.
+        16:9, for slides: fill a 16:9 frame, with large labels.
     participant : str | int, default ''
         Participant: the participant.
     trial : str | int, default ''
@@ -1607,11 +1627,12 @@ def video(
     find : str, default ''
         Find: words that the participant, trial, screen, goal, note, a paragraph's name or a
         variable must hold.
-    only : {'all', 'between', 'checked', 'corrected', 'doubtful', 'excluded', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'}, default 'all'
-        Only: screens of one condition, or with one mark.
+    only : {'all', 'between', 'checked', 'corrected', 'disagree', 'doubtful', 'excluded', 'finished', 'left-early', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'}, default 'all'
+        Only: screens of one condition, with one mark, or where the rules disagree.
     sort : str, default 'none'
         Sort by: the order of the screens: participant, trial, screen, goal, place,
-        paragraphs, fixations, condition, stop, error or a variable.
+        paragraphs, fixations, condition, stop, gap_stop, kantor_stop, disagreement, error
+        or a variable.
     descending : bool, default False
         Descending: reverse the order.
     group : str, default ''
@@ -1619,10 +1640,11 @@ def video(
     paper : {'lopez-2', 'lopez-3', 'lopez-4', 'lopez-5', 'lopez-6', 'kantor-1'}, default ''
         Paper's figure: one of the papers' own figures.
     style : FilePath, default ''
-        Style: “journal” (no titles, a draft caption, 600 dpi), or a saved style's file.
+        Style: “journal” (no titles or drift stalks, a draft caption, 600 dpi), or a saved
+        style's file.
     save_style : FilePath, default ''
         Save the style as: a .json file to keep this look in.
-    panels : {'page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'chance', 'effects', 'median-stop', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
+    panels : {'page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'leaving', 'chance', 'effects', 'reader-effects', 'differences', 'median-stop', 'reproduction', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
         Panels: the panels, in order.
     fixation : int, default 0
         At fixation: the moment to show; 0 is the whole screen.
@@ -1632,7 +1654,7 @@ def video(
         Crop to: how much of the screen to show.
     beside : bool, default False
         Page beside the plots: put the page in a row with the plots.
-    layers : {'picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions'}, default ('picture', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions')
+    layers : {'picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions', 'stops'}, default ('picture', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions', 'stops')
         Layers: what the page shows.
     numbers : bool, default False
         Fixation numbers: number the fixations.
@@ -1751,6 +1773,193 @@ def video(
     Examples
     --------
     >>> frames = replay.video(replay.load(), "replay.mp4", speed=8, width_px=480)
+    """
+
+def share(
+    source: Source,
+    out: FilePath | None = None,
+    *,
+    progress: Progress = ...,
+    all: bool = ...,
+    anonymous: bool = ...,
+    participant: str | int = ...,
+    trial: str | int = ...,
+    screen: str | int = ...,
+    showing: int = ...,
+    where: str | Sequence[str] | Mapping[str, object] = ...,
+    find: str = ...,
+    only: Literal['all', 'between', 'checked', 'corrected', 'disagree', 'doubtful', 'excluded', 'finished', 'left-early', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'] = ...,
+    sort: str = ...,
+    descending: bool = ...,
+    group: str = ...,
+    panels: str | Sequence[Literal['page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'leaving', 'chance', 'effects', 'reader-effects', 'differences', 'median-stop', 'reproduction', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity']] = ...,
+    layers: str | Sequence[Literal['picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions', 'stops']] = ...,
+    numbers: bool = ...,
+    fade: bool = ...,
+    tint: str = ...,
+    level: Literal['paragraphs', 'words'] = ...,
+    window_left: float = ...,
+    window_right: float = ...,
+    boxes: Literal['centred', 'space-after', 'space-before'] = ...,
+    lines: Literal['auto', 'nearest'] = ...,
+    reach_vertical: float = ...,
+    reach_sideways: float = ...,
+    short_fixations: Literal['drop', 'keep', 'merge'] = ...,
+    shortest: float = ...,
+    merge_within: float = ...,
+    long_fixations: Literal['drop', 'keep'] = ...,
+    longest: float = ...,
+    glance: int = ...,
+    finish_share: float = ...,
+    ending_share: float = ...,
+    ending_fixations: int = ...,
+    space: FilePath | Space = ...,
+    function_words: FilePath = ...,
+    encoding: str = ...,
+    rank: Literal['fixations', 'words'] = ...,
+    slope: float = ...,
+    intercept: float = ...,
+    strong: float = ...,
+    weak: float = ...,
+    a: Fraction | float | str = ...,
+    b: Fraction | float | str = ...,
+    pi: Fraction | float | str = ...,
+    success: float = ...,
+    paragraph_events: Literal['relevance', 'sim'] = ...,
+    regions: str = ...,
+    exclude_screens: str | Sequence[str] = ...,
+    exclude_participants: str | Sequence[str] = ...,
+) -> SharedReplay:
+    """Makes the replay into one web page, which plays in any browser with no network.
+
+    It holds the selected screens of the first trial that has any; or, with `all`, every one.
+
+    Parameters
+    ----------
+    source : Study or Analysis
+        An analysis keeps its space and its trials. Settings not given stay as the source has them.
+    out : path, optional
+        Where to save it. It ends in .html.
+    progress : callable, optional
+        Called with the share that is done and a few words. It may raise to cancel.
+    all : bool, default False
+        All selected screens: hold every selected screen, not just one trial's.
+    anonymous : bool, default False
+        Numbers in place of names: replace the names of participants, trials and screens by
+        numbers.
+    participant : str | int, default ''
+        Participant: the participant.
+    trial : str | int, default ''
+        Trial: the trial.
+    screen : str | int, default ''
+        Screen: the screen.
+    showing : int, default 0
+        Showing: 2 for a screen's second showing in a trial.
+    where : str | Sequence[str] | Mapping[str, object], default ()
+        Where: NAME=VALUE: only the trials with that value of a variable; several values of
+        one name are alternatives.
+    find : str, default ''
+        Find: words that the participant, trial, screen, goal, note, a paragraph's name or a
+        variable must hold.
+    only : {'all', 'between', 'checked', 'corrected', 'disagree', 'doubtful', 'excluded', 'finished', 'left-early', 'line-off', 'none', 'queue', 'starred', 'strong', 'weak'}, default 'all'
+        Only: screens of one condition, with one mark, or where the rules disagree.
+    sort : str, default 'none'
+        Sort by: the order of the screens: participant, trial, screen, goal, place,
+        paragraphs, fixations, condition, stop, gap_stop, kantor_stop, disagreement, error
+        or a variable.
+    descending : bool, default False
+        Descending: reverse the order.
+    group : str, default ''
+        Group by: keep together the screens that share this; as for sorting.
+    panels : {'page', 'timeline', 'gap', 'similarities', 'kantor', 'boundaries', 'heat', 'heat-all', 'heat-compare', 'readers', 'leaving', 'chance', 'effects', 'reader-effects', 'differences', 'median-stop', 'reproduction', 'survival', 'calibration', 'surprises', 'contrasts', 'conditions', 'choices', 'posterior', 'errors', 'counts', 'parameters', 'stops', 'lines', 'sensitivity'}, default ('page', 'gap', 'kantor')
+        Panels: the panels, in order.
+    layers : {'picture', 'boxes', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions', 'stops'}, default ('picture', 'tints', 'window', 'fixations', 'saccades', 'coming', 'recorded', 'captions', 'stops')
+        Layers: what the page shows.
+    numbers : bool, default False
+        Fixation numbers: number the fixations.
+    fade : bool, default True
+        Fade old fixations: false to draw old fixations as strongly as the latest.
+    tint : str, default ''
+        Tint words by: a column of the stimuli, or a measure, in place of similarity.
+    level : {'paragraphs', 'words'}, default 'words'
+        Searcher's level: what the searcher's events are.
+    window_left : float, default 4.0
+        Window behind: characters left of the fixation point.
+    window_right : float, default 8.0
+        Window ahead: characters right of the fixation point.
+    boxes : {'centred', 'space-after', 'space-before'}, default 'centred'
+        Characters in a box: where a word's characters lie in its box.
+    lines : {'auto', 'nearest'}, default 'auto'
+        Lines: auto corrects vertical drift; nearest takes the nearest line.
+    reach_vertical : float, default 1.5
+        Reach up and down: line pitches beyond a paragraph's outer lines.
+    reach_sideways : float, default 1.0
+        Reach sideways: line pitches beyond a paragraph's characters.
+    short_fixations : {'drop', 'keep', 'merge'}, default 'keep'
+        Short fixations: what to do with fixations under the shortest duration.
+    shortest : float, default 80.0
+        Shortest: ms under which a fixation is short.
+    merge_within : float, default 20.0
+        Merge within: pixels to the neighbour merged into.
+    long_fixations : {'drop', 'keep'}, default 'keep'
+        Long fixations: what to do with fixations over the longest duration.
+    longest : float, default 800.0
+        Longest: ms over which a fixation is long.
+    glance : int, default 2
+        Longest glance: fixations on another paragraph that do not yet begin a visit.
+    finish_share : float, default 0.75
+        Finished from: a paragraph is finished from this share of words processed.
+    ending_share : float, default 0.2
+        The ending: the share of a paragraph's words that are its ending.
+    ending_fixations : int, default 3
+        Finished after: a visit's fixations in the ending that finish the paragraph.
+    space : FilePath | Space, default 'auto'
+        Space: en, fr or a file of word vectors; auto is the bundled one that fits.
+    function_words : FilePath, default ''
+        Function words: a file of words that are neutral for Kantor's searcher.
+    encoding : str, default ''
+        Encoding: of tables that are not Unicode, such as cp1250; else it is detected.
+    rank : {'fixations', 'words'}, default 'fixations'
+        Rank counts: fixations in the visit, or words processed in the paragraph.
+    slope : float, default -0.09
+        Slope: the slope of Gap₀.
+    intercept : float, default 1.768
+        Intercept: Gap₀ at Rank 0.
+    strong : float, default 0.25
+        Strong above: a paragraph is strong above this sim.
+    weak : float, default 0.05
+        Weak below: a paragraph is weak below this sim.
+    a : Fraction | float | str, default 20
+        a: successes in the searcher's prior.
+    b : Fraction | float | str, default 10
+        b: failures in the searcher's prior.
+    pi : Fraction | float | str, default 1/2
+        π: the searcher continues while the mean belief is above this.
+    success : float, default 0.25
+        Success from: a word is a success from this cosine with the goal.
+    paragraph_events : {'relevance', 'sim'}, default 'sim'
+        Judge paragraphs by: what makes a paragraph a success for the searcher.
+    regions : str, default ''
+        Regions: a column of the stimuli whose runs of one value are measured as wholes.
+    exclude_screens : str | Sequence[str], default ()
+        Exclude screens: by a measure of quality, as in "off_text>30".
+    exclude_participants : str | Sequence[str], default ()
+        Exclude participants: by a measure of quality, as in "calibration_error>1".
+
+    Returns
+    -------
+    SharedReplay
+        It plays in a notebook's cell.
+
+    Raises
+    ------
+    InputError
+        If nothing is selected, or more than 2,000 screens, 50,000 fixations or 50 MB.
+
+    Examples
+    --------
+    >>> replay.share(replay.load(), "replay.html", participant="sim01", trial="01").screens
+    6
     """
 
 def save_fit(

@@ -13,6 +13,7 @@ from replay.analysis.quality import RECORDED, Quality
 from replay.analysis.result_tables import ResultTables
 from replay.arrays import Bools, Floats, Ints
 from replay.errors import InputError
+from replay.notebook import summary_html
 from replay.phrases import counted
 from replay.progress import Progress, silent
 from replay.reading.measures import AreaFixations
@@ -55,6 +56,17 @@ class Analysis:
     def __repr__(self) -> str:
         visits = counted(len(self.counted_visits), "visit")
         return f"<Analysis of {self.study.describe()}; {visits}, in the space {self.space.name!r}>"
+
+    def _repr_html_(self) -> str:
+        space = f"{self.space.name}, which knows {self.coverage:.1%} of the words"
+        facts = {
+            "Only": ", ".join(self.where),
+            "Visits": f"{len(self.counted_visits):,}",
+            "Excluded": counted(int((self.left_out & self.selected).sum()), "screen"),
+            "Space": space if self.space.index else "",
+            "Tables": ".fixations, .visits, .words, .quality, .screens, .excluded",
+        }
+        return summary_html(f"Analysis of {self.study.describe()}", facts, self.study.notice)
 
     @property
     def study(self) -> Study:

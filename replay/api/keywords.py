@@ -12,6 +12,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from msgspec import inspect as kinds
 
+from replay.notebook import notebook_progress
 from replay.options import Field, refuse_unknown
 
 FilePath = str | os.PathLike[str]
@@ -43,6 +44,9 @@ def keywords(
         @functools.wraps(function)
         def checked(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
             refuse_unknown(options, signature.parameters, f"of {function.__name__}")
+            if "progress" in signature.parameters and "progress" not in options:
+                with notebook_progress() as options["progress"]:
+                    return function(*arguments, **options)
             return function(*arguments, **options)
 
         entries = [_PROGRESS] if "progress" in signature.parameters else []

@@ -18,6 +18,7 @@ from replay.plotting.figure_options import (
     VideoOptions,
 )
 from replay.plotting.report_options import ReportOptions
+from replay.plotting.share_options import SHARED_LOOK, ShareOptions
 from replay.semantics.train_options import TrainOptions
 from replay.simulation.simulate_options import (
     PLAN_SETTINGS,
@@ -117,6 +118,11 @@ def _video(parser: CommandParser) -> None:
     _picture(parser, without=STILL_ONLY)
 
 
+def _share(parser: CommandParser) -> None:
+    parser.add_record("sharing", ShareOptions)
+    _picture(parser, without=tuple(FigureOptions.fields().keys() - SHARED_LOOK))
+
+
 def _import(parser: CommandParser) -> None:
     about = "recordings, reports, word boxes, texts or pictures"
     parser.add_argument("files", nargs="+", metavar="FILE", help=about)
@@ -205,6 +211,7 @@ COMMANDS: Commands = {
     "analyze": (_analyze, "write the tables of fixations, visits, words and data quality"),
     "figure": (_figure, "save a figure as PNG, SVG, PDF or TIFF"),
     "video": (_video, "save the replay as MP4 or GIF"),
+    "share": (_share, "save the replay as one web page, which plays in any browser"),
     "import": (_import, "make a study from a tracker's files"),
     "check": (_check, "name whatever would spoil a study's results"),
     "fit": (_fit, "find which stopping rule readers follow, and refit the line"),

@@ -65,6 +65,13 @@ def video(progress: Progress, study: str | None, out: str, **options: Any) -> st
     return f"{counted(frames, 'frame')} written to {out}"
 
 
+def share(progress: Progress, study: str | None, out: str, **options: Any) -> str:
+    _draw_off_screen()
+    loaded = _load(study, options, part(progress, 0, 0.1))
+    page = replay.share(loaded, out, progress=part(progress, 0.1, 1), **options)
+    return f"Replay of {page.describe()} written to {out}"
+
+
 def import_files(progress: Progress, files: list[str], out: str, **options: Any) -> str:
     imported = replay.import_files(files, out, progress=part(progress, 0, 0.7), **options)
     # Analysing warns of whatever would spoil the results.
@@ -185,6 +192,7 @@ BY_NAME: dict[str, Callable[..., str]] = {
     "check": check,
     "figure": figure,
     "video": video,
+    "share": share,
     "import": import_files,
     "fit": fit,
     "report": write_report,

@@ -29,6 +29,7 @@ from replay.fitting.paper_score import FEWEST_VISITS, PaperScore
 from replay.fitting.predictions import Predictions, median_stops
 from replay.fitting.reproduction import Reproduction, reproduce
 from replay.fitting.sampling import first_visits, participant_names, sample_of, visits_with_gap
+from replay.notebook import summary_html
 from replay.phrases import counted
 from replay.progress import Progress, part, silent
 from replay.stopping import frontier, gap
@@ -81,6 +82,19 @@ class Fit:
     def __repr__(self) -> str:
         visits = counted(len(self.sample), "visit")
         return f"<Fit of {visits}; supported: {self.comparison.supported}>"
+
+    def _repr_html_(self) -> str:
+        compared, counts = self.comparison, self.counts
+        facts = {
+            "Verdict": verdict.headline(compared),
+            "Other rules": verdict.other_rules(compared),
+            "Held constant": ", ".join(self.options.control),
+            "Tables": ".stops, .reader_effects, .conditions, .contrasts, .surprises",
+        }
+        sample = " by ".join(counted(counts[f"{one}s"], one) for one in ("visit", "participant"))
+        effects = verdict.effects_table(compared)
+        table = "" if effects.empty else effects.to_html(index=False, border=0)
+        return summary_html(f"Fit of {sample}", facts, self.analysis.study.notice) + table
 
     @cached_property
     def frontier(self) -> frontier.Frontier | None:
