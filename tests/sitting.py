@@ -10,7 +10,7 @@ from replay.experiment import instructions
 # The page's clock moves only when the reader waits, so that a dwell's length is exact.
 STILL_CLOCK = "window.clock = 0; performance.now = () => window.clock;"
 WORDS = """() => [...document.querySelectorAll('.blurred span')].map((span) => {
-    const box = span.getBoundingClientRect();
+    const box = [...span.getClientRects()].sort((a, b) => b.width - a.width)[0];
     return [span.textContent, box.left + box.width / 2, box.top + box.height / 2];
 })"""
 ENGLISH = {

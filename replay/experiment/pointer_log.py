@@ -80,7 +80,7 @@ def parse(text: str, path: Path) -> list[PointerLog]:
     try:
         return msgspec.json.Decoder(PointerLog).decode_lines(text)
     except msgspec.DecodeError as error:
-        if "$.version" in str(error):
+        if "].version`" in str(error):
             raise InputError(f"{path}: a later Replay wrote this log. Upgrade Replay.") from None
         raise InputError(
             f"{path}: this log of an experiment is damaged ({error}). Save it again: open the "
