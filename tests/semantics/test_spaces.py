@@ -205,7 +205,7 @@ def test_designing_stimuli():
         {
             "mountain tourism": [
                 "Skiers and hikers fill the alpine resorts",
-                "Send the xqzt tax form today" + " and again" * 6,
+                "Send the xqzt tax form today" + " send the tax form today" * 3,
             ]
         }
     )
