@@ -213,6 +213,6 @@ def test_designing_stimuli():
     assert table["class"].tolist() == ["strong", "weak"]
     assert table["unknown"].tolist() == [0, 1]
     assert found.curves["sim"].iloc[-1] == table["sim"][1]
-    assert (
-        table["stop_after_best"][1] == int((1.768 - (table["sim"][0] - table["sim"][1])) / 0.09) + 1
-    )
+    curve = found.curves.query("paragraph == 2")
+    crossed = abs(table["sim"][0] - curve["sim"]) > 1.768 - 0.09 * curve["rank"]
+    assert table["stop_after_best"][1] == curve["rank"][crossed].iloc[0]
