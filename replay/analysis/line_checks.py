@@ -48,16 +48,17 @@ def unclear_lines(analysis: Analysis) -> str:
     if not scattered.any():
         return ""
     gaze, presentations = analysis.trace.gaze, analysis.study.tables.presentations
-    names = quoted(map(str, presentations.table["participant"][scattered].unique()))
+    names = list(map(str, presentations.table["participant"][scattered].unique()))
     theirs = scattered[presentations.of_fixation] & ~np.isnan(gaze.confidence)
     wrong = chance_wrong(gaze.confidence[theirs])
     astray = (wrong * _leaves_paragraph(analysis.trace.layout)[gaze.line[theirs]]).mean()
     return (
-        f"The gaze of participants {names} is too scattered to tell one line from the next, even "
-        f"by hand: {wrong.mean():.0%} or more of their fixations are likely on a wrong line. "
-        "Do not rely on their measures of words, or on which words they processed. Durations hold. "
-        "So do counts and times for whole paragraphs, as far as the errors are of one line: those "
-        f"put about {astray:.0%} of their fixations in another paragraph."
+        f"The gaze of {counted(len(names), 'participant')} ({quoted(names)}) is too scattered to "
+        f"tell the lines apart, even by hand. About {wrong.mean():.0%} of their fixations are on a "
+        "wrong line, or more. Do not rely on their measures of words, or on which words they "
+        "processed. Durations hold. So do counts and times for whole paragraphs, as far as the "
+        f"errors are of one line: those put about {astray:.0%} of their fixations in another "
+        "paragraph."
     )
 
 

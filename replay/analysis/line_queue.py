@@ -8,7 +8,7 @@ from replay.analysis.moment import Scanpath
 from replay.arrays import Bools, Ints
 from replay.reading.drift import DOUBTFUL
 
-_TOO_MANY = 0.15  # of a participant's lines wrong: those whom labs did correct stay under 0.09
+_TOO_MANY = 0.1  # of a participant's lines wrong: those whom labs did correct stay under 0.09
 _FEWEST = 50  # fixations to judge a participant by
 
 

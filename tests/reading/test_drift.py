@@ -12,12 +12,13 @@ from PySide6.QtGui import QImage
 from scanning import along, page, recorded, session
 
 import replay
+from replay.analysis import line_queue
 from replay.analysis.analysis import Analysis
 from replay.analysis.line_checks import a_line_off, no_vertical_information, unclear_lines
 from replay.formats import spaces
 from replay.reading.drift import DOUBTFUL, correction
 from replay.study.study import Study
-from replay.study.tables import Tables
+from replay.study.tables import BOX, POINTER, Tables
 
 SEEDS = st.integers(0, 99)
 
@@ -173,6 +174,46 @@ def test_a_clean_recording_is_left_as_it_is(habit):
     assert share_right(session(screens)) >= 0.995
 
 
+@pytest.mark.parametrize("habit", [scans_a_list, skims])
+@pytest.mark.parametrize("noise", [0.18, 0.25])
+def test_a_noisy_list_with_no_drift_gets_the_nearest_lines(habit, noise):
+    rng = np.random.default_rng(0)
+    study = session([recorded(habit(rng), noise=noise, seed=seed) for seed in range(30)])
+    auto, nearest = analysis_of(study), analysis_of(study.with_settings(lines="nearest"))
+    assert auto.fixations["line"].equals(nearest.fixations["line"])
+
+
+@pytest.mark.parametrize("habit", [scans_a_list, skims])
+@pytest.mark.parametrize("offset", [-0.35, 0.35])
+def test_a_list_that_drifts_is_still_corrected(habit, offset):
+    rng = np.random.default_rng(0)
+    study = session([recorded(habit(rng), offset, noise=0.12, seed=seed) for seed in range(30)])
+    assert share_right(study) > 0.97 > 0.93 > share_right(study.with_settings(lines="nearest"))
+
+
+@given(st.sampled_from([1 / 1920, 0.1, 0.5, 1.37, 3]), st.sampled_from([0, 333.3]), SEEDS)
+def test_lines_do_not_change_with_the_pixel_scale(scale, origin, seed):
+    """Whole pixels, as trackers give them, put some fixations exactly between two lines."""
+    screens = [recorded(along(range(8)), 0.4, 0.3, 0.3, seed + n).round() for n in range(3)]
+    study = session(screens)
+    words, points = study.words, study.fixations
+    words[list(BOX)] = words[list(BOX)] * scale + origin
+    points[["x", "y"]] = points[["x", "y"]] * scale + origin
+    scaled = replace(study, tables=Tables(words, points))
+    assert analysis_of(scaled).fixations["line"].equals(analysis_of(study).fixations["line"])
+
+
+@pytest.mark.parametrize("others", [0, 2])
+def test_a_pointer_is_given_no_drift(others):
+    screens = [recorded(along(range(8)), 0.9, seed=seed) for seed in range(1 + others)]
+    screens[0][POINTER] = "mouse"
+    study = session(screens)
+    auto, nearest = analysis_of(study), analysis_of(study.with_settings(lines="nearest"))
+    assert auto.fixations["line"][:72].equals(nearest.fixations["line"][:72])
+    assert auto.fixations["line_confidence"][:72].isna().all()
+    assert auto.fixations["line"][72:].tolist() == auto.fixations["true_line"][72:].tolist()
+
+
 def test_a_list_of_one_line_paragraphs_is_left_as_it_is():
     words = pd.concat([page([9], name=f"p{n}", top=100 + 50 * n) for n in range(8)])
     screens = [
@@ -226,7 +267,11 @@ def test_a_clean_study_is_not_reported(analysed):
 
 def test_gaze_too_scattered_for_lines_is_reported():
     screens = [recorded(along(range(8)), noise=0.8, seed=seed) for seed in range(3)]
-    assert "participants “r”" in unclear_lines(analysis_of(session(screens)))
+    analysis = analysis_of(session(screens))
+    assert "1 participant (“r”) is too scattered" in unclear_lines(analysis)
+    assert "about 0% of their fixations in another paragraph" in unclear_lines(analysis)
+    assert not a_line_off(analysis)
+    assert not line_queue.in_queue(analysis).any()
 
 
 @pytest.mark.parametrize("lines", ["auto", "nearest"])
@@ -381,7 +426,7 @@ def test_a_figure_of_one_trial_shows_the_lines_of_the_whole_study(tmp_path):
     [
         ("carr", 0.995, 0.99),
         ("oz", 0.995, 0.99),
-        ("two-lines", 0.996, 0.996),
+        ("two-lines", 0.997, 0.997),
         ("culemann", 0.955, 0.93),
         ("haskins", 0.92, 0.9),
     ],

@@ -21,6 +21,7 @@ _BEYOND_DOUBT = 60.0  # a margin
 _ON_BLANK_ROW = 0.8  # the most confidence in a fixation that seems to be above or below the text
 _READING_BLANK = 3  # fixations in the midst of others there, which are no mere glance
 _TOO_SURE = 1.5  # a shift's cost is divided by this, as the first path may itself have slipped
+_OVERRULED = 0.6  # least confidence in a shift: a path that defies the first is mostly right
 _ON_ITS_LINE = 0.4  # pitches: the furthest that a corrected fixation is drawn from its line
 
 
@@ -137,6 +138,7 @@ def _shift_confidence(recording: Recording, row: Ints, expectation: Expectation)
     """(presentations,) that a path through these rows is not a whole line off."""
     shift = _shift_taken(recording, row, expectation)
     confidence = np.take_along_axis(chances(expectation.shift_costs / _TOO_SURE), shift[None], 0)[0]
+    confidence = np.maximum(confidence, _OVERRULED)
     # Nobody reads a blank row, so a path that does is a line off there, if not everywhere.
     blank = recording.columns.rows.blank[row]
     before, after = _rows_beside(recording, row)

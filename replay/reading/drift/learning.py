@@ -18,7 +18,7 @@ from replay.reading.drift.neighbours import Neighbours
 from replay.reading.drift.parameters import SHIPPED, DriftParameters
 from replay.reading.drift.recording import Recording
 from replay.reading.drift.tracking import Freedom, ScreenHabits, change_exposure, track
-from replay.reading.drift.well_calibrated import best_left_alone
+from replay.reading.drift.well_calibrated import jumps_about, shows_no_drift
 
 _USUAL_JITTER = 0.08  # pitches, towards which that of a screen with few fixations is drawn
 _JITTER_PRIOR = 2  # fixations' worth of that
@@ -30,6 +30,7 @@ _BEST_CALIBRATION = 0.03  # pitches: the usual mean drift of a reader with no sp
 _CALIBRATION_TAILS = 3  # Student's degrees of freedom: a few calibrations are very bad
 _PERSISTENCE_TAILS = 8
 _NEW_CALIBRATION = 0.3  # neighbours' worth of the chance that a screen is like none of them
+_SKIMMERS_START = 0.1  # share of the cost of a late start, for a reader who jumps about
 _NO_SHIFT = 12.0  # the cost of a whole-line shift where no drift shows: more than one anchor weighs
 _PLANE_PRIOR = np.diag([1e-3, 4.0, 4.0])  # fixations' worth of no offset, no tilt and no stretch
 
@@ -110,6 +111,8 @@ def learn(
     scatter = _measure_scatter(recording)
     spread = _spread(pooled(scatter.about_lines, informative), pooled(scatter.jitter, informative))
     late_start = parameters.late_start * spread**2 / (spread**2 + parameters.clean**2)
+    jumping = jumps_about(recording, neighbours, used)
+    late_start *= np.where(jumping, _SKIMMERS_START, 1)
     alone = _decode_alone(recording, scatter, late_start, progress, parameters)
     costs = _weigh_shifts(alone, pitch, spread, neighbours.index, informative, parameters)
     drift = np.take_along_axis(alone.shift_drifts, costs.argmin(axis=0)[None], 0)[0]
@@ -124,6 +127,8 @@ def learn(
     from_lines = pooled(alone.products[3, 3] / np.maximum(counts, 1) + drift**2, alike) / pitch**2
     keeping = parameters.keeping * np.exp(-from_lines / parameters.near_lines**2)
     learnt = Expectation(plane, habits, alone.shift_drifts, costs, keeping, flat)
+    if not jumping.any():
+        return learnt
 
     noise = np.maximum(np.sqrt(pooled(scatter.about_lines, informative)), _LEAST_JITTER)
     shifts = text_shape.SHIFTS[:, None]
@@ -135,7 +140,7 @@ def learn(
         np.full_like(pitch, np.inf),
         flat,
     )
-    return learnt.replaced(best_left_alone(recording, neighbours, used), no_drift)
+    return learnt.replaced(jumping & shows_no_drift(recording, neighbours, used), no_drift)
 
 
 def chances(costs: Floats) -> Floats:

@@ -12,33 +12,34 @@ from replay.arrays import Bools, Floats
 from replay.reading.drift.neighbours import Neighbours
 from replay.reading.drift.recording import Recording
 
-_JUMPING = 0.33  # share of saccades that change line; in reading, it is about half of this
+_JUMPING = 0.3  # share of saccades that change line; in reading, it is about half of this
 _NEIGHBOURS_WORTH = 20  # saccades' worth of the reader's usual share, in judging one screen's
 _FEWEST_JUMPS = 2  # on the reader's screens: one stray look is no habit
 _GATHERED = 0.2  # the least mean cosine of the angles, which a scatter of 0.29 pitches gives
 _BEYOND = 0.05  # share of the fixations that may be nearest to a row above or below the text
 _SLIGHT = 0.1  # pitches of drift that cost less than following them would
-_SURE = 2.5  # standard errors
+_SURE = 3.0  # standard errors
 
 
-def best_left_alone(recording: Recording, neighbours: Neighbours, used: Bools) -> Bools:
-    """(presentations,) the reader jumps from line to line, and the recording shows no drift.
+def jumps_about(recording: Recording, neighbours: Neighbours, used: Bools) -> Bools:
+    """(presentations,) whether the reader keeps changing line, as in a list or when skimming.
 
     Each is judged together with those of its neighbours that are `used`.
     """
-    weight = np.asarray((neighbours.weight > 0) & used[neighbours.index], float)
-
-    def pooled(values: Floats | Bools) -> Floats:
-        return neighbours.total(recording.total(values), weight)
-
-    later = recording.time > 0
-    jumps, saccades = (recording.total(one) for one in (recording.steep, later))
+    weight = _equal_weights(neighbours, used)
+    jumps, saccades = (recording.total(one) for one in (recording.steep, ~recording.first))
     all_jumps = neighbours.total(jumps, weight)
     usual = all_jumps / np.maximum(neighbours.total(saccades, weight), 1)
     share = (jumps + _NEIGHBOURS_WORTH * usual) / (saccades + _NEIGHBOURS_WORTH)
-    jumping = (share > _JUMPING) & (all_jumps >= _FEWEST_JUMPS)
-    if not jumping.any():
-        return np.asarray(jumping)
+    return np.asarray((share > _JUMPING) & (all_jumps >= _FEWEST_JUMPS))
+
+
+def shows_no_drift(recording: Recording, neighbours: Neighbours, used: Bools) -> Bools:
+    """(presentations,) whether each, with its neighbours that are `used`, lies on its lines."""
+    weight = _equal_weights(neighbours, used)
+
+    def pooled(values: Floats | Bools) -> Floats:
+        return neighbours.total(recording.total(values), weight)
 
     angle = 2 * np.pi * recording.height
     count = np.maximum(neighbours.total(recording.counts.astype(float), weight), 1)
@@ -51,4 +52,8 @@ def best_left_alone(recording: Recording, neighbours: Neighbours, used: Bools) -
     by_chance = _SURE * np.sqrt(pooled((sine * recording.place) ** 2))
     slight = np.tan(2 * np.pi * _SLIGHT) * cosine * pooled(abs(recording.place))
     unturned = (turn <= np.maximum(by_chance, slight)).all(axis=0)
-    return np.asarray(jumping & gathered & on_text & unturned)
+    return np.asarray(gathered & on_text & unturned)
+
+
+def _equal_weights(neighbours: Neighbours, used: Bools) -> Floats:
+    return np.asarray((neighbours.weight > 0) & used[neighbours.index], float)
