@@ -303,13 +303,12 @@ def try_stretches(scorer: Scorer) -> None:
         moved = line_below(scorer.layout, screen, line, np.sign(true[here] - line[here]))
         x, y = scorer.edited.x[rows], scorer.edited.y[rows]
         inside = slipped_stretch(scorer.layout, x, y, line, moved, here) & (moved >= 0)
-        outcomes.append([(line != true).sum(), (np.where(inside, moved, line) != true).sum()])
-    before, after = np.transpose(outcomes)
-    print(
-        f"\nMoving one stretch on each of {len(before)} screens that slip takes {before.sum()} "
-        f"errors to {after.sum()}. It halves them on {(after <= before / 2).sum()}, and adds to "
-        f"them on {(after > before).sum()}."
-    )
+        wrong = [(one != true).sum() for one in (line, np.where(inside, moved, line))]
+        outcomes.append([table["set"][row], *wrong])
+    screens = pd.DataFrame(outcomes, columns=["set", "before", "after"])
+    screens = screens.eval("screens = 1\nhalved = after <= before / 2\nworse = after > before")
+    print("\nErrors, before and after moving one stretch on each screen that slips")
+    print(screens.groupby("set").sum())
 
 
 def summary(table: pd.DataFrame) -> pd.DataFrame:
@@ -339,14 +338,16 @@ def main() -> None:
     arguments = parser.parse_args()
     sets = real_sets(arguments.studies)
     scored = [sample for whole in sets for sample in with_every_cut(whole)]
-    simulated = [sample for seed in range(11, 16) for sample in simulated_samples(seed)]
+    simulated = [sample for seed in range(21, 26) for sample in simulated_samples(seed)]
     tall = [as_tall_pages(sample) for sample in sets if sample.name in TALL_SCATTER]
     everything = Scorer(scored + tall + simulated)
     report("As shipped", everything.decode(SHIPPED)[0])
     try_corrections(everything)
     rng = np.random.default_rng(1)
     held_back = [replace(one, fixations=one.fixations.query("held_back")) for one in sets]
-    runs = [replace(one, fixations=some_runs(one.fixations, WORSE_RUN, rng)) for one in held_back]
+    runs = [
+        replace(one, fixations=some_runs(one.fixations, WORSE_RUN, rng)) for one in held_back * 4
+    ]
     try_stretches(Scorer([made_worse(sample, rng) for sample in runs]))
     if not arguments.tune:
         return

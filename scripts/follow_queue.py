@@ -60,7 +60,7 @@ def errors_removed(analysis: Analysis, queue: Ints, habit: Habit) -> Iterator[in
     """How many errors each correction removes. It is negative where one does harm."""
     application = QCoreApplication.instance() or QCoreApplication([])
     state, everything = State(application), true_lines(analysis)
-    state.open(analysis.study, 0, Analysis.of(analysis.excerpt(queue[:1] * 0), analysis.space))
+    state.open(analysis.study, 0, Analysis.of(analysis.excerpt(np.array([0])), analysis.space))
     state.whole, corrector = analysis, Corrector(state)
 
     def lines() -> Ints:

@@ -3,6 +3,7 @@
 import hashlib
 from functools import cache
 from typing import Annotated, Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,8 @@ from replay.study.tables import BOX, PresentationKey, Tables
 
 Pixels = Annotated[float, Meta(ge=-1e6, le=1e6)]
 Number = Annotated[int, Meta(ge=1)]
+# Every edit asks again for those of all the screens that were corrected or checked.
+_CHECKSUMS: WeakKeyDictionary[Tables, dict[int, str]] = WeakKeyDictionary()
 
 
 class FixationEdit(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -199,6 +202,13 @@ def word_rows(tables: Tables, screen: int) -> Ints:
 
 def checksum(tables: Tables, presentation: int) -> str:
     """Identifies a presentation's fixations and word boxes by value, however they are spelt."""
+    known = _CHECKSUMS.setdefault(tables, {})
+    if presentation not in known:
+        known[presentation] = _checksum(tables, presentation)
+    return known[presentation]
+
+
+def _checksum(tables: Tables, presentation: int) -> str:
     words = word_rows(tables, tables.presentations.screen[presentation])
     span = tables.presentations.span(presentation)
     columns = [tables.column(name, span) for name in ("x", "y", "duration")]

@@ -89,7 +89,7 @@ def unsure(count, participant):
     """A screen with this many fixations halfway between two lines, and far apart."""
     points = along(range(12), LONG_PAGE)
     for n in range(13, 13 + 18 * count, 18):
-        points[n] = points[n][0], points[n][1] - 0.6
+        points[n] = points[n][0], points[n][1] - 0.7
     return recorded(points, noise=0.1).assign(participant=participant)
 
 

@@ -1,6 +1,7 @@
 """Going through the listed screens to check their lines."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
@@ -65,8 +66,7 @@ class Checking(QWidget):
     def accept(self) -> str:
         """Saves the screen as checked, and shows the next one of the list."""
         accepted = self.state.presentation
-        self.corrector.mark_checked(True)
-        self.trial_list.step(1)
+        self.corrector.accept(partial(self.trial_list.step, 1))
         return "Checked. That was the list's last screen." * (self.state.presentation == accepted)
 
     def next_doubtful(self) -> str:

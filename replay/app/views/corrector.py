@@ -1,5 +1,6 @@
 """Correcting by hand. Each operation is one undoable edit of the study's corrections."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -57,11 +58,21 @@ class Corrector:
             "Clear the Screen's Corrections", ScreenEdit(*self.edit.key, self.edit.checksum)
         )
 
-    def mark_checked(self, checked: bool) -> None:
-        """Records that the screen's lines were seen to be right, or takes that back."""
+    def accept(self, go_on: Callable[[], object] = lambda: None) -> None:
+        """Records that the screen's lines were seen to be right.
+
+        `go_on` may show another screen first, which spares analysing this one again.
+        """
         lines = checked_lines.record(_lines_on_screen(self.state.moment.scanpath))
-        text = "Accept the Screen" if checked else "Mark the Screen as Not Checked"
-        self.change_screen(text, checked=lines if checked else "")
+        edit = structs.replace(self.edit, checked=lines)
+        go_on()
+        self._store("Accept the Screen", edit)
+
+    def mark_checked(self, checked: bool) -> None:
+        if checked:
+            self.accept()
+        else:
+            self.change_screen("Mark the Screen as Not Checked", checked="")
 
     def exclude_fixations(self) -> None:
         out = {edit.fixation for edit in self.edit.fixations if edit.excluded}

@@ -64,13 +64,14 @@ class CorrectingPage(Page):
         ]
 
     def draw(self, canvas: Canvas) -> None:
-        theme, key = self.over_picture(canvas.theme), (self.scanpath, self.layers)
-        canvas.layer("correcting", key, partial(self._screen, theme))
+        scanpath, theme = self.scanpath, self.over_picture(canvas.theme)
+        text = scanpath.tables, scanpath.screen, scanpath.settings.boxes, self.layers, self.bounds
+        canvas.layer("text to correct", text, partial(self._text, theme))
+        canvas.layer("path to correct", (scanpath, self.layers), partial(self._whole_path, theme))
         self._ring(canvas, np.array([self.moment.fixation]), 2.5, Style(theme.ink, 2), "circle")
         self._ring(canvas, self.selected, 5, Style(theme.ink, 1, (3, 2)), "circle")
 
-    def _screen(self, theme: Theme, canvas: Canvas) -> None:
-        """All that stays the same while the selection changes."""
+    def _text(self, theme: Theme, canvas: Canvas) -> None:
         if "picture" in self.layers:
             self.stimulus.draw_picture(canvas)
         if "boxes" in self.layers:
@@ -78,6 +79,8 @@ class CorrectingPage(Page):
         self._lines(canvas, theme)
         if "picture" not in self.layers:
             page_text.draw(self.stimulus, canvas)
+
+    def _whole_path(self, theme: Theme, canvas: Canvas) -> None:
         self._fixations(canvas, theme)
         if self.in_doubt:
             canvas.boxes(*self.bounds, Style(theme.model, 1.5))

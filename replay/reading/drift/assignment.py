@@ -59,10 +59,9 @@ def assign(
     def decode(batch: Ints) -> None:
         part = recording.only(batch)
         expected = expected_drift(expectation.plane.take(part.presentation, axis=1), part.place)
-        found = _track(part, expected, np.full(len(batch), -1), expectation, parameters)
-        if (anchor[batch] >= 0).any():
-            shift_costs = expectation.shift_costs + _votes(part, found, anchor[batch], expectation)
-            change = _drift_change(expectation, shift_costs)
+        found, unaided = _track_twice(part, expected, anchor[batch], expectation, parameters)
+        shift_costs = expectation.shift_costs + _votes(part, unaided, anchor[batch], expectation)
+        if (change := _drift_change(expectation, shift_costs)).any():
             expected += change[part.presentation]
             moved = replace(expectation, keeping=np.where(change == 0, expectation.keeping, 0))
             found = _track(part, expected, anchor[batch], moved, parameters)
@@ -122,6 +121,36 @@ def _track(
     return track(recording, expected, anchor, habits, freedom, parameters, keeping)
 
 
+def _track_twice(
+    recording: Recording,
+    expected: Floats,
+    anchor: Ints,
+    expectation: Expectation,
+    parameters: DriftParameters,
+) -> tuple[Track, Track]:
+    """The best paths with the anchors, and without them.
+
+    Screens are decoded side by side in little more time than one takes. So a copy of each screen
+    that has anchors goes along without them, which halves the wait for a correction.
+    """
+    if (anchor < 0).all():
+        found = _track(recording, expected, anchor, expectation, parameters)
+        return found, found
+    own, presentations = np.arange(len(anchor)), np.arange(len(recording.screens))
+    copied = np.flatnonzero((recording.total(anchor >= 0) > 0)[recording.presentation])
+    rows, is_copy = np.append(own, copied), np.arange(len(own) + len(copied)) >= len(own)
+    both = replace(
+        recording.only(rows),
+        screens=np.tile(recording.screens, 2),
+        presentation=recording.presentation[rows] + is_copy * len(presentations),
+    )
+    twice = expectation.only(np.tile(presentations, 2))
+    found = _track(both, expected[rows], np.where(is_copy, -1, anchor[rows]), twice, parameters)
+    unaided = own.copy()
+    unaided[copied] = np.flatnonzero(is_copy)
+    return found.only(own), found.only(unaided)
+
+
 def _shift_taken(recording: Recording, row: Ints, expectation: Expectation) -> Ints:
     """(presentations,) which of the whole-line shifts a path through these rows is nearest to."""
     drift = recording.mean(recording.y - recording.columns.rows.y[row])
@@ -159,6 +188,8 @@ def _votes(recording: Recording, found: Track, anchor: Ints, expectation: Expect
     An anchor speaks for its screen when it was plainly on one line with the fixation next to it.
     If it was doubtful, alone, or is sent to join that fixation, it is a local repair.
     """
+    if (anchor < 0).all():
+        return np.zeros_like(expectation.shift_costs)
     row = found.row
     before, after = _rows_beside(recording, row)
     swept, sweeps = recording.far_back, np.roll(recording.far_back, -1)

@@ -63,6 +63,9 @@ class Track:
     margin: Floats  # the extra cost of the best path through another line
     drift: Floats  # pixels, without the wobble
 
+    def only(self, fixations: Ints) -> "Track":
+        return Track(self.row[fixations], self.margin[fixations], self.drift[fixations])
+
 
 def track(
     recording: Recording,
@@ -104,8 +107,8 @@ def track(
     rivals = np.where(rows.line[candidates] == rows.line[row], _IMPOSSIBLE, through)
     margin = rivals.min(axis=0) - through[best, each]
     drift = (states[_OFFSET, best, each] + states[_TILT, best, each] * process.across) * pitch
-    restored = ragged.scatter(each, steps.order, len(y), 0)
-    return Track(row[restored], margin[restored], expected + drift[restored])
+    in_steps = Track(row, margin, expected[steps.order] + drift)
+    return in_steps.only(ragged.scatter(each, steps.order, len(y), 0))
 
 
 class _Steps:
