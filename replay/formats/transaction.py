@@ -18,17 +18,15 @@ from collections.abc import Callable, Collection, Iterator
 from contextvars import ContextVar
 from itertools import count, takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from replay.errors import InputError
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
 
 _SCRATCH = ".replay-new-"
 _FOLDER_LOCK = ".replay-moving.lock"
 # Inside a scratch folder. The first three are laid out like the folder that is being changed.
 _NEW, _OLD, _KEPT, _MARK, _IN_USE = "new", "old", "kept", "moving-in", "lock"
+_NO_LOCKS = errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS, errno.EINVAL
 _LONGEST_WAIT = 60  # seconds, for another program to move its files
 # Seconds between tries. On Windows, virus scanners and sync clients hold new files for a moment.
 _PAUSES = (0.02, 0.1, 0.4) if sys.platform == "win32" else ()
@@ -219,11 +217,22 @@ def _alone_in(folder: Path) -> Iterator[None]:
                 (folder / _FOLDER_LOCK).unlink()
 
 
-def _lock(path: Path, wait: float) -> "BaseFileLock":
-    """The system releases it when its program ends, however that happens."""
-    from filelock import FileLock  # slow to load
+@contextlib.contextmanager
+def _lock(path: Path, wait: float) -> Iterator[None]:
+    """The system releases it when its program ends, however that happens.
 
-    return FileLock(path, timeout=wait)
+    Some shared drives have no such locks. There a file stands for one, until its program ends.
+    """
+    from filelock import FileLock, SoftFileLock  # slow to load
+
+    with contextlib.ExitStack() as held:
+        try:
+            held.enter_context(FileLock(path, timeout=wait))
+        except OSError as error:
+            if error.errno not in _NO_LOCKS:
+                raise
+            held.enter_context(SoftFileLock(f"{path}-file", timeout=wait))
+        yield
 
 
 def _scratches(folder: Path) -> list[Path]:

@@ -10,9 +10,13 @@ _NEEDS = {
         ("trial_message", "onset_message", "offset_message"),
         "to files without a tracker's messages",
     ),
-    "tables": (("units", "time_unit"), "without a table of fixations or gaze samples"),
+    "units": (("units",), "without a table of fixations or gaze samples"),
+    "tables": (("time_unit",), "without a table of fixations or gaze samples"),
     "eyes": (("eye",), "where no column says which eye a row is of (--column eye=NAME)"),
-    "periods": (("interest_period",), "without a Data Viewer report that has interest periods"),
+    "periods": (
+        ("interest_period",),
+        "without a Data Viewer report that has interest periods, or events in BIDS",
+    ),
     "samples": (
         ("saccade_threshold", "shortest_fixation", "longest_gap"),
         "to files that have their own fixations",

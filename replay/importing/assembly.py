@@ -15,7 +15,7 @@ from replay.formats.studies.consistency import check_screens, check_sessions
 from replay.formats.studies.plausibility import Gate, kinds
 from replay.formats.studies.plausible_words import odd_screens
 from replay.formats.studies.stacked_table import StackedTable
-from replay.importing import applicable, quality_columns
+from replay.importing import applicable, naming, quality_columns
 from replay.importing.gathering import Gatherer
 from replay.importing.grouping import UniqueNames, trials_of
 from replay.importing.import_options import ImportOptions
@@ -23,6 +23,7 @@ from replay.importing.matching import Stimuli
 from replay.importing.records import Areas, ImportLog, Record
 from replay.importing.sources import Sources
 from replay.importing.tabulating import fixation_table, share_out_columns, word_table
+from replay.importing.trackers import da1
 from replay.phrases import counted, quoted
 from replay.progress import Progress, part, silent
 from replay.reading import gaze_fit
@@ -68,17 +69,20 @@ def assemble(
     sources: Sources,
     options: ImportOptions,
     log: ImportLog,
-    taken: frozenset[str] = frozenset(),
+    added_to: Study | None = None,
     progress: Progress = silent,
 ) -> Imported:
-    """`taken` holds the names of the screens and pictures of a study that is being added to."""
+    """The study that the sources make; or, with a study that is `added_to`, its new part."""
+    taken = _names_in(added_to) if added_to else frozenset()
     stimuli = Stimuli(sources, options, log)
     records = Gatherer(sources, options, stimuli, log).records(part(progress, 0, 0.4))
     _check_counts(records, sources, log)
     mend = options.mend()
-    for record in records if mend != Mend() else ():
+    for record in (r for r in records if not r.in_characters) if mend != Mend() else ():
         moved = mend.apply(record.fixations["x"], record.fixations["y"])
         record.fixations |= {axis: np.round(v, 4) for axis, v in zip("xy", moved, strict=True)}
+    records = _not_yet_in(added_to, records, log) if added_to else records
+    naming.name_stimuli(records, stimuli, options, log)
     stimuli.name_screens(records)
     screens: dict[tuple[object, ...], tuple[str, Areas]] = {}
     names, shown = UniqueNames(taken), []
@@ -86,6 +90,8 @@ def assemble(
         progress(0.4 + 0.5 * number / len(records), "Finding paragraphs")
         areas = record.areas = stimuli.words_of(record)
         record.goal = areas.goal
+        if record.in_characters:
+            da1.place_on_text(record, areas)
         key = (record.screen, areas.content, areas.picture) if record.screen else (number,)
         if key not in screens:
             name = names.free(record.screen or f"{record.participant}-{record.label}")
@@ -105,6 +111,34 @@ def assemble(
     imported = Imported(tables, {name: path for path, name in copies.items()}, log)
     _check_gaze(imported, records, options)
     return imported
+
+
+def _names_in(study: Study) -> frozenset[str]:
+    """The names of a study's screens and files."""
+    files = (study.folder / "stimuli").iterdir() if study.folder else ()
+    return frozenset({*study.tables.screens.names, *(path.name for path in files)})
+
+
+def _not_yet_in(study: Study, records: list[Record], log: ImportLog) -> list[Record]:
+    """Without the participants whom the study has, with these very fixations."""
+    old, own = study.fixations.groupby("participant"), dict[str, list[Record]]()
+    for record in records:
+        own.setdefault(record.participant, []).append(record)
+
+    def is_there(name: str) -> bool:
+        columns = ["x", "y", "duration"]
+        new = np.hstack([[record.fixations[c] for c in columns] for record in own[name]]).T
+        there = old.get_group(name)[columns].to_numpy(float)
+        return new.shape == there.shape and np.allclose(new, there, equal_nan=True)
+
+    known = [name for name in own if name in old.groups and is_there(name)]
+    if len(known) == len(own):
+        raise InputError(
+            f"{study.folder}: participants {quoted(known)} are already in this study, so there is "
+            "nothing to add."
+        )
+    log.list_names("Participants {} are already in the study, and were passed over.", known)
+    return [record for record in records if record.participant not in known]
 
 
 def _check_counts(records: list[Record], sources: Sources, log: ImportLog) -> None:

@@ -3,12 +3,13 @@
 import filecmp
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from replay.errors import InputError
 from replay.formats import decoding
 from replay.formats.tables.table import Table
-from replay.importing import pointer_logs
+from replay.importing import naming, pointer_logs
 from replay.importing.grouping import UniqueNames
 from replay.importing.import_options import ImportOptions
 from replay.importing.matching import Stimuli
@@ -16,17 +17,26 @@ from replay.importing.notes import Note
 from replay.importing.records import GOAL_NAMES, ImportLog, Record, UnreadKind, name_of_file
 from replay.importing.sources import Sources
 from replay.importing.trackers import (
-    eyelink,
     fixation_rows,
     fixation_tables,
     json_files,
+    periods,
+    recorded_screens,
     samples,
+    units,
     vendors,
 )
 from replay.phrases import quoted
 from replay.progress import Progress, part
 
-_OF_THE_SAMPLES = ("x", "y", "time", "duration", "start")  # roles that detection has dealt with
+_OF_THE_SAMPLES = (
+    "x",
+    "y",
+    "time",
+    "fixation",
+    "duration",
+    "start",
+)  # roles that detection has dealt with
 
 
 class Gatherer:
@@ -47,9 +57,12 @@ class Gatherer:
             log.columns |= dict.fromkeys(table.columns)
         for path, encoding in self.sources.encodings.items():
             log.warn(decoding.doubt(encoding), path)
+        for path, lines in self.sources.other_rows.items():
+            log.leave_out(path, "not gaze", lines)
         found = [
             *pointer_logs.records(self.sources.pointer_logs, log),
             *self._of_recordings(part(progress, 0, 0.4)),
+            *self._of_trials(),
             *self._of_samples(part(progress, 0.4, 0.7)),
             *self._of_tables(part(progress, 0.7, 1)),
         ]
@@ -57,35 +70,63 @@ class Gatherer:
         self._name_passed_over()
         known = {vendors.plain(name) for name in log.columns}
         for ours, name in mapping.items():
-            if name and vendors.plain(name) not in known:
+            own = ours == "screen" and name in (naming.TRIAL, naming.FILE)
+            if name and not own and vendors.plain(name) not in known:
                 raise InputError(
                     f"No file has the column or variable “{name}”, given for {ours}. "
                     f"There are: {quoted(log.columns, 40)}"
                 )
+        naming.check_participants(found, self.options, log)
         return _without_copies(found, log)
 
     def _of_recordings(self, progress: Progress) -> Iterator[Record]:
         log, options, recordings = self.log, self.options, self.sources.recordings
         people, files = UniqueNames(), defaultdict[int, list[Path]](list)
-        for number, events in enumerate(recordings):
-            report = part(progress, number / len(recordings), (number + 1) / len(recordings))
-            report(0, f"Reading {events.path.name}")
-            log.met |= {"recordings", "eyes", *["samples"] * samples.lacks_fixations(events)}
-            events = samples.with_fixations(events, options, log, report)
-            if not (found := eyelink.records(events, options, self.sources.area_files, log)):
-                log.warn("it has no fixations.", events.path)
+        for number, recording in enumerate(recordings):
+            path, share = recording.path, 1 / len(recordings)
+            report = part(progress, number * share, (number + 1) * share)
+            report(0, f"Reading {path.name}")
+            log.met |= {"recordings", "eyes", *["samples"] * bool(recording.samples)}
+            log.columns |= dict.fromkeys(recording.columns)
+            log.roles |= {"x", "y", "time"} if recording.columns else set()
+            recording = samples.with_fixations(recording, options, log, report)
+            recording = periods.with_trials(recording, options.interest_period, log)
+            found = recorded_screens.records(recording, options, self.sources.area_files, log)
+            if not found:
+                log.warn("it has no fixations.", path)
                 continue
             # Two files of one name, from two folders, are two people.
-            person = events.participant or people.free(found[0].participant)
+            person = recording.participant or people.free(found[0].participant)
             if person != found[0].participant:
-                log.warn(f"{events.path}: another file has this name, so this is “{person}”.")
+                log.warn(f"{path}: another file has this name, so this is “{person}”.")
             for record in found:
                 record.participant = person
                 _apply_variables(record, options.mapping(), log)
-            same_size = files[events.path.stat().st_size]
-            _refuse_copy(events.path, same_size)
-            same_size.append(events.path)
+                if recording.unknown_units:
+                    self._put_in_pixels(record, recording.unknown_units)
+            same_size = files[path.stat().st_size]
+            _refuse_copy(path, same_size)
+            same_size.append(path)
             yield from found
+
+    def _put_in_pixels(self, record: Record, doubt: str) -> None:
+        if self.options.units == "auto":
+            raise InputError(f"{record.path}: {doubt}")
+        self.log.met.add("units")
+        x, y, size = record.fixations["x"], record.fixations["y"], self.options.size()
+        record.fixations |= units.in_pixels(
+            x, y, self.options.units, size or record.screen_size, record.path, self.log
+        )
+
+    def _of_trials(self) -> Iterator[Record]:
+        """Copies, since the dialog assembles the same sources again and again."""
+        for trial in self.sources.trials:
+            self.log.note_names(
+                trial.path, "trials {} have no fixations", [trial.label] * (not trial)
+            )
+            record = replace(trial, fixations={**trial.fixations}, variables={**trial.variables})
+            _apply_variables(record, self.options.mapping(), self.log)
+            yield from [record] * bool(record)
 
     def _of_samples(self, progress: Progress) -> Iterator[Record]:
         files, options = self.sources.samples, self.options
@@ -93,9 +134,10 @@ class Gatherer:
         for number, file in enumerate(files):
             report = part(progress, number / len(files), (number + 1) / len(files))
             table = samples.fixation_table(file, options, self.log, report)
-            self.log.met.add("samples")
-            self.log.roles |= {"x", "y", "time"}
+            self.log.met |= set() if "fixation" in file.theirs else {"samples"}
+            self.log.roles |= {"x", "y", "time", "fixation"}
             vendor, theirs = vendors.recognise(table, kept)
+            vendor = replace(vendor, units=units.UPWARDS) if file.runs_upwards else vendor
             self.log.mapping |= theirs | {"time": file.theirs["time"]}
             self.log.mapping |= dict(zip("xy", next(iter(file.gaze.values())), strict=True))
             yield from self._fixations(table, vendor, theirs, options.changed(time_unit="ms"))
@@ -142,7 +184,7 @@ class Gatherer:
     def _fixations(
         self, table: Table, vendor: vendors.Vendor, theirs: dict[str, str], options: ImportOptions
     ) -> list[Record]:
-        self.log.met |= {"tables", *["eyes"] * ("eye" in theirs)}
+        self.log.met |= {"tables", "units", *["eyes"] * ("eye" in theirs)}
         self.log.roles |= set(theirs) & {"eye"}
         return fixation_tables.records(table, vendor, theirs, options, self.log, self.unnamed)
 

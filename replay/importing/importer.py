@@ -70,8 +70,9 @@ def write(
 ) -> Imported:
     """`tell` hears of the folder's corrections that no longer apply, or may mean others."""
     old = study_folder.read(to.folder, part(progress, 0, 0.2)) if to.add else None
-    taken = _taken(to.folder, old[0]) if old else frozenset()
-    imported = assemble(read, options, ImportLog(), taken, part(progress, 0.2, 0.8))
+    imported = assemble(
+        read, options, ImportLog(), old[0] if old else None, part(progress, 0.2, 0.8)
+    )
     if old:
         _check_together(to.folder, *old, imported)
     progress(0.8, "Writing the study")
@@ -90,12 +91,6 @@ def write(
     for message in said:
         tell(message)
     return imported
-
-
-def _taken(folder: Path, study: Study) -> frozenset[str]:
-    """The names of a study's screens and files."""
-    files = (path.name for path in (folder / "stimuli").iterdir())
-    return frozenset({*study.tables.screens.names, *files})
 
 
 def _check_together(folder: Path, study: Study, gate: Gate, imported: Imported) -> None:

@@ -1,8 +1,10 @@
 """Finding each record's words among the files."""
 
+import copy
 import re
 from collections import defaultdict
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -27,8 +29,8 @@ from replay.study.tables import BOX
 
 _SUFFIX = re.compile(r"(?i)\.(png|jpe?g|bmp|gif|tiff?|txt|rtf|ias)$")
 # What corpora add to a screen's name to name the file of its areas: word_aoi_b0, text_4_aoi.
-_KIND = "(?:words?|chars?|characters?|aois?|ias?|areas|boxes)"
-_AFFIXES = re.compile(rf"^(?:{_KIND}[_ -])+|(?:[_ -]{_KIND})+$")
+_KIND = "(?:words?|chars?|characters?|aois?|ias?|areas|boxes|regions?)"
+_AFFIXES = re.compile(rf"^(?:{_KIND}[_ .-])+|(?:[_ .-]{_KIND})+$")
 _ANY: ScreenId = ("", "", "")
 
 
@@ -46,7 +48,7 @@ class Stimuli:
         self._placed: dict[str, Areas] = {}
         self._read_texts: set[str] = set()
         for path, text in sources.texts.items():
-            self.texts[_stem(path.name)] = Text.split(path, text)
+            self.texts[stem(path.name)] = Text.split(path, text)
 
     def add_areas(self, table: Table, theirs: dict[str, str]) -> None:
         found = area_tables.screens(table, theirs, self.log)
@@ -57,7 +59,7 @@ class Stimuli:
 
     def add_screens(self, found: dict[ScreenId, Areas]) -> None:
         for (who, trial, screen), areas in found.items():
-            known = self.areas.setdefault(key := (who, trial, _stem(screen)), areas)
+            known = self.areas.setdefault(key := (who, trial, stem(screen)), areas)
             if known.content == areas.content:
                 continue
             # Corpora give both a file of characters and one of words.
@@ -69,15 +71,46 @@ class Stimuli:
                 )
             self.areas[key] = fewer
 
-    def name_screens(self, records: list[Record]) -> None:
-        """A table that names no screen is for the one named like its file, or else for all."""
-        names = {name for record in records for name in self._names(record)}
+    @cached_property
+    def names(self) -> set[str]:
+        """What the texts, pictures and boxes are called. To be asked once all have been added."""
+        of_tables = {stem(name_of_file(path)) for path in self._unnamed}
+        found = {*self.texts, *self.pictures.exact, *self.area_files.exact, *of_tables}
+        # A number alone would match IA_1, which Experiment Builder counts in its own way.
+        found |= {name for name in self.area_files.loose if not name.isdigit()}
+        found |= {_AFFIXES.sub("", name) for name in of_tables}
+        return found | {screen for who, trial, screen in self.areas if screen and not who + trial}
+
+    def is_named(self, record: Record) -> bool:
+        """Whether the record's source gives the name of a stimulus that is here."""
+        return not self.names.isdisjoint(self._names(record))
+
+    def has_words(self, record: Record) -> bool:
+        """Whether the record has words of its own, or boxes are listed for its trial."""
+        if record.areas:
+            return word_boxes.are_words(record.areas.labels)
+        return any(key in self.areas for key in self._keys(record) if key[1])
+
+    def for_trying(self) -> "Stimuli":
+        """A copy whose matches leave no trace here, or in the log."""
+        trying = copy.copy(self)
+        trying.log, trying.areas = ImportLog(), dict(self.areas)
+        trying.placer = PicturePlacer(self.options, trying.log)
+        trying.used, trying._read_texts, trying._finished, trying._placed = set(), set(), {}, {}
+        trying._add_unnamed(self.names)
+        return trying
+
+    def _add_unnamed(self, names: set[str]) -> None:
         for path, found in self._unnamed.items():
             own = _screen_in(name_of_file(path), names)
             paged = {key: "-".join(filter(None, (own, key[2]))) for key in found}
-            if len(self._unnamed) > 1 or not names.isdisjoint(map(_stem, paged.values())):
+            if len(self._unnamed) > 1 or not names.isdisjoint(map(stem, paged.values())):
                 found = {(*key[:2], paged[key]): areas for key, areas in found.items()}
             self.add_screens(found)
+
+    def name_screens(self, records: list[Record]) -> None:
+        """A table that names no screen is for the one named like its file, or else for all."""
+        self._add_unnamed({name for record in records for name in self._names(record)})
         screens = list(dict.fromkeys(record.screen for record in records if not record.areas))
         if _ANY in self.areas and len(screens) > 1:
             raise InputError(
@@ -97,7 +130,7 @@ class Stimuli:
             for n in BOX[:2]
         ]
         for screen, text, *rest in zip(*columns, *places, strict=True):
-            self.texts[_stem(screen)].append(Text(table.path, text.replace("\\n", "\n"), *rest))
+            self.texts[stem(screen)].append(Text(table.path, text.replace("\\n", "\n"), *rest))
         others = [name for name in table.columns if name not in theirs.values()]
         self.log.note_names(table.path, "the columns {} were not copied", others)
 
@@ -109,7 +142,8 @@ class Stimuli:
         if not areas and name:
             areas = self._from_text(name)
         areas = areas or Areas([], np.zeros((0, 4)))
-        areas = self.placer.place(areas, record, areas.picture or self._picture(record))
+        shown = self._picture(record)  # which also finds the place that its message gave
+        areas = self.placer.place(areas, record, areas.picture or shown)
         areas = replace(areas, goal=record.goal or areas.goal, source=areas.source or record.path)
         key = areas.content, areas.picture, tuple(areas.column_values.items())
         if key not in self._finished:
@@ -140,13 +174,14 @@ class Stimuli:
         values = (v for v in record.variables.values() if isinstance(v, str) and _SUFFIX.search(v))
         file = record.areas.source if record.areas else None
         of_areas = [file.name] if file and file != record.path else []
-        names = (record.screen, *record.pictures, *values, *of_areas, record.label)
-        return [_stem(name) for name in names if name]
+        own = f"{record.participant}-{record.label}"  # as a screen without a name is called
+        names = (record.screen, *record.pictures, *values, *of_areas, own, *record.stimuli)
+        return [stem(name) for name in names if name]
 
     def _picture(self, record: Record) -> Path | None:
         found = next(filter(None, map(self.pictures.get, self._names(record))), None)
         for name, placement in record.pictures.items():
-            if found and _stem(name) == _stem(found.name):
+            if found and stem(name) == stem(found.name):
                 record.placement = placement
                 break
         return found
@@ -156,13 +191,16 @@ class Stimuli:
         self.text_files.get(name)  # refuses two different files of that name
         return name
 
+    def _keys(self, record: Record) -> list[ScreenId]:
+        """Those under which its boxes might be listed, the most telling first."""
+        screen = stem(record.screen)
+        places = (record.label, screen), ("", screen), (record.label, ""), ("", "")
+        return [(who, *place) for who in (record.participant, "") for place in places]
+
     def _listed(self, record: Record) -> Areas | None:
         """The boxes whose key says most of this record; or else those of a file with its name."""
-        screen = _stem(record.screen)
-        places = (record.label, screen), ("", screen), (record.label, ""), ("", "")
-        keys = ((who, *place) for who in (record.participant, "") for place in places)
         by_name = (("", "", name) for name in self._names(record) if self._has_boxes(name))
-        key = next(filter(self.areas.__contains__, chain(keys, by_name)), None)
+        key = next(filter(self.areas.__contains__, chain(self._keys(record), by_name)), None)
         if not (key := key or self._only_screen_of(record)):
             return None
         self.used.add(key)
@@ -205,6 +243,9 @@ class Stimuli:
                 f"{record.path.name} for “{' / '.join(filter(None, ours))}”. Give both the same "
                 "names, or say which column or variable they share, as in --column screen=NAME."
             )
+        shown = {path for path in map(self._picture, records) if path}
+        if len(wordless) == len(records):
+            self._refuse_unmatched(records[0], shown)
         if unused := [" / ".join(filter(None, key)) for key in self.areas if key not in self.used]:
             count = counted(len(unused), "screen")
             log.list_names(f"Left out {count} with words but no fixations: {{}}.", unused)
@@ -216,12 +257,24 @@ class Stimuli:
             "of the same name, or a table with the columns screen and text.",
             [path.name for path in bare if path],
         )
-        shown = {path for path in map(self._picture, records) if path}
         log.met |= {"pictures"} if shown else set()
         spare = [path.name for path in self.sources.pictures if path not in shown]
         log.list_names("No screen has the name of the pictures {}.", spare)
         idle = [path.name for path in self.sources.area_files if path.resolve() not in log.used]
         log.list_names("No trial or screen has the interest-area files {}.", idle)
+
+    def _refuse_unmatched(self, record: Record, shown: set[Path]) -> None:
+        """Stimuli that matched nothing must not give a study without words."""
+        texts = [own[0].path for name, own in self.texts.items() if name not in self._placed]
+        areas = [path for path in self.sources.area_files if path.resolve() not in self.log.used]
+        if unmatched := [*texts, *areas, *([] if shown else self.sources.pictures)]:
+            called = quoted(dict.fromkeys([*self._names(record), record.label]))
+            raise InputError(
+                f"{unmatched[0]}: no trial has this stimulus, or any other given. The first "
+                f"screen of {record.path.name} is called {called}. Give the stimuli such names, or "
+                "say which column or variable has theirs, as in --column screen=NAME. To import "
+                "without words, leave them out."
+            )
 
 
 class _ByName:
@@ -231,8 +284,8 @@ class _ByName:
         self.exact: dict[str, list[Path]] = defaultdict(list)
         self.loose: dict[str, list[Path]] = defaultdict(list)
         for path in paths:
-            self.exact[_stem(path.name)].append(path)
-            self.loose[_AFFIXES.sub("", _stem(name_of_file(path)))].append(path)
+            self.exact[stem(path.name)].append(path)
+            self.loose[_AFFIXES.sub("", stem(name_of_file(path)))].append(path)
 
     def get(self, name: str, loosely: bool = False) -> Path | None:
         paths = self.exact.get(name, [])
@@ -250,11 +303,11 @@ class _ByName:
 
 
 def _screen_in(file_name: str, screens: set[str]) -> str:
-    name = _stem(file_name)
+    name = stem(file_name)
     return name if name in screens else _AFFIXES.sub("", name)
 
 
-def _stem(name: str) -> str:
+def stem(name: str) -> str:
     """Without case, and without the folders or ending of a file."""
     is_file = _SUFFIX.search(name)
     return tokens.fold(_SUFFIX.sub("", re.split(r"[\\/]", name)[-1]) if is_file else name)

@@ -13,10 +13,21 @@ from replay.formats.tables import many_files, workbook
 from replay.formats.tables.table import Table, read_tables
 from replay.importing.given_files import list_files
 from replay.importing.import_options import ImportOptions
-from replay.importing.records import UnreadKind
-from replay.importing.trackers import asc_lines, bids, json_files, samples, smi, units, vendors
-from replay.importing.trackers.asc_lines import Events
+from replay.importing.records import Record, UnreadKind
+from replay.importing.trackers import (
+    bids,
+    da1,
+    eyelink,
+    json_files,
+    labvanced,
+    pygaze,
+    samples,
+    smi,
+    units,
+    vendors,
+)
 from replay.importing.trackers.json_files import JsonFile
+from replay.importing.trackers.recording import Recording
 from replay.importing.trackers.samples_table import SampleTable
 from replay.progress import Progress, part, silent
 
@@ -50,16 +61,18 @@ _UNREAD = {
 
 @dataclass
 class Sources:
-    recordings: list[Events] = field(default_factory=list)
+    recordings: list[Recording] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     samples: list[SampleTable] = field(default_factory=list)
     json_files: list[JsonFile] = field(default_factory=list)
     pointer_logs: list[tuple[Path, pointer_log.PointerLog]] = field(default_factory=list)
+    trials: list[Record] = field(default_factory=list)  # of files that need no options
     area_files: list[Path] = field(default_factory=list)
     pictures: list[Path] = field(default_factory=list)
     texts: dict[Path, str] = field(default_factory=dict)
     named: set[Path] = field(default_factory=set)  # the files that the user named one by one
     passed_over: dict[Path, str] = field(default_factory=dict)  # each with its reason
+    other_rows: dict[Path, list[int]] = field(default_factory=dict)  # lines that are not gaze
     encodings: dict[Path, str] = field(default_factory=dict)
 
 
@@ -72,7 +85,6 @@ def read(
     sources = Sources(named=given.named, passed_over=given.passed_over)
     dataset = bids.read(given.files, progress)
     sources.recordings += dataset.recordings
-    sources.samples += dataset.samples
     sources.passed_over |= dataset.passed_over
     taken = dataset.used | set(dataset.passed_over)
     paths, done = [path for path in given.files if path not in taken], 0
@@ -111,16 +123,10 @@ def _add(sources: Sources, path: Path, options: ImportOptions, progress: Progres
     _refuse_unread(path, head)
     if head.startswith(_PICTURES) or (head[:2] == b"BM" and head[6:10] == bytes(4)):
         sources.pictures.append(path)
-    elif pointer_log.is_log(narrow):
-        logs = pointer_log.parse(_text(sources, path, options), path)
-        sources.pointer_logs += [(path, log) for log in logs]
     elif workbook.is_workbook(path):
         _add_tables(sources, path, options)
-    elif _ASC.search(narrow) or path.name.lower().endswith(".asc.gz"):
-        sources.recordings.append(asc_lines.read_events(path, progress, options.encoding))
-        sources.encodings[path] = sources.recordings[-1].encoding
-    elif smi.SIGN in narrow:
-        sources.recordings.append(smi.events(path, _text(sources, path, options)))
+    elif _add_recording(sources, path, narrow, options, progress):
+        return
     elif _AREAS.search(narrow):
         sources.area_files.append(path)
     elif path.suffix.lower() == ".json" or _JSON.match(narrow):
@@ -131,6 +137,33 @@ def _add(sources: Sources, path: Path, options: ImportOptions, progress: Progres
         sources.texts[path] = _text(sources, path, options)
     else:
         _add_tables(sources, path, options)
+
+
+def _add_recording(
+    sources: Sources, path: Path, head: bytes, options: ImportOptions, progress: Progress
+) -> bool:
+    """Whether the file is of a kind that has a reader of its own, which has then read it."""
+    if pointer_log.is_log(head):
+        logs = pointer_log.parse(_text(sources, path, options), path)
+        sources.pointer_logs += [(path, log) for log in logs]
+    elif pygaze.is_log(head):
+        sources.recordings.append(
+            pygaze.read(path, _text(sources, path, options, limits.TABLE_BYTES), options.mapping())
+        )
+    elif labvanced.SIGN.match(head):
+        table, others = labvanced.samples(path, _text(sources, path, options, limits.TABLE_BYTES))
+        sources.samples += filter(None, [SampleTable.of(table, options)])
+        sources.other_rows[path] = others
+    elif path.suffix.lower() == ".da1":
+        sources.trials += da1.records(path, _text(sources, path, options))
+    elif _ASC.search(head) or path.name.lower().endswith(".asc.gz"):
+        sources.recordings.append(eyelink.read(path, progress, options.encoding))
+        sources.encodings[path] = sources.recordings[-1].encoding
+    elif smi.SIGN in head:
+        sources.recordings.append(smi.read(path, _text(sources, path, options)))
+    else:
+        return False
+    return True
 
 
 def _refuse_unread(path: Path, head: bytes) -> None:
@@ -171,9 +204,11 @@ def _head(path: Path) -> bytes:
     return head[:_HEAD]
 
 
-def _text(sources: Sources, path: Path, options: ImportOptions) -> str:
+def _text(
+    sources: Sources, path: Path, options: ImportOptions, limit: int = limits.SMALL_FILE_BYTES
+) -> str:
     try:
-        data = b"".join(stream.blocks(path, limits.SMALL_FILE_BYTES, silent))
+        data = b"".join(stream.blocks(path, limit, silent))
     except stream.DAMAGE as error:
         raise stream.damaged(path, error) from None
     text, sources.encodings[path] = decoding.decoded(data, path, options.encoding)

@@ -27,6 +27,8 @@ def observed(name, expected, said):
             return len(words)
         case "x":
             return pytest.approx(fixations["x"].tolist(), abs=0.5)
+        case "first_x":
+            return fixations["x"].tolist()[: len(expected)]
         case "total_time":
             return words["total_time"].fillna(0).tolist()
         case "words" | "first_words":

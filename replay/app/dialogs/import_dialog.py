@@ -25,8 +25,7 @@ from replay.importing.assembly import Imported, assemble
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import ImportLog
 from replay.importing.sources import Sources
-from replay.importing.trackers.samples import SampleFile, lacks_fixations
-from replay.importing.trackers.samples_asc import AscSamples
+from replay.importing.trackers.samples import SampleFile
 from replay.plotting.charts.paragraphs_page import ParagraphsPage
 from replay.progress import Progress
 from replay.semantics.space import NO_SPACE
@@ -146,8 +145,8 @@ class ImportDialog(TaskDialog):
         self.preview(work, show, partial(show, None))
 
     def _plot_samples(self, read: Sources) -> None:
-        without_events = filter(lacks_fixations, read.recordings)
-        files: list[SampleFile] = [*read.samples, *(AscSamples(e.path) for e in without_events)]
+        files: list[SampleFile] = [file for file in read.samples if "fixation" not in file.theirs]
+        files += [recording.samples for recording in read.recordings if recording.samples]
         if files and self.tabs.indexOf(self.samples) < 0:
             self.tabs.setCurrentIndex(self.tabs.addTab(self.samples, "Gaze Samples"))
         self.samples.offer(files, self.options)

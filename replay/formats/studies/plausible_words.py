@@ -22,7 +22,7 @@ _LINE = 4  # words in a box; fewer may be a name or a phrase
 _PILED = 0.6  # of the narrower box; padding overlaps less
 _JUMBLED = 0.15  # of a paragraph's words step backwards; in a sorted list, half do
 _FEW = 3  # odd boxes, which an ordinary screen may have
-VERTICAL = (
+_VERTICAL = (
     "the text runs vertically, which Replay's models of lines and of the perceptual window do not "
     "cover. Keep only the horizontal screens."
 )
@@ -96,6 +96,10 @@ def _not_words(boxes: Boxes) -> Iterator[Finding]:
         "“Word boxes” in the manual)."
     )
     region, line = boxes.each(is_region), boxes.each(is_line)
+    # Bare numbers name regions if they count upwards, which numbers that are read do not.
+    number = boxes.each(lambda word: int(word) if word.isdecimal() and len(word) < 6 else np.nan)
+    counting = np.isin(np.diff(number, prepend=np.nan), (0, 1))
+    region = region + (boxes.mostly(counting, boxes.screen, 0.8) & ~np.isnan(number))
     yield Finding(
         boxes.mostly(region, boxes.screen) & (region > 0),
         "regions",
@@ -165,7 +169,7 @@ def _vertical(boxes: Boxes) -> Finding:
         span = slice(*np.searchsorted(boxes.block, [block, block + 1]))
         words = [boxes.spellings[token] for token in boxes.token[span]]
         vertical[span] = is_vertical(words, boxes.box[:, span].T)
-    return Finding(vertical, "vertical text", f"on screen “{{screen}}”, {VERTICAL}")
+    return Finding(vertical, "vertical text", f"on screen “{{screen}}”, {_VERTICAL}")
 
 
 def _out_of_order(boxes: Boxes) -> Finding:

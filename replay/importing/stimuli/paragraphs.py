@@ -8,7 +8,6 @@ import numpy as np
 
 from replay import ragged
 from replay.arrays import Floats, Ints
-from replay.errors import InputError
 from replay.formats import limits
 from replay.formats.studies import plausible_words
 from replay.importing.import_options import ImportOptions
@@ -30,7 +29,7 @@ def with_paragraphs(path: Path, areas: Areas, options: ImportOptions, log: Impor
         named = ragged.group_ids(np.array(areas.paragraphs, object))
         return areas.take(_in_reading_order(areas, named, np.argsort(named, kind="stable"), log))
     if is_vertical(areas.labels, areas.box):
-        raise InputError(f"{path}: {plausible_words.VERTICAL}")
+        return replace(areas, paragraphs=["1"] * len(areas.labels))  # for the gate to judge
     letters = np.array([tokens.length(label) for label in areas.labels])
     character = float(np.median((areas.box[:, 2] - areas.box[:, 0]) / letters))
     paragraph, order = infer(areas.box, character, options)

@@ -7,6 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from replay import ragged
+from replay.analysis.result_tables import REGION
 from replay.arrays import Bools, Floats, Ints
 from replay.errors import InputError
 from replay.formats.studies import plausible_words
@@ -16,7 +17,8 @@ from replay.semantics import tokens
 
 _LONGEST_MEAN_WORD = 15  # letters; runs that are longer on average are lines
 _MISFIT = 0.15  # of a character's width, by which boxes may stray from a fixed-width grid
-_WORDS_IN_A_REGION = 3
+_COVERED = 0.85  # of a word's box, by a region; padding overlaps less
+_MOST_REGIONS = 0.4  # of the boxes
 
 
 def as_words(areas: Areas, text: list[str], log: ImportLog) -> Areas:
@@ -160,15 +162,28 @@ def _one_box_a_word(areas: Areas) -> Areas:
 
 
 def _without_regions(areas: Areas, log: ImportLog) -> Areas:
-    """An area around a sentence or the whole text, among those of its words."""
-    box = areas.box
+    """An area that lies over words is no word. One over a part of the text names their region."""
+    box, count = areas.box, len(areas.box)
     size, centre = (box[:, 2:] - box[:, :2]).prod(axis=1), (box[:, :2] + box[:, 2:]) / 2
-    regions = [
-        n
-        for n in np.flatnonzero(size > 2 * np.median(size)).tolist()
-        if ((box[n, :2] < centre) & (centre < box[n, 2:])).all(axis=1).sum() > _WORDS_IN_A_REGION
-    ]
-    if regions:
-        names = quoted(dict.fromkeys(areas.labels[n] for n in regions))
-        log.note(f"Areas that enclose several words were left out: {names}.")
-    return areas.take(np.delete(np.arange(len(box)), regions))
+    # A word touches the one listed before it or after it, which an area that was added does not.
+    follows = _touch(box) & (np.diff(centre[:, 0], prepend=np.inf) != 0)
+    apart = ~(follows | np.roll(follows, -1))
+    under: dict[int, Bools] = {}
+    for n in np.flatnonzero(apart | (size > 2 * np.median(size))).tolist():
+        shared = (np.minimum(box[n, 2:], box[:, 2:]) - np.maximum(box[n, :2], box[:, :2])).clip(0)
+        covered = (shared.prod(axis=1) > _COVERED * size) & (np.arange(count) != n)
+        covered[list(under)] &= size[list(under)] < size[n]
+        if covered.sum() > (0 if apart[n] else 1):
+            under[n] = covered
+    if len(under) > _MOST_REGIONS * count + 1:  # rather the words of several screens
+        under = {n: covered for n, covered in under.items() if covered.sum() > 3}
+    if not under:
+        return areas
+    names = (areas.labels[n] for n in under)
+    log.list_names("Areas that lie over words were not taken as words: {}.", names)
+    words, region = np.delete(np.arange(count), list(under)), np.full(count, None, object)
+    for n in sorted(under, key=lambda n: -size[n]):
+        if not under[n][words].all():
+            region[under[n]] = areas.labels[n]
+    columns = {REGION: region} if any(region[words]) else {}
+    return replace(areas, columns=columns | areas.columns).take(words)

@@ -9,26 +9,39 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
-from replay.arrays import Floats
+from replay.arrays import Bools, Floats
 from replay.errors import InputError
 from replay.formats.decoding import read_text
 from replay.formats.tables.table import Table, read_tables
-from replay.importing.import_options import ImportOptions
-from replay.importing.trackers.asc_lines import Events, efix
-from replay.importing.trackers.samples_table import SampleTable
+from replay.importing.trackers.recording import (
+    Blink,
+    BlockEnd,
+    BlockStart,
+    Event,
+    Fixation,
+    Message,
+    Period,
+    Recording,
+    TrialStart,
+    in_time_order,
+)
+from replay.importing.trackers.samples_stretches import HeldSamples
 from replay.progress import Progress
 
 _PHYSIO = re.compile(r"(sub-[^_]+.*?)(_recording-[^_]+)?_physio\.tsv(\.gz)?")
+# The specification's other tables, some of which have an x and a y, and all of its sidecars.
+_NOT_GAZE = re.compile(
+    r"(.*_(electrodes|optodes|channels|scans|sessions|events|motion|stim|beh)|participants|samples)"
+    r"\.tsv(\.gz)?|((sub|task)-.*|participants|dataset_description)\.json"
+)
 _LEVELS = 4  # folders in which a sidecar may stand: the data type's, session's, subject's and root
-_Line = tuple[float, int, str]  # when a tracker would write it, in ms; its row; and an ASC line
+_LEEWAY = 1000  # ms before the first sample, in which a trial may have begun
 
 
 @dataclass
 class Dataset:
-    recordings: list[Events] = field(default_factory=list)
-    samples: list[SampleTable] = field(default_factory=list)
+    recordings: list[Recording] = field(default_factory=list)
     used: set[Path] = field(default_factory=set)
     passed_over: dict[Path, str] = field(default_factory=dict)
 
@@ -45,148 +58,213 @@ def read(files: list[Path], progress: Progress) -> Dataset:
         _add_run(dataset, run, paths)
     resolved = {path.resolve() for path in dataset.used}
     dataset.used = {path for path in files if resolved and path.resolve() in resolved}
+    if dataset.recordings:
+        others = (p for p in files if _NOT_GAZE.fullmatch(p.name) and p not in dataset.used)
+        dataset.passed_over |= dict.fromkeys(others, "another part of the BIDS dataset")
     return dataset
 
 
 def _add_run(dataset: Dataset, run: Path, paths: list[Path]) -> None:
-    participant, lines, first = run.name.split("_")[0], list[_Line](), None
+    task_file = run.with_name(f"{run.name}_events.tsv")
+    task, eyes = _sidecar(task_file, dataset), dict[str, _Eye]()
+    screen = found if isinstance(found := task.get("StimulusPresentation"), dict) else {}
     for path in paths:
         sidecar = _sidecar(path, dataset)
-        listed = path.with_name(path.name.replace("_physio.", "_physioevents."))
-        if "x_coordinate" not in sidecar.get("Columns", ["x_coordinate"]):
-            dataset.passed_over |= dict.fromkeys(filter(Path.is_file, (path, listed)), "not gaze")
-            continue
-        eye = _Eye(path, sidecar, _table(path, sidecar, dataset), _screen(run, dataset))
-        own = eye.events(listed, dataset) if listed.is_file() else []
-        if not any(line.startswith("EFIX") for *_, line in own):
-            dataset.samples.append(eye.as_samples(participant, run.name))
-            if listed.is_file():
-                dataset.used.discard(listed)
-                dataset.passed_over[listed] = "it lists no fixations, so they were detected"
-            continue
-        # Both eyes' files hold the same messages.
-        lines += [line for line in own if first is None or line[2].startswith("EFIX")]
-        first = first or eye
-    if first:
-        if not any("TRIALID" in line for *_, line in lines):
-            lines += first.trials(run.with_name(f"{run.name}_events.tsv"), dataset)
-        _, numbers, written = map(list, zip(*sorted(lines, key=lambda line: line[0]), strict=True))
-        events = Events(
-            first.listed, numbers, written, True, source="BIDS", participant=participant
-        )
-        dataset.recordings.append(events)
+        is_gaze = "x_coordinate" in sidecar.get("Columns", ["x_coordinate"])
+        eye = _Eye(path, sidecar, _table(path, sidecar, dataset), screen) if is_gaze else None
+        if not eye or eyes.setdefault(eye.side, eye) is not eye:
+            own = [file for file in (path, _events_file(path)) if file.is_file()]
+            dataset.used -= set(own)
+            dataset.passed_over |= dict.fromkeys(own, "that eye again" if eye else "not gaze")
+    if not eyes:
+        return
+    listed = [eye.events(dataset) for eye in eyes.values()]
+    # Every eye's file may hold the same messages.
+    said = max(([e for e in own if not isinstance(e, Fixation | Blink)] for own in listed), key=len)
+    seen = [event for own in listed for event in own if isinstance(event, Fixation | Blink)]
+    first, events = next(iter(eyes.values())), _with_first_trial(in_time_order([*said, *seen]))
+    has_trials = any(_is_trial_message(event) for event in events)
+    periods = [] if has_trials else first.periods(task_file, task, dataset)
+    path, samples = _events_file(first.path), None
+    if not any(isinstance(event, Fixation) for event in events):
+        path = first.path
+        samples = HeldSamples(path, {("1", side): eye.samples for side, eye in eyes.items()})
+        whole_run = not (has_trials or periods or any(isinstance(e, BlockStart) for e in events))
+        events = [TrialStart(-np.inf, run.name, 0), *events] if whole_run else events
+    recording = Recording(path, "BIDS", events, samples, periods, run.name.split("_")[0])
+    dataset.recordings.append(
+        replace(recording, screen_size=_resolution(screen), unknown_units=first.unknown_units)
+    )
+
+
+def _events_file(samples: Path) -> Path:
+    return samples.with_name(samples.name.replace("_physio.", "_physioevents."))
+
+
+def _is_trial_message(event: Event) -> bool:
+    return isinstance(event, Message) and event.text.startswith("TRIALID")
+
+
+def _with_first_trial(events: list[Event]) -> list[Event]:
+    """eye2bids drops whatever came before the first START, and so the first TRIALID."""
+    first = next((n for n, event in enumerate(events) if _is_trial_message(event)), 0)
+    cut_off = any(isinstance(event, BlockEnd) for event in events[:first])
+    return [TrialStart(-np.inf, "", 0), *events] if cut_off else events
 
 
 class _Eye:
+    """One eye's samples, with times in ms."""
+
     def __init__(
         self, path: Path, sidecar: dict[str, Any], table: Table, screen: dict[str, Any]
     ) -> None:
-        self.path, self.sidecar, self.table, self.listed = path, sidecar, table, path
-        self.side = "L" if sidecar.get("RecordedEye") == "left" else "R"
+        self.path, self.sidecar, self.table = path, sidecar, table
+        self.side = {"l": "L", "c": "C"}.get(str(sidecar.get("RecordedEye"))[:1].lower(), "R")
         clock, x, y = table.require(["timestamp", "x_coordinate", "y_coordinate"])
         stamps, rate = table.measured(clock, 1e19), sidecar.get("SamplingFrequency")
         steps = np.diff(stamps)[np.diff(stamps) > 0]
         if not (isinstance(rate, int | float) and rate > 0 and len(steps)):
             raise InputError(f"{path}: it needs samples, and a SamplingFrequency in its JSON file.")
+        table.refuse(np.isnan(stamps), clock, "a sample needs a time.")
         # The clock's unit is a power of 1000, and the rate shows which.
         self.tick = 1000.0 ** round(np.log10(1000 / rate / np.median(steps)) / 3)
-        self.time = stamps * self.tick
-        self.x, self.y = _from_top_left(path, table.numbers(x), table.numbers(y), sidecar, screen)
+        self.time, self.x, self.y = stamps * self.tick, table.numbers(x), table.numbers(y)
+        self.x[(self.x == 0) & (self.y == 0)] = np.nan  # a lost sample
+        self.unknown_units = self._from_top_left(screen)
 
-    def events(self, path: Path, dataset: Dataset) -> list[_Line]:
-        sidecar, self.listed = _sidecar(path, dataset), path
+    @property
+    def samples(self) -> Floats:
+        return np.column_stack([self.time, self.x, self.y, self.table.lines])
+
+    def _from_top_left(self, screen: dict[str, Any]) -> str:
+        """Converts the positions; or says why the user has to, and how."""
+        column, size = self.sidecar.get("x_coordinate"), _resolution(screen)
+        unit = str(column.get("Units", "pixel")) if isinstance(column, dict) else "pixel"
+        system = self.sidecar.get("SampleCoordinateSystem", "gaze-on-screen")
+        if system != "gaze-on-screen":
+            raise InputError(f"{self.path}: the gaze is “{system}”, not on a screen. Export it so.")
+        origin = [str(side).lower() for side in screen.get("ScreenOrigin", ["top", "left"])]
+        wide, high = size or (1920, 1080)
+        if not re.match(r"(?i)pix|px|a\.?u|n/a", unit):
+            return (
+                f"the gaze is in “{unit}”. Say what that is, as in --units fractions --screen-size "
+                f"{wide}x{high}; or give --units pixels, with --gaze-scale for the pixels in one."
+            )
+        if set(origin) == {"bottom", "left"} and size:
+            self.y = high - self.y
+        elif set(origin) == {"bottom", "left"}:
+            return "y runs upwards. Give --units pixels, and the screen's height as --flip-y."
+        elif set(origin) != {"top", "left"}:
+            return (
+                f"the ScreenOrigin is {', '.join(origin)}, and BIDS does not say which way y runs "
+                f"from there. From the centre with y upwards, give --units centred --screen-size "
+                f"{wide}x{high}; with y downwards, --units pixels --gaze-shift "
+                f"{wide // 2},{high // 2}."
+            )
+        return ""
+
+    def events(self, dataset: Dataset) -> list[Event]:
+        """What its physioevents file lists, if it has one."""
+        if not (path := _events_file(self.path)).is_file():
+            return []
+        sidecar = _sidecar(path, dataset)
         table = _table(path, sidecar, dataset)
-        start = self._onsets(table, sidecar)
         columns = {name: table.text(name, optional=True).fillna("") for name in table.columns}
-        lines = [
-            (time, row, f"MSG {time:.3f} {text}")
-            for time, row, text in zip(start, table.lines, columns.get("message", ()), strict=False)
-            if text
-        ]
-        if not {"trial_type", "duration"} <= set(columns):
-            return lines
-        kept = (columns["trial_type"].str.lower() == "fixation").to_numpy()
-        duration = table.numbers("duration")[kept]
-        table.where(kept).refuse(~(duration >= 0), "duration", "a fixation needs a duration.")
-        # The specification says seconds, but converters have written milliseconds.
-        duration = np.round(duration * (1000 if kept.any() and np.median(duration) < 5 else 1), 3)
-        for time, length, row in zip(start[kept], duration, table.lines[kept], strict=True):
-            span = slice(*np.searchsorted(self.time, [time - 1e-3, time + length - 1e-3]))
-            x, y = self.x[span], self.y[span]
-            seen = np.isfinite(x + y) & ((x != 0) | (y != 0))
-            where = (round(v[seen].mean(), 2) if seen.any() else np.nan for v in (x, y))
-            lines.append((time + length, row, efix(self.side, time, length, *where)))
-        return lines
+        kind = columns["trial_type"].str.lower().to_numpy() if "trial_type" in columns else ""
+        fixation = np.broadcast_to(kind == "fixation", len(table)) & ("duration" in columns)
+        blink = np.broadcast_to(kind == "blink", len(table))
+        start = self._onsets(table, sidecar, fixation)
+        rows = zip(start.tolist(), columns.get("message", ()), table.lines.tolist(), strict=False)
+        events = [_said(time, text, line) for time, text, line in rows if text]
+        events += [Blink(start[n], self.side, table.lines[n]) for n in np.flatnonzero(blink)]
+        return [*events, *self._fixations(table.where(fixation), start[fixation])]
 
-    def _onsets(self, table: Table, sidecar: dict[str, Any]) -> Floats:
-        """On the samples' clock, in ms."""
+    def _fixations(self, table: Table, start: Floats) -> list[Fixation]:
+        if not len(table):
+            return []
+        duration, found = table.numbers("duration"), []
+        table.refuse(~(duration >= 0), "duration", "a fixation needs a duration.")
+        # The specification says seconds, but converters have written milliseconds.
+        duration = np.round(duration * (1000 if np.median(duration) < 5 else 1), 3)
+        for time, length, line in zip(start, duration, table.lines.tolist(), strict=True):
+            span = slice(*np.searchsorted(self.time, [time - 1e-3, time + length - 1e-3]))
+            seen = np.isfinite(self.x[span] + self.y[span])
+            x, y = (
+                v[span][seen].mean().round(4) if seen.any() else np.nan for v in (self.x, self.y)
+            )
+            found.append(Fixation(round(time, 3), length, x, y, np.nan, line, self.side))
+        return found
+
+    def _onsets(self, table: Table, sidecar: dict[str, Any], fixation: Bools) -> Floats:
+        """On the samples' clock. Messages may come before the first sample, but no fixation."""
         onset = table.measured(table.require(["onset"])[0], 1e19)
         table.refuse(np.isnan(onset), "onset", "an event needs an onset.")
         if not len(onset):
             return onset
-        if sidecar.get("OnsetSource") == "n/a":  # they are row numbers
+        source = _onset_source(sidecar)
+        if source == "n/a":  # they are row numbers
             return np.asarray(np.interp(onset, np.arange(len(self.time)), self.time))
-        for time in (onset * self.tick, self.time[0] + onset * 1000):
-            if self.time[0] <= np.median(time) <= self.time[-1]:
+        if source != "timestamp" and source in self.table.columns:
+            return np.asarray(np.interp(onset, self.table.measured(source, 1e19), self.time))
+        for time in (onset * self.tick, onset * 1000, self.time[0] + onset * 1000):
+            inside = (self.time[0] <= time) & (time <= self.time[-1])
+            if inside[fixation].mean() >= 0.5 if fixation.any() else inside.any() or source:
                 return np.asarray(time)
         raise table.error(0, "onset", f"the events are not on the clock of {self.path.name}.")
 
-    def trials(self, path: Path, dataset: Dataset) -> list[_Line]:
-        """The task's own events, in seconds from its start, with their columns as variables."""
+    def periods(self, path: Path, sidecar: dict[str, Any], dataset: Dataset) -> list[Period]:
+        """The rows of the task's events.tsv, with their columns as variables."""
         if not path.is_file():
             return []
         dataset.used.add(path)
-        table, lines = read_tables(path, ("onset", "duration"))[0], []
-        onset, duration = (
-            table.numbers(name) * 1000 for name in table.require(["onset", "duration"])
-        )
-        onset += self.time[0] - 1000 * float(self.sidecar.get("StartTime", 0))
-        cells = {name: table.text(name, True).fillna("").tolist() for name in table.columns}
-        for row, (start, length) in enumerate(zip(onset, duration, strict=True)):
-            said = [f"TRIALID {row + 1}"]
-            said += [
-                f"!V TRIAL_VAR {n} {cells[n][row]}" for n in cells if n not in ("onset", "duration")
-            ]
-            lines += [(start, 0, f"MSG {start:.3f} {text}") for text in said]
-            if length > 0:
-                lines.append((start + length, 0, f"MSG {start + length:.3f} TRIAL_RESULT 0"))
-        return lines
+        table = read_tables(path, ("onset", "duration"))[0]
+        onset, duration = (table.numbers(name) for name in table.require(["onset", "duration"]))
+        table.refuse(np.isnan(onset), "onset", "an event needs an onset.")
+        if not len(table):
+            return []
+        start = self._task_onsets(table, onset, _onset_source(sidecar) not in ("", "n/a"))
+        names = [name for name in table.columns if name not in ("onset", "duration")]
+        cells = {name: table.text(name, optional=True).fillna("").tolist() for name in names}
+        rows = [{name: cells[name][row] for name in names} for row in range(len(table))]
+        return [
+            Period(
+                start[n], start[n] + duration[n] * 1000, str(n + 1), row.get("trial_type", ""), row
+            )
+            for n, row in enumerate(rows)
+        ]
 
-    def as_samples(self, participant: str, run: str) -> SampleTable:
-        values = {"time": self.time, "x": self.x, "y": self.y}
-        columns = {name: pa.array(v, from_pandas=True) for name, v in values.items()}
-        for name, value in (("participant", participant), ("trial", run), ("eye", self.side)):
-            columns[name] = pa.repeat(value, len(self.time))
-        text = {name: pa.chunked_array([c.cast(pa.large_string())]) for name, c in columns.items()}
-        found = SampleTable.of(replace(self.table, columns=text), ImportOptions(time_unit="ms"))
-        assert found
-        return found
-
-
-def _from_top_left(
-    path: Path, x: Floats, y: Floats, sidecar: dict[str, Any], screen: dict[str, Any]
-) -> tuple[Floats, Floats]:
-    column = sidecar.get("x_coordinate")
-    unit = str(column.get("Units", "pixel")) if isinstance(column, dict) else "pixel"
-    system = sidecar.get("SampleCoordinateSystem", "gaze-on-screen")
-    if system != "gaze-on-screen" or not re.match(r"(?i)pix|px|a\.?u", unit):
-        raise InputError(
-            f"{path}: gaze is in {unit} of “{system}”, not in pixels on a screen. Export it so."
-        )
-    origin, size = screen.get("ScreenOrigin", ["top", "left"]), screen.get("ScreenResolution")
-    if origin == ["top", "left"]:
-        return x, y
-    if not (isinstance(size, list) and len(size) == 2 and origin == ["bottom", "left"]):
-        raise InputError(
-            f"{path}: with the ScreenOrigin {origin}, the axes' directions or the ScreenResolution "
-            "are unknown. Import the samples as a table, with --units and --screen-size."
-        )
-    return x, size[1] - y
+    def _task_onsets(self, table: Table, onset: Floats, names_its_clock: bool) -> Floats:
+        """On the samples' clock. The specification counts seconds from the samples' StartTime."""
+        given = self.sidecar.get("StartTime")
+        start_time = given if isinstance(given, int | float) else 0
+        # eye2bids writes the tracker's own clock there, which says nothing of the task.
+        start_time = 0 if abs(start_time - self.time[0]) < _LEEWAY < start_time else start_time
+        from_start = [self.time[0] + (onset - start_time) * 1000]
+        on_clock = [onset * 1000, onset * self.tick]
+        for time in [*on_clock, *from_start] if names_its_clock else [*from_start, *on_clock]:
+            if np.mean((self.time[0] - _LEEWAY <= time) & (time <= self.time[-1])) >= 0.5:
+                return np.asarray(np.round(time, 3))
+        problem = f"most events lie outside {self.path.name}. Check its StartTime, in seconds."
+        raise table.error(0, "onset", problem)
 
 
-def _screen(run: Path, dataset: Dataset) -> dict[str, Any]:
-    found = _sidecar(run.with_name(f"{run.name}_events.tsv"), dataset).get("StimulusPresentation")
-    return found if isinstance(found, dict) else {}
+def _said(time: float, text: str, line: int) -> Event:
+    """eye2bids keeps the starts and ends of recording blocks as messages."""
+    if text in ("START", "END"):
+        return (BlockStart if text == "START" else BlockEnd)(time, line)
+    return Message.sent(time, text, line)
+
+
+def _onset_source(sidecar: dict[str, Any]) -> str:
+    """The samples' column that onsets refer to. A draft of the specification had another key."""
+    return str(sidecar.get("OnsetSource", sidecar.get("ForeignIndexColumn", "")))
+
+
+def _resolution(screen: dict[str, Any]) -> tuple[int, int] | None:
+    match screen.get("ScreenResolution"):
+        case [int(wide), int(high)] if min(wide, high) > 0:
+            return wide + wide % 2, high + high % 2  # eye2bids gives the last pixel
+    return None
 
 
 def _sidecar(path: Path, dataset: Dataset) -> dict[str, Any]:

@@ -1,243 +1,134 @@
-"""Records from a recording with EyeLink's events and messages: one eye, while a text was shown."""
+"""The events of an EyeLink ASC file, found without ever holding its samples."""
 
 import math
 import re
-from collections import Counter
+import unicodedata
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
-from replay.arrays import Floats
 from replay.errors import InputError
-from replay.formats.tables.numbers import UNDEFINED
-from replay.importing.import_options import ImportOptions
-from replay.importing.records import Areas, ImportLog, Record, name_of_file
-from replay.importing.stimuli import interest_areas
-from replay.importing.stimuli.interest_areas import Area
-from replay.importing.trackers import asc_quality
-from replay.importing.trackers.asc_displays import Display
-from replay.importing.trackers.asc_events import EYES, AscParser, Trial, says
-from replay.importing.trackers.asc_lines import Events
-from replay.importing.trackers.asc_timeline import (
-    DURATION,
-    LINE,
-    PUPIL,
-    START,
-    AscTimeline,
-    Screen,
-    X,
-    Y,
-    within,
+from replay.formats import decoding, limits, stream
+from replay.importing.trackers.recording import (
+    Blink,
+    BlockEnd,
+    BlockStart,
+    Event,
+    Fixation,
+    Message,
+    Recording,
 )
-from replay.importing.trackers.vendors import plain
-from replay.phrases import quoted
+from replay.importing.trackers.samples_asc import AscSamples
+from replay.progress import Progress
 
-NO_ONSET = "none"
-# In order of trust: SYNCTIME is sometimes sent as the recording starts.
-_USUAL_ONSETS = ("DISPLAY_ON", "DISPLAY ON", "DISPLAY_ONSET", "SYNCTIME")
-_OFFERED = 60  # messages
-
-
-def records(
-    events: Events, options: ImportOptions, area_files: list[Path], log: ImportLog
-) -> list[Record]:
-    path, parser = events.path, AscParser(events, options, log)
-    before, *trials = parser.parse()
-    if events.damage:
-        log.warn(events.damage)
-    eye, binocular = _eye(path, trials, options.eye)
-    log.leave_out(path, "before the first trial", (line for *_, line in before.eyes[eye]))
-    log.note(f"{events.source}, {EYES[eye]} eye{' of two' if binocular else ''}.", path)
-    onsets, offsets = _onsets_and_offsets(path, trials, options, log)
-    files = _AreaFiles(path, area_files, log, events.chosen_encoding)
-    blank = Record(path, events.participant or name_of_file(path), "", {})
-    blank.screen_size = parser.screen_size
-    naming = plain(options.mapping().get("screen", ""))
-    found, eyes, empty = [], [], []
-    for number, trial in enumerate(trials):
-        own_eye = eye if trial.eyes[eye] or options.eye != "auto" else "LR".replace(eye, "")
-        trial.variables = {n: v[-1:] for n, v in before.variables.items()} | trial.variables
-        names = next((v for n, v in trial.variables.items() if plain(n) == naming), [])
-        table = np.array(trial.eyes[own_eye]).reshape(-1, 6)
-        table = table[np.argsort(table[:, START], kind="stable")]
-        own_onsets = None if onsets is None else onsets[number]
-        timeline = AscTimeline(trial, table, files.sent(trial), own_onsets, offsets[number], names)
-        own = _of_a_trial(blank, timeline, log)
-        found += own
-        eyes += [own_eye] * len(own)
-        empty += [] if own else [trial.label]
-    asc_quality.add_to(found, events, eyes)
-    which = " of that eye" if binocular else ""
-    log.note_names(path, "trials {} have no fixations" + which, empty)
-    other = [record.label for record, own in zip(found, eyes, strict=True) if own != eye]
-    log.note_names(path, "trials {} have only the other eye, which was used", other)
-    several = [record.label for record in found if record.follows]
-    log.note_names(path, "trials {} show more than one screen", several)
-    log.note_names(
-        path, "the interest-area files {} were not found. Import them with it", files.lost
-    )
-    return found
+_BLOCK = 2**18  # bytes; a larger one takes twice as long, as its memory is mapped anew each time
+_LONG_MESSAGE = 100  # bytes; trackers keep from 120 to 243
+_CUT = re.compile(rb"(?:[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf4][\x80-\xbf]{0,2})\r?$")
+_TIME = r"(-?\d{1,15}(?:\.\d+)?)"
+_MESSAGE = re.compile(rf"MSG\s+{_TIME}\s+(.*)")
+_BLINK = re.compile(rf"EBLINK\s+([LR])\s+{_TIME}")
+_WANTED = np.zeros(2**16, bool)
+for _start in (b"EF", b"EB", b"MS", b"ST", b"EN", b"EV"):
+    _WANTED[_start[0] << 8 | _start[1]] = True
 
 
-def _of_a_trial(blank: Record, timeline: AscTimeline, log: ImportLog) -> list[Record]:
-    screens, unshown = timeline.screens()
-    placed = {line for screen in screens for line in screen.fixations[:, LINE].tolist()}
-    for span in unshown:
-        lines = set(within(timeline.fixations, span)[:, LINE].tolist()) - placed
-        log.leave_out(blank.path, span.reason, map(int, lines))
-        placed |= lines
-    found: list[Record] = []
-    for screen in screens:
-        display, table = screen.display, screen.fixations
-        record = replace(blank, label=timeline.trial.label, fixations=_columns(table))
-        record.variables = _variables(blank.path, timeline, screen, len(screens) == 1, log)
-        record.lines, record.follows = table[:, LINE].astype(int), bool(found)
-        record.pictures = dict(reversed(display.pictures))
-        if display.areas:
-            areas = Areas.of(area[:5] for area in display.areas)
-            record.areas = replace(areas, source=display.file or blank.path)
-        found.append(record)
-    return found
+def read(path: Path, progress: Progress, chosen_encoding: str = "") -> Recording:
+    numbers: list[int] = []
+    kept: list[bytes] = []
+    rest, before, damage = b"", 0, []
+
+    def take(block: bytes) -> bytes:
+        nonlocal before
+        data = np.frombuffer(block, np.uint8)
+        ends = np.flatnonzero(data == 10)
+        starts = np.append(0, ends + 1)
+        opening = data[starts[:-1]].astype(np.uint16) << 8 | data.take(starts[:-1] + 1, mode="clip")
+        found = np.flatnonzero(_WANTED[opening])
+        spans = zip(starts[found].tolist(), ends[found].tolist(), strict=True)
+        kept.extend(block[a:b] for a, b in spans)
+        numbers.extend((found + before + 1).tolist())
+        before += len(ends)
+        return block[starts[-1] :]
+
+    try:
+        for block in stream.text_blocks(path, limits.ASC_BYTES, progress, _BLOCK):
+            rest = take(rest + block)
+            limits.check_count(path, len(rest), limits.LINE_BYTES, "bytes in a line")
+            limits.check_count(path, len(kept), 3 * limits.FIXATIONS, "events")
+    except stream.DAMAGE:
+        damage.append(f"the archive is damaged or cut off after line {before:,}.")
+    whole = len(kept)
+    take(rest + b"\n")
+    data = b"\n".join(kept).replace(b"\0", b"")
+    encoding = "utf-8" if data.isascii() else _encoding(kept, chosen_encoding)
+    text = unicodedata.normalize("NFC", data.decode(encoding, "replace"))
+    lines = text.split("\n")[: len(kept)]
+    if "\ufffd" in text:
+        garbled = [str(n) for n, line in zip(numbers, lines, strict=True) if "\ufffd" in line]
+        damage.append(f"lines {', '.join(garbled[:6])} have letters that are not {encoding}.")
+    cut_line = numbers[-1] if len(kept) > whole else 0
+    recording = _typed(path, zip(numbers, lines, strict=True), cut_line)
+    has_own = any(line.startswith("EFIX") for line in lines)
+    samples = None if has_own else AscSamples(path)
+    return replace(recording, samples=samples, damage=tuple(damage), encoding=encoding)
 
 
-def _columns(table: Floats) -> dict[str, Floats]:
-    places = {"x": X, "y": Y, "start": START, "duration": DURATION}
-    places |= {"pupil": PUPIL} if np.isfinite(table[:, PUPIL]).any() else {}
-    return {name: table[:, place] for name, place in places.items()}
-
-
-def _variables(
-    path: Path, timeline: AscTimeline, screen: Screen, alone: bool, log: ImportLog
-) -> dict[str, str]:
-    found = {}
-    for name, values in timeline.trial.variables.items():
-        if not alone or values is timeline.names:
-            found[name] = timeline.value(values, screen.fixations[0, START])
-            continue
-        found[name] = values[-1].text
-        if values[0].text not in (values[-1].text, "", ".", *UNDEFINED):
-            found[f"{name}_first"] = values[0].text
-            log.note(
-                f"“{name}” is given twice in a trial. It has the last value, and "
-                f"“{name}_first” the first.",
-                path,
-            )
-    return {name: "" if text in UNDEFINED else text for name, text in found.items()}
-
-
-def _eye(path: Path, trials: list[Trial], wanted: str) -> tuple[str, bool]:
-    """L or R, and whether both were recorded."""
-    counts = {eye: sum(len(trial.eyes[eye]) for trial in trials) for eye in "RL"}
-    eye = max(counts, key=lambda e: counts[e]) if wanted == "auto" else wanted[0].upper()
-    if not counts[eye] and any(counts.values()):
-        raise InputError(
-            f"{path}: only the other eye was recorded, not the {wanted}. Choose that one."
-        )
-    return eye, all(counts.values())
-
-
-def _onsets_and_offsets(
-    path: Path, trials: list[Trial], options: ImportOptions, log: ImportLog
-) -> tuple[list[list[float]] | None, list[list[float]]]:
-    """Their times in each trial."""
-    once = _once_a_trial(trials)
-    counts = Counter(_name(text) for trial in trials for _, text in trial.messages)
-    names = [*once, *(name for name, _ in counts.most_common(_OFFERED))]
-    log.messages |= dict.fromkeys(name for name in names if name and name[0] != "!")
-
-    def times(kind: str, message: str, found: list[list[float]] | None = None) -> list[list[float]]:
-        found = found or [
-            [t for t, text in each.messages if says(text, message)] for each in trials
-        ]
-        lacking = [trial.label for trial, own in zip(trials, found, strict=True) if not own]
-        if message and len(lacking) == len(trials):
-            raise InputError(
-                f"{path}: no trial has the {kind} message “{message}”. "
-                f"It has: {quoted(log.messages, 25)}"
-            )
-        if message:
-            log.note_names(
-                path, f"trials {{}} lack the {kind} message, and are not cut there", lacking
-            )
-        return found
-
-    offset = "" if options.offset_message.lower() == NO_ONSET else options.offset_message
-    if options.onset_message.lower() == NO_ONSET:
-        return None, times("offset", offset)
-    message, usual = (
-        (options.onset_message, None) if options.onset_message else _usual_onset(trials)
-    )
-    if usual:
-        log.note(
-            f"Reading is counted from the message “{message}”, which usually marks the text's "
-            "onset. To count from the start of the recording, use --onset-message none."
-        )
-    elif not message and once:
-        log.warn(
-            "No usual onset message was found, so fixations from before the text appeared may be "
-            f"counted. If one of {quoted(once, 12)} marks its onset, name it (--onset-message)."
-        )
-    return times("onset", message, usual), times("offset", offset)
-
-
-def _usual_onset(trials: list[Trial]) -> tuple[str, list[list[float]] | None]:
-    """The one in the most trials, and its times in each."""
-    times = {name: [list[float]() for _ in trials] for name in _USUAL_ONSETS}
-    for number, trial in enumerate(trials):
-        for time, text in trial.messages:
-            if (name := text.upper().rstrip("0123456789-+ \t")) in times:
-                times[name][number].append(time)
-    best = max(times, key=lambda name: sum(map(bool, times[name])))
-    return (best, times[best]) if any(times[best]) else ("", None)
-
-
-def _name(text: str) -> str:
-    return " ".join(word for word in text.split()[:2] if not word[-1].isdigit())
-
-
-def _once_a_trial(trials: list[Trial]) -> list[str]:
-    """The messages that nearly every trial has once in a recording block, with most of that
-    block's fixations still to come."""
-    recorded, counts = [trial for trial in trials if any(trial.eyes.values())], Counter[str]()
-    for trial in recorded:
-        ends, once = [f[0] + f[1] for eye in trial.eyes.values() for f in eye], dict[str, int]()
-        for since, until in pairwise([*(trial.block_starts or [trial.time]), math.inf]):
-            own = sorted(end for end in ends if since < end <= until)
-            middle = own[len(own) // 2] if own else since
-            said = Counter(_name(text) for time, text in trial.messages if since < time < middle)
-            once |= {name: 1 for name, count in said.items() if count == 1}
-        counts.update(once)
-    usual = (name for name, count in counts.items() if count >= 0.8 * len(recorded))
-    return [name for name in usual if name and not re.match("!|TRIALID", name)]
-
-
-class _AreaFiles:
-    """The .ias files that a recording names."""
-
-    def __init__(self, recording: Path, given: list[Path], log: ImportLog, encoding: str) -> None:
-        self.recording, self.log, self.encoding = recording, log, encoding
-        self.given: dict[str, list[Path]] = {}
-        for path in given:
-            self.given.setdefault(path.name.lower(), []).append(path)
-        self.lost: list[str] = []
-
-    def sent(self, trial: Trial) -> list[Display]:
-        """One for each thing that the trial sent, with a file's rows at their own times."""
-        found = []
-        for time, area, name, picture in trial.sent:
-            if not name:
-                areas, pictures = [area] if area else [], [picture] if picture else []
-                found.append(Display(time, areas, pictures, whole=not (area or picture)))
-            elif path := interest_areas.find(name, self.recording, self.given):
-                rows = interest_areas.read(path, self.log, self.encoding)
-                found += [_timed(row, time, path) for row in rows]
+def _typed(path: Path, lines: Iterable[tuple[int, str]], cut_line: int) -> Recording:
+    """From numbered lines. `cut_line` is the last, if it has no end and may have lost digits."""
+    events, unreadable = list[Event](), []
+    gaze_at, trailing = 5, 0  # the field of x, and how many of resolution end an event
+    for number, line in lines:
+        if line.startswith("EFIX"):
+            fields = line.split()
+            if gaze_at > 5 and 8 <= len(fields) < gaze_at + 2 + trailing:
+                raise InputError(
+                    f"{path}, line {number}: fixations are in head-referenced units (EVENTS HREF), "
+                    "with no screen position. Convert the EDF again with gaze events."
+                )
+            cut = number == cut_line and len(fields) < gaze_at + 3
+            if not cut and (fixation := _sound_fixation(fields, gaze_at, number)):
+                events.append(fixation)
             else:
-                self.lost.append(name)
-        return found
+                unreadable.append(number)
+        elif found := _MESSAGE.match(line):
+            events.append(Message.sent(float(found[1]), found[2], number))
+        elif line.startswith(("START", "END")):
+            time = float(found[0]) if (found := re.search(_TIME, line)) else math.nan
+            events.append((BlockStart if line[0] == "S" else BlockEnd)(time, number))
+        elif line.startswith("EVENTS"):
+            gaze_at, trailing = 8 if "HREF" in line else 5, 2 * ("RES" in line.split())
+        elif found := _BLINK.match(line):
+            events.append(Blink(float(found[2]), found[1], number))
+    return Recording(path, "EyeLink ASC", events, unreadable=unreadable)
 
 
-def _timed(area: Area, sent: float, file: Path) -> Display:
-    until = -math.inf if area.end is None else sent + area.end
-    return Display(sent + area.start, [area], file=file, whole=not area.start, until=until)
+def _number(cell: str) -> float:
+    return math.nan if cell == "." else float(cell)
+
+
+def _sound_fixation(fields: list[str], gaze_at: int, line: int) -> Fixation | None:
+    try:
+        start, duration = float(fields[2]), _number(fields[4])
+        x, y = _number(fields[gaze_at]), _number(fields[gaze_at + 1])
+    except (ValueError, IndexError):
+        return None
+    most = limits.COORDINATE
+    wild = duration < 0 or duration > most or abs(x) > most or abs(y) > most
+    if wild or fields[1] not in ("L", "R") or not 0 <= start < 1e15:
+        return None
+    size = fields[gaze_at + 2] if len(fields) > gaze_at + 2 else ""
+    pupil = float(size) if size.replace(".", "", 1).isdecimal() else 0
+    return Fixation(start, duration, x, y, pupil or math.nan, line, fields[1])
+
+
+def _encoding(lines: list[bytes], chosen: str) -> str:
+    """That of the words, or else of the variables: other messages may come from other programs."""
+    # The tracker cuts a long message short, even inside a character.
+    whole = [_CUT.sub(b"", line) if len(line) > _LONG_MESSAGE else line for line in lines]
+    for wanted in (rb"IAREA\s+RECT|REGION CHAR", rb"TRIAL_VAR|\svar\s", b""):
+        own = b"\n".join(line for line in whole if re.search(wanted, line)).replace(b"\0", b"")
+        if not own.isascii():
+            return decoding.detect(own, chosen)
+    return chosen or "utf-8"

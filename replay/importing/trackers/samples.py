@@ -7,22 +7,29 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from replay import ragged
 from replay.arrays import Floats
 from replay.errors import InputError
 from replay.formats import decoding, limits
 from replay.formats.tables.table import Table
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import ImportLog
-from replay.importing.trackers.asc_lines import Events
+from replay.importing.trackers.recording import (
+    Event,
+    Fixation,
+    GazeSamples,
+    Recording,
+    in_time_order,
+)
 from replay.importing.trackers.samples_asc import AscSamples
 from replay.importing.trackers.samples_stretches import RecordingKey, Stretch
 from replay.importing.trackers.samples_table import SampleTable
 from replay.importing.trackers.units import TIME_UNITS
 from replay.phrases import counted, quoted
 from replay.progress import Progress, silent
-from replay.reading.fixation_detection import Thresholds, detect
+from replay.reading.fixation_detection import DetectedFixations, Thresholds, detect
 
-SampleFile = SampleTable | AscSamples
+SampleFile = SampleTable | GazeSamples
 _OURS = ("start", "duration", "x", "y")
 _SMALL = 50  # positions below this are no pixels, and need more decimals
 
@@ -36,16 +43,13 @@ def recognise(path: Path, options: ImportOptions) -> SampleTable | None:
     return SampleTable.in_file(path, options)
 
 
-def lacks_fixations(events: Events) -> bool:
-    return not any(line.startswith("EFIX") for line in events.lines)
-
-
 @dataclass
 class _Detection:
     """The fixations of a file so far, and a count of its samples."""
 
     path: Path
     thresholds: Thresholds
+    marked: str = ""  # the column that numbers the file's own fixations, if any
     keys: list[RecordingKey] = field(default_factory=list)  # one for each fixation
     # For each stretch, (fixations, 6): start, duration, x, y, first line and last line.
     found: list[Floats] = field(default_factory=list)
@@ -55,7 +59,7 @@ class _Detection:
     lost: int = 0
 
     def add(self, stretch: Stretch) -> None:
-        found = detect(stretch.samples, self.thresholds)
+        found = _as_marked(stretch) if self.marked else detect(stretch.samples, self.thresholds)
         interval = stretch.samples.interval
         lines = map(stretch.lines_at, (found.start, found.start + found.duration - 1.5 * interval))
         self.found.append(np.column_stack([found.start, found.duration, found.x, found.y, *lines]))
@@ -74,15 +78,35 @@ class _Detection:
     def report(self, file: SampleFile, log: ImportLog) -> None:
         rate = f" at {1000 / np.median(self.intervals):.0f} Hz" if self.intervals else ""
         chosen = self.thresholds
+        how = (
+            f"as “{self.marked}” numbers them; --column fixation= detects them anew"
+            if self.marked
+            else f"saccade threshold {chosen.saccade:g}, shortest fixation "
+            f"{chosen.shortest_fixation:g} ms, longest gap {chosen.longest_gap:g} ms"
+        )
         log.note(
-            f"detected {counted(len(self.keys), 'fixation')} in "
+            f"{'took' if self.marked else 'detected'} {counted(len(self.keys), 'fixation')} in "
             f"{counted(self.samples, 'gaze sample')}{rate}, {self.lost / self.samples:.0%} of them "
-            f"lost (saccade threshold {chosen.saccade:g}, shortest fixation "
-            f"{chosen.shortest_fixation:g} ms, longest gap {chosen.longest_gap:g} ms).",
+            f"lost ({how}).",
             self.path,
         )
         if empty := [file.name_of(key) for key, count in self.recordings.items() if not count]:
             log.note(f"no fixation was found in {quoted(empty)}.", self.path)
+
+
+def _as_marked(stretch: Stretch) -> DetectedFixations:
+    """The fixations that the file numbers. Each is at the mean of its samples."""
+    assert stretch.marks is not None
+    gaze, marks = stretch.samples, stretch.marks
+    rows = np.flatnonzero((marks >= 0) & ~gaze.lost)
+    # A 0 that keeps coming back stands for no fixation.
+    if (marks[rows][ragged.run_starts(marks[rows])] == 0).sum() > 1:
+        rows = rows[marks[rows] > 0]
+    offsets = ragged.run_offsets(ragged.run_starts(marks[rows]))
+    start, last = gaze.time[rows[offsets[:-1]]], gaze.time[rows[offsets[1:] - 1]]
+    fixation = ragged.group_of_rows(offsets)
+    x, y = (ragged.group_sums(axis[rows], fixation) / np.diff(offsets) for axis in (gaze.x, gaze.y))
+    return DetectedFixations(start=start, duration=last - start + gaze.interval, x=x, y=y)
 
 
 def fixation_table(
@@ -90,7 +114,7 @@ def fixation_table(
 ) -> Table:
     """`x` and `y` in the file's unit, `start` and `duration` in ms, and the file's own keys and
     variables. Where it has columns for both eyes, so has this, in rows marked by `eye`."""
-    detection = _Detection(file.path, thresholds(options))
+    detection = _Detection(file.path, thresholds(options), file.theirs.get("fixation", ""))
     for stretch in file.stretches(progress, collect=True):
         detection.add(stretch)
     if not detection.samples:
@@ -137,29 +161,28 @@ def _report_columns(file: SampleTable, log: ImportLog) -> None:
 
 
 def with_fixations(
-    events: Events, options: ImportOptions, log: ImportLog, progress: Progress = silent
-) -> Events:
-    """An ASC file with no fixations of its own gets EFIX lines where the tracker would put them."""
-    if not lacks_fixations(events):
-        return events
-    file, detection = AscSamples(events.path), _Detection(events.path, thresholds(options))
+    recording: Recording, options: ImportOptions, log: ImportLog, progress: Progress = silent
+) -> Recording:
+    """A recording with no fixations of its own gets them where the tracker would put them."""
+    if not (file := recording.samples):
+        return recording
+    detection = _Detection(recording.path, thresholds(options))
     for stretch in file.stretches(progress):
         detection.add(stretch)
-    log.leave_out(events.path, "incomplete or unreadable", file.unreadable)
+    log.leave_out(recording.path, "incomplete or unreadable", file.unreadable)
     if not detection.samples:
-        return events
+        return recording
     detection.report(file, log)
     keys, found = detection.in_file_order()
+    found = found.round(1 if abs(found[:, 2:4]).max(initial=0) > _SMALL else 6)
     detected = [
-        (
-            int(line),
-            f"EFIX {key[-1]} {start:.1f} {start + length:.1f} {length:.1f} {x:.1f} {y:.1f} 0",
-        )
-        for key, (start, length, x, y, _, line) in zip(keys, found.tolist(), strict=True)
+        Fixation(start, duration, x, y, np.nan, int(line), key[-1])
+        for key, (start, duration, x, y, _, line) in zip(keys, found.tolist(), strict=True)
     ]
-    # An EVENTS line would describe the layout of events that are not there.
-    own = (
-        pair for pair in zip(events.numbers, events.lines, strict=True) if pair[1][:6] != "EVENTS"
-    )
-    merged = list(merge(own, detected))
-    return replace(events, numbers=[n for n, _ in merged], lines=[line for _, line in merged])
+    if isinstance(file, AscSamples):  # whose messages may be sent with an offset
+        return replace(recording, events=list(merge(recording.events, detected, key=_line)))
+    return replace(recording, events=in_time_order([*recording.events, *detected]))
+
+
+def _line(event: Event) -> int:
+    return event.line

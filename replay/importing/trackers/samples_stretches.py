@@ -1,7 +1,7 @@
 """Gaze samples in stretches of bounded length, so that memory does not grow with the file."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +28,7 @@ class Stretch:
     key: RecordingKey
     samples: Samples
     lines: Ints  # (samples,) of the file, rising
+    marks: Floats | None = None  # (samples,) the file's own number for the fixation of each
 
     def lines_at(self, times: Floats) -> Ints:
         """The lines of the samples taken at these times, or next after them."""
@@ -56,7 +57,8 @@ class StretchBuffer:
         self._waiting: dict[RecordingKey, Floats] = {}
 
     def add(self, key: RecordingKey, rows: Floats) -> Iterator[Stretch]:
-        """`rows` is (samples, 4): time in ms, x, y and line. Gives the stretches that are full."""
+        """`rows` is (samples, 4): time in ms, x, y and line, and perhaps a mark after those.
+        Gives the stretches that are full."""
         rows = np.vstack([self._waiting.get(key, rows[:0]), rows])
         while len(rows) > LONGEST:
             tail = rows[LONGEST - _CUT_WITHIN : LONGEST]
@@ -82,5 +84,24 @@ class StretchBuffer:
                 )
             restarts = restarts[:0]
         for run in np.split(rows, restarts):
-            time, x, y = run[np.argsort(run[:, 0], kind="stable"), :3].T.copy()
-            yield Stretch(key, Samples(time, x, y), run[:, 3].astype(np.int64))
+            time, x, y, _, *marks = run[np.argsort(run[:, 0], kind="stable")].T.copy()
+            yield Stretch(key, Samples(time, x, y), run[:, 3].astype(np.int64), *marks)
+
+
+@dataclass(eq=False)
+class HeldSamples:
+    """Samples that have been read whole, by block and eye, as `StretchBuffer.add` takes them."""
+
+    path: Path
+    blocks: dict[RecordingKey, Floats]
+    unreadable: list[int] = field(default_factory=list)
+
+    def name_of(self, key: RecordingKey) -> str:
+        return f"block {key[0]}, eye {key[1]}"
+
+    def stretches(self, progress: Progress) -> Iterator[Stretch]:
+        buffer = StretchBuffer(self.path)
+        for number, (key, rows) in enumerate(self.blocks.items()):
+            progress(number / len(self.blocks), f"Reading {self.path.name}")
+            yield from buffer.add(key, rows)
+            yield from buffer.finish()

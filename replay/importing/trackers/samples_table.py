@@ -36,14 +36,16 @@ _TIMES = (
 _GAZE = (
     *("{a}", "gaze_{a}", "gaze{a}", "{a}_gaze", "gaze_point_{a}", "gazepoint{a}", "{a}_pos"),
     *("pos_{a}", "{a}_coordinate", "{a}_px", "{a}_pix", "{a}p", "eye_{a}", "average_gaze_{a}"),
+    "{a}_norm",
 )
 _GAZE_OF_AN_EYE = (
     *("{e}_{a}", "{a}_{e}", "{e}{a}", "{a}{e}", "{a}p{e}", "{e}_gaze_{a}", "gaze_{e}_{a}"),
     *("gaze_{a}_{e}", "gaze_point_{e}_{a}", "{e}_por_{a}"),
 )
 _EXPECTED = vendors.KNOWN_NAMES | {*_TIMES, *(name.format(a=a) for name in _GAZE for a in "xy")}
+_FIXATION_NUMBERS = (*vendors.FIXATION_INDEX, "FixationIndex", "fixationid")
 # Not "validity", whose 0 is Tobii's best code.
-_VALID = "valid", "is_valid", "gaze_valid", "BPOGV", "FPOGV"
+_VALID = "valid", "is_valid", "gaze_valid", "BPOGV", "FPOGV", "on_surf"
 _NO = "0", "0.0", "false", "falsch", "faux", "no", "invalid"
 _KEYS = ("participant", "session", "block", "trial", "screen", "goal", "eye")
 # The ms between samples. A fixation table's rows are further apart, and each unit is 1000 times
@@ -87,6 +89,9 @@ class SampleTable:
         theirs = {"time": time} | _key_columns(table, mapping)
         if valid := vendors.first_of(table, _VALID):
             theirs["valid"] = valid
+        numbered = [mapping["fixation"]] if "fixation" in mapping else _FIXATION_NUMBERS
+        if (marks := vendors.first_of(table, numbered)) and table.text(marks).notna().any():
+            theirs["fixation"] = marks
         return cls(table, held, theirs, gaze, options.time_unit, options.encoding)
 
     @classmethod
@@ -106,6 +111,12 @@ class SampleTable:
     def key_columns(self) -> list[str]:
         """The columns whose values make a recording's key, before its eye."""
         return [self.theirs[role] for role in _KEYS if role in self.theirs]
+
+    @property
+    def runs_upwards(self) -> bool:
+        """Pupil Core gives fractions of a surface, from its bottom left."""
+        x = next(iter(self.gaze.values()))[0]
+        return "on_surf" in self.head.columns and "norm" in x
 
     @property
     def other_columns(self) -> list[str]:
@@ -133,9 +144,10 @@ class SampleTable:
                 but={(*key, eye) for key, _ in recordings for eye in self.gaze}
             )
             invalid = self._invalid(table)
+            marks = [table.numbers(self.theirs["fixation"])] if "fixation" in self.theirs else []
             for eye, names in self.gaze.items():
                 samples = np.column_stack(
-                    [time, *map(table.numbers, names), table.lines.astype(float)]
+                    [time, *map(table.numbers, names), table.lines.astype(float), *marks]
                 )
                 samples[invalid, 1:3] = np.nan
                 for key, rows in recordings:

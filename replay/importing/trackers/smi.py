@@ -1,11 +1,20 @@
 """The events file that SMI's BeGaze and IDF Event Detector write, as a recording's timeline."""
 
+import math
 import re
 from pathlib import Path
-from typing import NamedTuple
 
 from replay.errors import InputError
-from replay.importing.trackers.asc_lines import Events, efix
+from replay.importing.trackers.recording import (
+    BlockStart,
+    Event,
+    Fixation,
+    Message,
+    PictureShown,
+    Recording,
+    TrialStart,
+    in_time_order,
+)
 
 SIGN = b"Table Header for Fixations"
 _NEEDED = ("Trial", "Start", "Duration", "Location X", "Location Y")
@@ -13,18 +22,11 @@ _PICTURE = re.compile(r"(?i).+\.(png|jpe?g|bmp|gif|tiff?|rtf|txt)")
 _MICROSECONDS = 1000  # in a millisecond
 
 
-class _Event(NamedTuple):
-    written: float  # ms; a tracker writes a fixation when it ends
-    start: float
-    number: int  # of its line
-    line: str  # as an EyeLink would write it
-
-
-def events(path: Path, text: str) -> Events:
+def read(path: Path, text: str) -> Recording:
     """Its tables are declared at the top, and their rows follow mixed together."""
     lines = text.replace("\xa0", " ").splitlines()
     header, separator = _header(path, lines)
-    trials: dict[str, list[_Event]] = {}
+    trials: dict[str, list[Event]] = {}
     for number, line in enumerate(lines, 1):
         cells = [cell.strip() for cell in line.split(separator)]
         if re.fullmatch(r"Fixation [LRB]|UserEvent", cells[0]):
@@ -36,27 +38,25 @@ def events(path: Path, text: str) -> Events:
                 raise InputError(
                     f"{path}, line {number}: this event lacks a number. Export the file again."
                 ) from None
-    numbers, written = [], []
+    events = list[Event]()
     for trial, own in trials.items():
-        own.sort()
-        start = min(event.start for event in own)
-        numbers += [own[0].number] * 2 + [event.number for event in own]
-        written += [f"MSG {start:.3f} TRIALID {trial}", f"START {start:.3f}"]
-        written += [event.line for event in own]
-    return Events(path, numbers, written, True, source="SMI events", participant=_subject(lines))
+        start = min(one.start if isinstance(one, Fixation) else one.time for one in own)
+        events += [TrialStart(start, trial, own[0].line), BlockStart(start, own[0].line)]
+        events += in_time_order(own)
+    return Recording(path, "SMI events", events, participant=_subject(lines))
 
 
-def _event(number: int, row: dict[str, str], message: str) -> _Event:
+def _event(number: int, row: dict[str, str], message: str) -> Event:
     kind, start = next(iter(row.values())), _number(row["Start"]) / _MICROSECONDS
     if kind == "UserEvent":
         # Experiment Center announces each stimulus by its file's name.
         text = message.removeprefix("# Message:").strip()
-        text = f"!V IMGLOAD UNPLACED {text}" if _PICTURE.fullmatch(text) else text
-        return _Event(start, start, number, f"MSG {start:.3f} {text}")
+        if _PICTURE.fullmatch(text):
+            return PictureShown(start, re.split(r"[\\/]", text)[-1], number)
+        return Message(start, text, number)
     duration = _number(row["Duration"]) / _MICROSECONDS
     x, y = _number(row["Location X"]), _number(row["Location Y"])
-    line = efix(kind[-1].replace("B", "R"), start, duration, x, y)
-    return _Event(start + duration, start, number, line)
+    return Fixation(start, duration, x, y, math.nan, number, kind[-1].replace("B", "R"))
 
 
 def _header(path: Path, lines: list[str]) -> tuple[list[str], str]:

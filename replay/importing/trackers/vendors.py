@@ -62,7 +62,14 @@ _END = (
     *("end", "offset", "end_time", "fix_end", "fixation_end", "end_time_ms", "etime", "endtime"),
     *("entime", "end_timestamp", "stop"),
 )
-_INDEX = ("fixation_index", "fixation_id", "fix_index", "fix_id", "fixation_number", "fix_num")
+FIXATION_INDEX = (
+    "fixation_index",
+    "fixation_id",
+    "fix_index",
+    "fix_id",
+    "fixation_number",
+    "fix_num",
+)
 _ANSWERS: ColumnNames = {"choice": ("choice",), "confidence": ("confidence",)}
 _PERIOD: ColumnNames = {"period": ("IP_LABEL", "IP_INDEX")}
 _PUPIL_CLOUD: ColumnNames = {
@@ -80,7 +87,7 @@ _PUPIL_CLOUD: ColumnNames = {
 class Vendor:
     name: str
     kind: Kind
-    signs: tuple[str, ...]  # any of these columns tells it
+    signs: tuple[str, ...]  # any of these columns tells it; with a +, it takes both
     columns: ColumnNames  # `event` is what the rows of one fixation share; `index` is their order
     valid: tuple[str, str, str] | None = None  # a column, the value to keep, and why others go
     time_unit: str = "ms"
@@ -267,6 +274,30 @@ VENDORS = (
         goal_in_name=r"(.+)-[a-z]\d+",
     ),
     Vendor(
+        "table of EMreading's character boxes",
+        "areas",
+        ("letter+wordID",),
+        {
+            **_ANYWHERE,
+            **_SCREEN,
+            "word": ("wordID",),
+            "character": ("letter",),
+            **dict(zip(BOX, (("x1",), ("y1",), ("x2",), ("y2",)), strict=True)),
+        },
+    ),
+    Vendor(
+        "region file of pyemread or FDBeye",
+        "areas",
+        ("x1_pos+Word",),
+        {
+            **_ANYWHERE,
+            **_SCREEN,
+            "word": ("Word",),
+            "index": ("WordID",),
+            **dict(zip(BOX, (("x1_pos",), ("y1_pos",), ("x2_pos",), ("y2_pos",)), strict=True)),
+        },
+    ),
+    Vendor(
         "table of fixations",
         "fixations",
         (),
@@ -280,7 +311,7 @@ VENDORS = (
             "duration": _DURATION,
             "start": _START,
             "end": _END,
-            "index": _INDEX,
+            "index": FIXATION_INDEX,
             "eye": EYE_COLUMNS,
         },
         time_unit="auto",
@@ -343,7 +374,7 @@ def first_of(table: Table, names: Iterable[str]) -> str | None:
 
 def recognise(table: Table, mapping: dict[str, str]) -> tuple[Vendor, dict[str, str]]:
     """The table's kind, and its column for each of ours. The user's mapping comes first."""
-    signed = [vendor for vendor in VENDORS if first_of(table, vendor.signs)]
+    signed = [vendor for vendor in VENDORS if any(_has(table, sign) for sign in vendor.signs)]
     for signs, reason in _UNREAD.items() if not signed and "x" not in mapping else ():
         if first_of(table, signs):
             raise UnreadKind(table.path, reason)
@@ -383,6 +414,10 @@ def recognise(table: Table, mapping: dict[str, str]) -> tuple[Vendor, dict[str, 
     if len(missing) == len(NEEDED[vendor.kind]):
         raise UnreadKind(table.path, message)
     raise InputError(f"{table.path}: {message}")
+
+
+def _has(table: Table, sign: str) -> bool:
+    return all(first_of(table, [name]) for name in sign.split("+"))
 
 
 def _is_from_glasses(table: Table) -> bool:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from replay.arrays import Floats
-from replay.importing.trackers.asc_displays import AT_ONCE, Display, displays
-from replay.importing.trackers.asc_events import Trial, Value
+from replay.importing.trackers.displays import AT_ONCE, Display, displays
+from replay.importing.trackers.trials import Trial, Value
 
 START, DURATION, X, Y, PUPIL, LINE = range(6)  # the columns of a table of fixations
 BEFORE_ONSET = "before the onset message"
@@ -32,7 +32,7 @@ class Screen:
     fixations: Floats = field(default_factory=lambda: np.zeros((0, 6)))
 
 
-class AscTimeline:
+class Timeline:
     def __init__(
         self,
         trial: Trial,
@@ -48,7 +48,8 @@ class AscTimeline:
         self.onsets, self.offsets = sorted(onsets or []), sorted(offsets)
         starts = fixations[:, START]
         self.starts = starts[starts + fixations[:, DURATION] > min(self.onsets, default=-math.inf)]
-        self.displays = displays(sent, self.starts, trial.block_starts) or [Display(-math.inf)]
+        shown = displays(sent, self.starts, trial.block_starts, self.onsets)
+        self.displays = shown or [Display(-math.inf)]
         self.gaps = [] if onsets is None else self._before_areas()
         self.begins = [-math.inf, *(self._begin(display.time) for display in self.displays[1:])]
         self.gaps += self._around_messages()

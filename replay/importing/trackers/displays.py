@@ -8,7 +8,7 @@ import numpy as np
 
 from replay.arrays import Floats
 from replay.importing.stimuli.interest_areas import Area
-from replay.importing.trackers.asc_events import Picture
+from replay.importing.trackers.trials import Picture
 
 AT_ONCE = 250  # ms; the messages about one display follow each other faster
 
@@ -39,10 +39,16 @@ class Display:
         self.until = max(self.until, other.until)
 
 
-def displays(sent: list[Display], starts: Floats, blocks: list[float]) -> list[Display]:
-    """From one for each message. `starts` are the fixations' and `blocks` the recordings'."""
+def displays(
+    sent: list[Display], starts: Floats, blocks: list[float], onsets: list[float]
+) -> list[Display]:
+    """The displays in turn, from one for each message.
+
+    `starts` are the times of the fixations, `blocks` of the recordings and `onsets` of the texts.
+    """
     found: list[Display] = []
-    for new in _sent_together(sent):
+    groups = _sent_together(sent)
+    for new, following in zip(groups, [*groups[1:], None], strict=False):
         shown = next((display for display in reversed(found) if not display.blank), None)
         if shown is None:
             found += [] if new.blank else [new]
@@ -51,6 +57,15 @@ def displays(sent: list[Display], starts: Floats, blocks: list[float]) -> list[D
             found.append(Display(min(shown.until, new.time)))
         before, after = _count(starts, shown.time, new.time), _count(starts, new.time, math.inf)
         same_block = not any(shown.time < start <= new.time for start in blocks)
+        # Before the text appears, a clearing only sets the colour of Data Viewer's backdrop.
+        appears = min((t for t in onsets or blocks if t >= shown.time), default=shown.time)
+        replaced = following and following.areas and not _count(starts, new.time, following.time)
+        if (
+            new.blank
+            and not (before or replaced)
+            and new.time <= max(appears, shown.time + AT_ONCE)
+        ):
+            continue
         cleared = found[-1].blank and bool(after)
         if new.blank or cleared or _is_another(shown, new, before, after, same_block):
             found.append(new)

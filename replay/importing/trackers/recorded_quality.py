@@ -1,4 +1,4 @@
-"""What an ASC file says of its own quality: validations, drift checks and blinks."""
+"""What a recording says of its own quality: validations, drift checks and blinks."""
 
 import re
 
@@ -6,27 +6,25 @@ import numpy as np
 
 from replay.arrays import Floats
 from replay.importing.records import Record
-from replay.importing.trackers.asc_lines import Events
+from replay.importing.trackers.recording import EYES, Blink, Message, Recording
 from replay.study.variables import BLINK
 
 _NUMBER = r"(\d{1,15}(?:\.\d+)?)"
-_MESSAGE = rf"MSG\s+{_NUMBER}\s+(?:-?\d+\s+)?"
 _EYE = r"(?:([LR])(?:EFT|IGHT))"
-_CALIBRATION = re.compile(rf"{_MESSAGE}!CAL CALIBRATION \S+ \S+\s+{_EYE}\s+(?:GOOD|FAIR|POOR)")
+_CALIBRATION = re.compile(rf"!CAL CALIBRATION \S+ \S+\s+{_EYE}\s+(?:GOOD|FAIR|POOR)")
 _VALIDATION = re.compile(
-    rf"{_MESSAGE}!CAL VALIDATION \S+ \S+\s+{_EYE}\s+\S+ ERROR\s+{_NUMBER} avg\.\s+{_NUMBER} max"
+    rf"!CAL VALIDATION \S+ \S+\s+{_EYE}\s+\S+ ERROR\s+{_NUMBER} avg\.\s+{_NUMBER} max"
 )
-_DRIFT_CHECK = re.compile(rf"{_MESSAGE}DRIFTCORRECT \S+\s+{_EYE}\s.*?OFFSET\s+{_NUMBER} deg")
-_BLINK = re.compile(rf"EBLINK\s+([LR])\s+{_NUMBER}")
+_DRIFT_CHECK = re.compile(rf"DRIFTCORRECT \S+\s+{_EYE}\s.*?OFFSET\s+{_NUMBER} deg")
 Timed = dict[str, list[tuple[float, ...]]]  # for each eye: a time, then any values
 
 
-def add_to(records: list[Record], events: Events, eyes: list[str]) -> None:
+def add_to(records: list[Record], recording: Recording, eyes: list[str]) -> None:
     """Gives each record its blinks, and the errors that were last measured before it.
 
-    `eyes` has L or R for each record, whose fixations start on the tracker's clock.
+    `eyes` has the eye of each record, whose fixations start on the tracker's clock.
     """
-    validations, checks, blinks = _read(events)
+    validations, checks, blinks = _read(recording)
     errors = {eye: _in_order(rows, 3) for eye, rows in validations.items()}
     drifts = {eye: _in_order(rows, 2) for eye, rows in checks.items()}
     onsets = {eye: _in_order(rows, 1)[0] for eye, rows in blinks.items()}
@@ -49,20 +47,22 @@ def add_to(records: list[Record], events: Events, eyes: list[str]) -> None:
             record.fixations[BLINK] = np.diff(np.searchsorted(onsets[eye], edges)).astype(float)
 
 
-def _read(events: Events) -> tuple[Timed, Timed, Timed]:
-    validations: Timed = {"L": [], "R": []}
-    checks: Timed = {"L": [], "R": []}
-    blinks: Timed = {"L": [], "R": []}
-    for line in events.lines:
-        if line.startswith("EBLINK") and (found := _BLINK.match(line)):
-            blinks[found[1]].append((float(found[2]),))
-        elif "!CAL VALIDATION" in line and (found := _VALIDATION.match(line)):
-            validations[found[2]].append((float(found[1]), float(found[3]), float(found[4])))
-        elif "!CAL CALIBRATION" in line and (found := _CALIBRATION.match(line)):
+def _read(recording: Recording) -> tuple[Timed, Timed, Timed]:
+    validations, checks, blinks = (
+        {eye: list[tuple[float, ...]]() for eye in EYES} for _ in range(3)
+    )
+    for event in recording.events:
+        if isinstance(event, Blink):
+            blinks[event.eye].append((event.time,))
+        elif not (isinstance(event, Message) and event.text.startswith(("!CAL", "DRIFT"))):
+            continue
+        elif found := _VALIDATION.match(event.text):
+            validations[found[1]].append((event.time, float(found[2]), float(found[3])))
+        elif found := _CALIBRATION.match(event.text):
             # The last validation says nothing of a new calibration.
-            validations[found[2]].append((float(found[1]), np.nan, np.nan))
-        elif "DRIFTCORRECT" in line and (found := _DRIFT_CHECK.match(line)):
-            checks[found[2]].append((float(found[1]), float(found[3])))
+            validations[found[1]].append((event.time, np.nan, np.nan))
+        elif found := _DRIFT_CHECK.match(event.text):
+            checks[found[1]].append((event.time, float(found[2])))
     return validations, checks, blinks
 
 

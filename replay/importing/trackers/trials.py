@@ -1,4 +1,4 @@
-"""Trials, with their fixations and messages, from the event lines of an EyeLink ASC file."""
+"""A recording's events sorted into trials, with what their messages say in EyeLink's way."""
 
 import math
 import re
@@ -7,23 +7,30 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from replay.errors import InputError
-from replay.formats import limits
+import numpy as np
+
+from replay.arrays import Floats
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import ImportLog, Placement
 from replay.importing.stimuli import interest_areas
 from replay.importing.stimuli.interest_areas import Area
-from replay.importing.trackers.asc_lines import Events
+from replay.importing.trackers import trial_starts
+from replay.importing.trackers.recording import (
+    BlockEnd,
+    BlockStart,
+    Fixation,
+    Message,
+    PictureShown,
+    Recording,
+    TrialEnd,
+    TrialStart,
+    Variable,
+)
 
-# A leading whole number is an offset to subtract, unless it is all the message says.
-_MESSAGE = re.compile(r"MSG\s+(-?\d+(?:\.\d+)?)\s+(?:([-+]?\d{1,9})\s+(?=\S))?(.*)")
 _NUMBER = r"(-?\d{1,6}(?:\.\d+)?)"
-_COORDS = re.compile(r"DISPLAY[_ ]COORDS[\s=]+" + r"[\s,]+".join([_NUMBER] * 4))
+_COORDS = re.compile(r"(DISPLAY|GAZE)[_ ]COORDS[\s=]+" + r"[\s,]+".join([_NUMBER] * 4))
 _PICTURE = re.compile(rf"(\S+)\s+(.+?)(?:\s+{_NUMBER}\s+{_NUMBER})?(?:\s+{_NUMBER}\s+{_NUMBER})?$")
 _FRAME = 8  # ms; a fixation is not split for a part shorter than any screen takes to redraw
-_PYGAZE_TRIAL = "start_trial"
-EYES = {"L": "left", "R": "right"}
-Fixation = tuple[float, float, float, float, float, int]  # start, duration, x, y, pupil, line
 
 
 class Picture(NamedTuple):
@@ -52,7 +59,7 @@ class Trial:
 
     label: str
     time: float = -math.inf
-    eyes: dict[str, list[Fixation]] = field(default_factory=lambda: {"L": [], "R": []})
+    fixations: list[Fixation] = field(default_factory=list)  # of every eye
     variables: dict[str, list[Value]] = field(default_factory=dict)
     sent: list[Sent] = field(default_factory=list)
     messages: list[tuple[float, str]] = field(default_factory=list)  # the experiment's own
@@ -65,90 +72,74 @@ class Trial:
 
     @property
     def last_start(self) -> float:
-        return max((f[0] for eye in self.eyes.values() for f in eye), default=math.inf)
+        return max((fixation.start for fixation in self.fixations), default=math.inf)
 
 
-class AscParser:
-    def __init__(self, events: Events, options: ImportOptions, log: ImportLog) -> None:
-        self.events, self.log = events, log
-        self.marker = self._marker(options.trial_message)
+class TrialParser:
+    def __init__(self, recording: Recording, options: ImportOptions, log: ImportLog) -> None:
+        self.path, self.log = recording.path, log
+        self.events = trial_starts.marked(recording, options.trial_message, log)
+        # Without a mark for the start of a trial, each recording block is one.
+        self.marked = any(isinstance(event, TrialStart) for event in self.events)
         self.trials = [Trial("")]  # the first holds whatever comes before any trial
-        self.block, self.recording, self.gaze_at = 0, False, 5
-        self.trailing = 0  # fields of resolution at the end of an event
+        self.block, self.recording = 0, False
         self.coming: list[Sent] = []  # boxes sent between trials, for the next one
         self.boxes_come_first = False
         self.labels: list[str] = []  # of TRIAL_VAR_DATA
-        self.screen_size: tuple[int, int] | None = None
-
-    def _marker(self, wanted: str) -> str:
-        """The message that starts a trial; or none, if each recording block is one."""
-        lines = self.events.lines
-
-        def count(marker: str) -> int:
-            found = (_MESSAGE.match(line) for line in lines if marker in line)
-            return sum(bool(message and says(message[3], marker)) for message in found)
-
-        if not wanted or count(wanted):
-            return wanted
-        if wanted != ImportOptions().trial_message:
-            raise InputError(
-                f"{self.events.path}: no message begins “{wanted}”. Check the trial message."
-            )
-        blocks = sum(line.startswith("START") for line in lines)
-        return _PYGAZE_TRIAL if count(_PYGAZE_TRIAL) > max(blocks, 1) else ""
+        self.screen_size = recording.screen_size
+        # Left, top, right and bottom, as DISPLAY_COORDS and GAZE_COORDS last gave them.
+        self.coords: dict[str, list[float]] = {}
+        self.to_display: tuple[Floats, Floats] | None = None  # a factor and an offset for x and y
+        self.converted = False  # some fixation was changed by them
 
     def parse(self) -> list[Trial]:
-        for number, line in zip(self.events.numbers, self.events.lines, strict=True):
-            if line.startswith("EFIX"):
-                self._fixation(number, line.split())
-            elif found := _MESSAGE.match(line):
-                self._message(number, float(found[1]) - int(found[2] or 0), found[3].rstrip())
-            elif line.startswith("START"):
-                self._start_block(line)
-            elif line.startswith("END"):
-                self.recording = False
-            elif line.startswith("EVENTS"):
-                self.gaze_at = 8 if "HREF" in line else 5
-                self.trailing = 2 * ("RES" in line.split())
+        for event in self.events:
+            match event:
+                case Fixation():
+                    self._fixation(event)
+                case Message(time, text, line):
+                    self._message(line, time, text)
+                case Variable(time, name, value):
+                    self._variable(time, name, value)
+                case PictureShown(time, name):
+                    self.trials[-1].sent.append(Sent(time, picture=Picture(name, None)))
+                case TrialStart(time, label):
+                    self._start_trial(label, time)
+                case TrialEnd(time):
+                    self.trials[-1].result = min(self.trials[-1].result, time)
+                case BlockStart(time):
+                    self._start_block(time)
+                case BlockEnd():
+                    self.recording = False
         self._share_fixations()
         self._move_early_variables()
         return self.trials
 
-    def _start_block(self, line: str) -> None:
+    def _start_block(self, time: float) -> None:
         self.block, self.recording = self.block + 1, True
-        if not self.marker:
+        if not self.marked:
             self._start_trial("", -math.inf)
-        if time := re.search(r"\d+(\.\d+)?", line):
-            self.trials[-1].block_starts.append(float(time[0]))
+        self.trials[-1].block_starts += [] if math.isnan(time) else [time]
 
     def _start_trial(self, label: str, time: float) -> None:
         last, trial = self.trials[-1], Trial(label or str(len(self.trials)), time)
         if len(self.trials) > 1 and last.block == self.block and time > last.time:
             last.until = trial.since = time
-        trial.block = self.block if self.recording and self.marker else -1
+        trial.block = self.block if self.recording and self.marked else -1
         trial.sent, self.coming = self.coming, []
         self.trials.append(trial)
 
-    def _fixation(self, number: int, fields: list[str]) -> None:
-        path, at = self.events.path, self.gaze_at
-        if at > 5 and 8 <= len(fields) < at + 2 + self.trailing:
-            raise InputError(
-                f"{path}, line {number}: fixations are in head-referenced units (EVENTS HREF), "
-                "with no screen position. Convert the EDF again with gaze events."
-            )
-        # A file cut off in its last line may have lost digits of the position.
-        cut = number == self.events.numbers[-1] and not self.events.complete
-        if (cut and len(fields) < at + 3) or not (fixation := _sound_fixation(fields, at, number)):
-            self.log.leave_out(path, "incomplete or unreadable", [number])
-            return
-        if not self.marker and len(self.trials) == 1:
+    def _fixation(self, fixation: Fixation) -> None:
+        if not self.marked and len(self.trials) == 1:
             self._start_trial("", -math.inf)
+        if self.to_display:
+            self.converted, (factor, offset) = True, self.to_display
+            x, y = np.round(factor * (fixation.x, fixation.y) + offset, 2).tolist()
+            fixation = fixation._replace(x=x, y=y)
         self.trials[-1].block = self.block
-        self.trials[-1].eyes[fields[1]].append(fixation)
+        self.trials[-1].fixations.append(fixation)
 
     def _message(self, number: int, time: float, text: str) -> None:
-        if says(text, self.marker):
-            self._start_trial(text[len(self.marker) :].strip(), time)
         trial = self.trials[-1]
         command, rest = _first_word(text[2:] if text.startswith("!V") else text)
         if command in ("TRIAL_VAR", "var") and rest:
@@ -163,14 +154,27 @@ class AscParser:
             picture = self._picture(rest) if command == "IMGLOAD" else None
             trial.sent += [Sent(time, picture=picture)] if picture or command == "CLEAR" else []
         elif found := _COORDS.match(text):
-            left, top, right, bottom = map(float, found.groups())
-            # The last pixel, or one past it: screens have an even size.
-            width, height = (2 * math.ceil(side / 2) for side in (right - left, bottom - top))
-            self.screen_size = width, height
+            self._coords(found[1], [float(side) for side in found.groups()[1:]])
         else:
             trial.messages.append((time, text))
             if command == "TRIAL_RESULT":
                 trial.result = min(trial.result, time)
+
+    def _coords(self, of: str, sides: list[float]) -> None:
+        """Areas and pictures are in the display's coordinates, so the gaze is put in those too."""
+        self.coords[of] = sides
+        size = {name: np.subtract(own[2:], own[:2]) for name, own in self.coords.items()}
+        if of == "DISPLAY":
+            # The last pixel, or one past it: screens have an even size.
+            width, height = (2 * math.ceil(abs(side) / 2) for side in size[of])
+            self.screen_size = width, height
+        self.to_display = None
+        if len(size) < 2 or not all(own.all() for own in size.values()):
+            return
+        display, gaze = self.coords["DISPLAY"], self.coords["GAZE"]
+        if not np.allclose(display, gaze, atol=2):
+            factor = size["DISPLAY"] / size["GAZE"]
+            self.to_display = factor, display[:2] - factor * gaze[:2]
 
     def _variable(self, time: float, name: str, text: str) -> None:
         trial = self.trials[-1]
@@ -187,7 +191,7 @@ class AscParser:
                     self._variable(time, name, value.strip())
                 return
         reason = "TRIAL_VAR_DATA without one value for each of the TRIAL_VAR_LABELS"
-        self.log.leave_out(self.events.path, reason, [number])
+        self.log.leave_out(self.path, reason, [number])
 
     def _area(self, number: int, time: float, text: str, rest: str) -> None:
         # The first trial shows whether boxes are sent before a trial begins.
@@ -202,7 +206,7 @@ class AscParser:
         elif area := interest_areas.parse(text):
             sent.append(Sent(time, area))
         else:
-            self.log.leave_out(self.events.path, "not a rectangular interest area", [number])
+            self.log.leave_out(self.path, "not a rectangular interest area", [number])
 
     def _picture(self, text: str) -> Picture | None:
         if not (found := _PICTURE.match(text)):
@@ -225,15 +229,14 @@ class AscParser:
         for last, trial in pairwise(self.trials[1:]):
             if trial.since == -math.inf:
                 continue
-            own = (f for each in (last, trial) for eye in each.eyes.values() for f in eye)
+            own = (*last.fixations, *trial.fixations)
             for start, duration, *_ in [f for f in own if f[0] < trial.since < f[0] + f[1]]:
                 nearest = min(start, start + duration, key=lambda t: abs(t - last.until))
                 if abs(nearest - last.until) < _FRAME:
                     last.until = trial.since = nearest
-            for eye in EYES:
-                early = [f for f in trial.eyes[eye] if f[0] < trial.since]
-                trial.eyes[eye] += [f for f in last.eyes[eye] if f[0] + f[1] > trial.since]
-                last.eyes[eye] += early
+            early = [f for f in trial.fixations if f.start < trial.since]
+            trial.fixations += [f for f in last.fixations if f.start + f.duration > trial.since]
+            last.fixations += early
 
     def _move_early_variables(self) -> None:
         """One that is sent before the first trial and between the others is for the next trial."""
@@ -258,31 +261,3 @@ class AscParser:
 def _first_word(text: str) -> tuple[str, str]:
     first, rest = [*text.split(None, 1), "", ""][:2]
     return first, rest
-
-
-def _number(cell: str) -> float:
-    return math.nan if cell == "." else float(cell)
-
-
-def _sound_fixation(fields: list[str], gaze_at: int, line: int) -> Fixation | None:
-    try:
-        start, duration = float(fields[2]), _number(fields[4])
-        x, y = _number(fields[gaze_at]), _number(fields[gaze_at + 1])
-    except (ValueError, IndexError):
-        return None
-    most = limits.COORDINATE
-    wild = duration < 0 or duration > most or abs(x) > most or abs(y) > most
-    if wild or fields[1] not in EYES or not 0 <= start < 1e15:
-        return None
-    size = fields[gaze_at + 2] if len(fields) > gaze_at + 2 else ""
-    pupil = float(size) if size.replace(".", "", 1).isdecimal() else 0
-    return start, duration, x, y, pupil or math.nan, line
-
-
-def says(text: str, message: str) -> bool:
-    """Whether the text begins with this message, as whole words or before a number."""
-    return (
-        bool(message)
-        and text.startswith(message)
-        and not (text[len(message) :][:1].isalpha() and message[-1].isalnum())
-    )

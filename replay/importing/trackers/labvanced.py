@@ -1,0 +1,38 @@
+"""Labvanced's timeseries.csv, whose last heading stands over all the cells of a value."""
+
+import csv
+import io
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from replay.formats.tables.table import Table, parse_table
+from replay.importing.records import UnreadKind
+
+SIGN = re.compile(rb'[^\n]*variable_name"?[,;\t]"?timestamp"?[,;\t]"?value"?\s*\n')
+_OF_GAZE = ["x", "y", "time", "gaze_confidence"]  # the cells of a gaze variable, in order
+_OURS = {"Exp_Subject_Id": "participant", "Task_Name": "block", "Trial_Nr": "trial"}
+
+
+def samples(path: Path, text: str) -> tuple[Table, list[int]]:
+    """The table of gaze samples, and the lines of the rows that hold anything else."""
+    separator = max(",;\t", key=text.partition("\n")[0].count)
+    header, *rows = csv.reader(io.StringIO(text), delimiter=separator)
+    keys = [_OURS.get(name, name) for name in header[:-2]]
+    # Some exports put the value in quotation marks, or in brackets.
+    values = [",".join(row[len(header) - 1 :]).strip("[], ").split(",") for row in rows]
+    is_gaze = np.array([len(value) == len(_OF_GAZE) for value in values], bool)
+    if not is_gaze.any():
+        raise UnreadKind(
+            path,
+            "no variable in it has gaze as x, y, time and confidence. Record gaze with all four.",
+        )
+    gaze = [[*rows[n][: len(keys)], *values[n]] for n in np.flatnonzero(is_gaze)]
+    csv.writer(written := io.StringIO()).writerows([[*keys, *_OF_GAZE], *gaze])
+    table, lines = (
+        parse_table(path, written.getvalue().encode(), _OF_GAZE),
+        np.arange(len(rows)) + 2,
+    )
+    return replace(table, lines=lines[is_gaze][table.lines - 2]), lines[~is_gaze].tolist()
