@@ -134,8 +134,8 @@ def _vocabulary(analysis: Analysis) -> str:
     if not space.index:
         return (
             "Neither bundled space (English, French) covers this study's words, so there is no "
-            "Gap. Choose a file of word vectors with --space. The manual's page on spaces shows "
-            "how to make one, under “Another language”; with a corpus, `replay space train` does."
+            "Gap. Make one for its language (Make a Space, or `replay space make de --out FILE`), "
+            "or choose a file of word vectors with --space."
         )
     if (share := analysis.coverage) < GOOD_COVERAGE:
         unknown = unknown_words(space.index, tables.token_counts)

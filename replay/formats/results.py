@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from replay.analysis import descriptives
+from replay.analysis import data_source, descriptives
 from replay.analysis.analysis import Analysis
 from replay.formats.column_meanings import Table, write_tables
 from replay.formats.output import saving_results
@@ -50,7 +50,7 @@ def write(analysis: Analysis, folder: Path, progress: Progress, by: str = "") ->
         "summary": descriptives.summary(analysis, by) if by else None,
     }
     with saving_results(folder, "analysis") as scratch:
-        write_tables(tables, scratch, "columns.csv")
+        write_tables(tables, scratch, "columns.csv", data_source.marks(analysis.study))
         # People publish this file, and notes are private.
         used = provenance(analysis) | {"corrections": analysis.study.corrections.without_notes}
         (scratch / "settings.json").write_bytes(study_file.to_json(used))

@@ -10,6 +10,7 @@ import pandas as pd
 
 from replay.arrays import Ints
 from replay.errors import InputError
+from replay.notebook import summary_html
 from replay.phrases import counted, quoted
 from replay.study.corrections import Corrections
 from replay.study.excerpt import Excerpt, whole_trials
@@ -54,6 +55,15 @@ class Study:
 
     def __repr__(self) -> str:
         return f"<Study of {self.describe()}>"
+
+    def _repr_html_(self) -> str:
+        facts = {
+            "Variables": ", ".join(self.variables.own),
+            "Columns of words": ", ".join(self.variables.word_columns),
+            "Notes": "\n".join(self.notes),
+            "Tables": ".words, .fixations",
+        }
+        return summary_html(f"Study of {self.describe()}", facts, self.notice)
 
     def describe(self) -> str:
         presentations = self.tables.presentations

@@ -207,5 +207,5 @@ def test_the_settings_set_the_encoding_of_tables_that_are_not_unicode(tmp_path):
 
 def test_the_window_opens_an_implausible_study_and_shows_the_fault(tmp_path, window, qtbot):
     window.files.open(write(tmp_path / "study", *FAULTS["pasted twice"][:2]))
-    qtbot.waitUntil(lambda: "pasted twice" in window.banner.text.text(), timeout=60_000)
+    qtbot.waitUntil(lambda: "pasted twice" in window.notices.text.text(), timeout=60_000)
     assert len(window.state.study.fixations) == 48
