@@ -20,8 +20,8 @@ _TEXT = ".csv", ".tsv", ".txt"
 
 
 def natural(path: Path) -> list[tuple[str, int, str]]:
-    """A key that sorts names as people do: trial2.csv before trial10.csv, and in any case."""
-    runs = re.findall(r"(\D*)(\d{0,30})", path.as_posix().casefold())
+    """A key that sorts names as people do: trial.csv, trial2.csv, Trial10.csv."""
+    runs = re.findall(r"(\D*)(\d{0,30})", (path.parent / path.stem).as_posix().casefold())
     return [*((text, int(number or -1), "") for text, number in runs), ("", -1, str(path))]
 
 

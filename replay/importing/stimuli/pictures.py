@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise, product
 from pathlib import Path
 
@@ -82,6 +83,8 @@ def from_picture(
             f"matched to its {lines}. The text must have every word of the picture's paragraphs, "
             "in order, and hyphenated as there"
             + (", with its line breaks. Vertical text is not read." if unspaced else ".")
+            + " If it has, give the words' boxes in a table, or leave the picture out and give the "
+            "font and the text's place (--font, --font-size, --line-spacing)."
         )
     if log and (unused := _unused(page, box)):
         log.note(f"the marks at {unused} are not in its text, and were left out.", path)
@@ -153,7 +156,13 @@ def _spaced_boxes(page: _Page, words: list[str], options: ImportOptions) -> Floa
     inked = (rough[:, 2] - rough[:, 0]).sum()
     letters = np.array([tokens.length(word) for word in words])
     backwards = tokens.mostly(tokens.right_to_left, words)
-    orders = list(_reading_orders(page, inked / letters.sum(), backwards, options))
+    # An f or a j can reach across its space, which then looks like a blank between letters.
+    narrowest = [_NARROWEST_SPACE * page.space, *[1] * bool(_overhang(words).any())]
+    orders = [
+        marks
+        for blank in narrowest
+        for marks in _reading_orders(page, inked / letters.sum(), blank, backwards, options)
+    ]
     fonts = [_widths(words, font) for font in (MONO, SANS)]
     for share, marks, widths in product(_SHARES, orders, fonts):
         character = share * inked / letters.sum()
@@ -168,16 +177,33 @@ def _spaced_boxes(page: _Page, words: list[str], options: ImportOptions) -> Floa
 
 
 def _widths(words: list[str], font_file: Path) -> Floats:
+    """Of each word's ink. A comma or a bracket leaves most of its place empty."""
     font = ImageFont.truetype(font_file, 100)
-    return np.array([max(font.getlength(word), 1) for word in words])
+
+    @cache
+    def margins(letter: str) -> tuple[float, float]:
+        mask, (offset, _) = font.getmask2(letter)
+        left, _, right, _ = mask.getbbox() or (0, 0, font.getlength(letter), 0)
+        return offset + left, font.getlength(letter) - offset - right
+
+    inked = (font.getlength(word) - margins(word[0])[0] - margins(word[-1])[1] for word in words)
+    return np.maximum(np.fromiter(inked, float), 1)
+
+
+def _overhang(words: list[str]) -> Bools:
+    """Which words may have next to no blank before them."""
+    return np.array([a[-1] == "f" or b[0] in "jJf" for a, b in pairwise([" ", *words])])
 
 
 def _reading_orders(
-    page: _Page, character: float, backwards: bool, options: ImportOptions
+    page: _Page, character: float, narrowest: float, backwards: bool, options: ImportOptions
 ) -> Iterator[InkMarks]:
-    """The marks paragraph by paragraph, then straight across the picture if that differs."""
+    """The marks paragraph by paragraph, then straight across the picture if that differs.
+
+    Marks are parted by blanks of `narrowest` pixels or more.
+    """
     rough, rough_first = page.joined(_LIKELY_SPACE * page.space)
-    box, first = page.joined(_NARROWEST_SPACE * page.space)
+    box, first = page.joined(narrowest)
     line = page.line[first]
     ahead = -1 if backwards else 1
     across = np.lexsort((ahead * rough[:, 0], page.line[rough_first]))
@@ -218,9 +244,8 @@ def _blanks_fit(words: list[str], marks: InkMarks, spans: Ints, space: float) ->
     within = np.array([marks.blank[first + 1 : last + 1].max(initial=0) for first, last in spans])
     allowed = np.where([word.isalpha() for word in words], _LETTER_BLANK, _PUNCTUATION_BLANK)
     usual = np.percentile(spaces[np.isfinite(spaces)], 25)
-    return bool(
-        spaces.min() >= _NARROWEST_SPACE * usual and (within <= allowed * min(usual, space)).all()
-    )
+    wide_enough = (spaces >= _NARROWEST_SPACE * usual) | _overhang(words)
+    return bool(wide_enough.all() and (within <= allowed * min(usual, space)).all())
 
 
 def _widths_fit(words: list[str], fonts: list[Floats], box: Floats) -> bool:

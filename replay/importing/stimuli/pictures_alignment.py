@@ -6,7 +6,7 @@ import numpy as np
 
 from replay.arrays import Floats, Ints
 
-_MOST_MARKS = 16  # in one word; letters that nearly touch are one mark
+_MOST_MARKS = 24  # in one word; letters that nearly touch are one mark
 _BLANK_WEIGHT = 6  # blanks are surer evidence than widths, as the font is unknown
 _OMISSION = 3.0  # the cost of leaving out a dot or a block: that of one word that fits badly
 

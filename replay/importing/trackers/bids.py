@@ -129,7 +129,7 @@ class _Eye:
         # The clock's unit is a power of 1000, and the rate shows which.
         self.tick = 1000.0 ** round(np.log10(1000 / rate / np.median(steps)) / 3)
         self.time, self.x, self.y = stamps * self.tick, table.numbers(x), table.numbers(y)
-        self.x[(self.x == 0) & (self.y == 0)] = np.nan  # a lost sample
+        self.x = np.where((self.x == 0) & (self.y == 0), np.nan, self.x)  # a lost sample
         self.unknown_units = self._from_top_left(screen)
 
     @property
