@@ -1,5 +1,7 @@
 """Replay's side of each case. A case returns its seconds, or None to be timed from outside."""
 
+import shutil
+import statistics
 import sys
 import time
 import warnings
@@ -10,6 +12,16 @@ from timing import main, repeats, timed
 import replay
 
 warnings.simplefilter("ignore", replay.StudyWarning)
+_STEPPING = """async () => {
+  const seconds = [];
+  for (const _ of replay.frames) {
+    const start = performance.now();
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
+    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+    seconds.push((performance.now() - start) / 1000);
+  }
+  return seconds;
+}"""
 
 
 def command(source: Path, out: Path, verb: str, name: str, *options: str) -> None:
@@ -66,6 +78,35 @@ def figures(source: Path, out: Path, kind: str) -> float:
     }
     pages = len(result.study.tables.presentations)
     return timed(lambda: replay.figures(result, out, kind, **options), repeats(pages)) / pages
+
+
+def share(source: Path, out: Path) -> dict[str, object]:
+    """The first trial as a web page, from the loaded study: its analysis is timed too."""
+    study, page = replay.load(source), out / "replay.html"
+    return {"seconds": timed(lambda: replay.share(study, page), 5), "bytes": page.stat().st_size}
+
+
+def share_many(source: Path, out: Path) -> dict[str, object]:
+    study, page = replay.load(source), out / "replay.html"
+    hundred = type(study)(study.tables.only(study.select()[:100]))
+    seconds = timed(lambda: replay.share(hundred, page, all=True))
+    return {"seconds": seconds, "bytes": page.stat().st_size}
+
+
+def shared_steps(source: Path, out: Path) -> dict[str, object]:
+    """From an arrow key to the next painted frame in Chromium, all through the first screen."""
+    from playwright.sync_api import sync_playwright
+
+    replay.share(replay.load(source), out / "replay.html")
+    with sync_playwright() as driver:
+        quiet = ["--disable-background-networking"]
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        page = browser.new_page(viewport={"width": 1366, "height": 768}, offline=True)
+        page.goto((out / "replay.html").as_uri())
+        page.wait_for_selector("#values span")
+        seconds = page.evaluate(_STEPPING)
+    size = (out / "replay.html").stat().st_size
+    return {"seconds": statistics.median(seconds), "slowest": max(seconds), "bytes": size}
 
 
 def video(source: Path, out: Path) -> float:

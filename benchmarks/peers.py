@@ -145,6 +145,32 @@ def studio_video(source: Path, out: Path) -> float:
     return timed(lambda: export_animation(figure, fmt="mp4", max_frames=frames)) / frames
 
 
+def studio_html(source: Path, out: Path) -> dict[str, object]:
+    """The first trial as an animated page, from its loaded tables. An animation holds one screen,
+    so a trial of several gets a page for each, and the size is that of the largest."""
+    import pandas as pd
+    import scanpath_studio as studio
+
+    fixations = pd.read_csv(source / "sessions" / "fixations.csv")
+    words = pd.read_csv(source / "stimuli" / "words.csv")
+    trial = next(iter(fixations.groupby(["participant", "trial"], sort=False)))[1]
+    screens = []
+    for screen, rows in trial.groupby("screen", sort=False):
+        boxes = words.loc[words["screen"] == screen, ["word", "left", "top", "right", "bottom"]]
+        names = {"participant": "r", "trial": "t"}
+        boxes = boxes.assign(**names, word_id=range(len(boxes)))
+        screens.append(
+            studio.load_scanpath_data(boxes, rows[["x", "y", "duration"]].assign(**names))
+        )
+
+    def write() -> None:
+        for n, tables in enumerate(screens):
+            figure = studio.animate_scanpath(*tables, "r", "t", canvas_size=(1400, 800))
+            studio.save_figure(figure, out / f"{n}.html")
+
+    return {"seconds": timed(write, 5), "bytes": max(p.stat().st_size for p in out.glob("*.html"))}
+
+
 def studio_launch(source: Path, out: Path) -> float:
     """From starting its server to its first plot, with the browser already running."""
     from playwright.sync_api import sync_playwright

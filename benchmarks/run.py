@@ -97,6 +97,13 @@ ROWS = [
         "ours|command|figure|o|--all|--format|pdf",
     ),
     Row("Video, a new frame", "passages", "ours|video", "studio_video", "15×"),
+    Row("Web page, a trial of six screens", "paper", "ours|share", "studio_html", "2×, 500 kB"),
+    Row("Web page, a trial of 240 fixations", "passages", "ours|share", "studio_html", "2×"),
+    Row("Web page, 100 screens of the paper's design", "paper", "ours|share_many", goal="10 MB"),
+    Row("Web page, 100 long pages", "onestop-tenth", "ours|share_many", goal="10 MB"),
+    Row(
+        "Web page: a step, 600 words and 2,000 fixations", "dense", "ours|shared_steps", "", "50 ms"
+    ),
     Row("Fit, 22 readers, 20 draws", "22-noisy", "ours|fit|20"),
     Row("`replay fit`, with intervals and figures", "22-noisy", "ours|command|fit|o", goal="10 s"),
     Row("One hazard model, 22 readers", "22-noisy", "stopping|hazard", "stopping|glmer", "20×"),
@@ -186,7 +193,8 @@ def spoken(seconds: float) -> str:
 
 def cell(found: dict) -> str:
     slowest = f" (slowest {spoken(found['slowest'])})" if "slowest" in found else ""
-    return found.get("text") or spoken(found["seconds"]) + slowest
+    size = f", {found['bytes'] / 1e6:.2f} MB" if "bytes" in found else ""
+    return found.get("text") or spoken(found["seconds"]) + slowest + size
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from html import escape
 
+import numpy as np
 from PySide6.QtCore import QRectF
 
 from replay.plotting.canvas.canvas import Canvas
@@ -26,14 +27,15 @@ from replay.plotting.web.svg_marks import (
 THEME = LIGHT.on_screen()
 # Pixels, before the browser scales them. A plot, or two slim ones, are still legible on a phone.
 _PLOT_WIDTH, _PLOT_HEIGHT = 500, 175
-_CHARACTER = 9  # of the page's words
+_CHARACTER = 8  # wide, in the page's words
 
 
 def size_of(chart: Chart) -> tuple[float, float]:
     """The width and height of a chart's picture, in pixels before the browser scales it."""
     if not isinstance(chart, Page):
         return _PLOT_WIDTH / (2 if chart.slim else 1), _PLOT_HEIGHT
-    scale = _CHARACTER / chart.stimulus.unit
+    text = chart.stimulus
+    scale = _CHARACTER / float(np.median(text.character) if len(text.character) else text.unit)
     left, top, right, bottom = chart.extent(scale, THEME)
     return (right - left) * scale, (bottom - top) * scale
 

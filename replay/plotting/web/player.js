@@ -62,7 +62,10 @@ function fill({ element, shown }, marks) {
 function goTo(time) {
   const { times, frames } = replay;
   clock = within(time, 0, times.at(-1));
-  const now = Math.min(times.findLastIndex((start) => start <= clock), frames.length - 1);
+  const now = Math.min(
+    times.findLastIndex((start) => start <= clock),
+    frames.length - 1,
+  );
   const place = `fixation ${now + 1}/${frames.length} · ${(clock / 1000).toFixed(2)} s`;
   byId("place").textContent = place;
   seek.value = clock;
@@ -82,8 +85,10 @@ function follow() {
   const gaze = new DOMPoint(...replay.gaze[fixation]);
   const { x, y } = gaze.matrixTransform(pane.firstElementChild.getScreenCTM());
   const { left, top, width, height } = pane.getBoundingClientRect();
-  const beyond = (offset, size) => (Math.abs(offset - size / 2) > 0.4 * size ? offset - size / 2 : 0);
-  if (replay.gaze[fixation][0] !== null) pane.scrollBy(beyond(x - left, width), beyond(y - top, height));
+  const beyond = (offset, size) =>
+    Math.abs(offset - size / 2) > 0.4 * size ? offset - size / 2 : 0;
+  if (replay.gaze[fixation][0] !== null)
+    pane.scrollBy(beyond(x - left, width), beyond(y - top, height));
 }
 
 function explain() {

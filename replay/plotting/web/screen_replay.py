@@ -20,7 +20,7 @@ from replay.plotting.web import chart_parts
 from replay.plotting.web.chart_parts import THEME
 from replay.plotting.web.svg_marks import BOX, KeptLayers, PictureStore, joined
 
-_TALL = 0.55  # a page's height over its width, from which the plots go beside it
+_TALL = 0.4  # a page's height over its width, from which the plots go beside it
 
 
 class ScreenReplay(msgspec.Struct):
