@@ -63,7 +63,7 @@ def study_of(words: Any, fixations: Any) -> Study:
     fixations : pandas.DataFrame or polars.DataFrame
         A row for each fixation, in order: participant, trial, screen, x, y and duration.
 
-    Any other column of either is a variable. Both are copied.
+    Any other column of either is a variable. Time spans are taken as ms. Both are copied.
 
     Raises
     ------
@@ -101,6 +101,8 @@ def _table(frame: pd.DataFrame, name: Path) -> Table:
     for column, (_, values) in zip(names, frame.items(), strict=True):
         if isinstance(values.dtype, pd.CategoricalDtype):
             values = pd.Series(np.asarray(values))
+        elif values.dtype.kind == "m":
+            values = values / pd.Timedelta(milliseconds=1)
         is_number = pd.api.types.is_any_real_numeric_dtype(values)
         texts[column] = _text(values if is_number else values.astype("str"))
         # A long code would lose its last digits as a float.
