@@ -231,7 +231,8 @@ def _each_alone(
 def _pairs(found: Comparison, progress: Progress) -> dict[str, Pair]:
     if found.best == BASELINE:
         return {}
-    rivals = [test.rule.name for test in found.ranked[1:] if test.significant]
+    # Uncorrected: a correction would here make it easier to name a rule, and not harder.
+    rivals = [test.rule.name for test in found.ranked[1:] if test.effect.p < LEVEL]
     alone, pairs = found.models[found.best], {}
     for n, name in enumerate(rivals):
         step = part(progress, n / len(rivals), (n + 1) / len(rivals))

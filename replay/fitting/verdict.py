@@ -108,12 +108,12 @@ def outcome(compared: Comparison, test: RuleTest) -> str:
     name = test.rule.name
     if math.isnan(test.effect.p):
         return f"varies only with the amount read{' or a control' * bool(compared.rows.controls)}"
+    if name in compared.tied:
+        return "tied"
     if not test.significant:
         return "no clear effect"
     if not test.as_predicted:
         return "against its prediction"
-    if name in compared.tied:
-        return "tied"
     if not test.credited:
         return "no gain on held-out data"
     if name == compared.best:

@@ -59,9 +59,9 @@ def power(truth: Truth, information: Floats, participants: int, goals: int) -> f
     )
     estimate, p, gain = _test(studies, np.diag(1 / np.diag(information)))
     right_sign = estimate * truth.signs >= 0
-    has_effect = (holm(p) < LEVEL) & right_sign
+    has_effect = (p < LEVEL) & right_sign
     named = (np.where(right_sign, gain, -np.inf).argmax(axis=1) == own) & has_effect[:, own]
-    named &= gain[:, own] > 0
+    named &= (holm(p)[:, own] < LEVEL) & (gain[:, own] > 0)
     for rival in set(range(rules)) - {own}:
         pair, weights = [own, rival], np.zeros((1, rules))
         weights[0, pair] = np.linalg.inv(information[np.ix_(pair, pair)])[0]
