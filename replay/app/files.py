@@ -18,6 +18,7 @@ from replay.app.parts import choosing, messages
 from replay.app.saving import Saver
 from replay.app.workspace import Workspace
 from replay.errors import InputError
+from replay.experiment import lab_script
 from replay.formats import limits, spaces
 from replay.formats.studies import glimpse, study_file, study_folder, study_writing
 from replay.formats.studies.plausibility import Gate
@@ -111,6 +112,7 @@ class Files(QObject):
         first = paths[0]
         own = first.name in (*HOMES, study_file.NAME) or first.parent.name in HOMES
         homes = [first, *(first.parents[:2] if own else ())]
+        homes += [first / "study"] if (first / lab_script.NAME).is_file() else []
         if home := next(filter(study_folder.is_study, homes), None):
             self.open(home)
         else:

@@ -18,7 +18,9 @@ class ExperimentOptions(Options, frozen=True):
             "it is related",
         ),
     ] = "pairs"
-    font_size: Annotated[FontSize, about("Font in the browser", "the text's size in pixels")] = 20
+    font_size: Annotated[
+        FontSize, about("Font in the browser (px)", "the text's size in a browser, in pixels")
+    ] = 20
     lab_font_size: Annotated[
-        FontSize, about("Font in the lab", "the text's size in pixels, under PsychoPy")
+        FontSize, about("Font in the lab (px)", "the text's size in pixels, under PsychoPy")
     ] = 28

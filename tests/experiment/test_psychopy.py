@@ -40,9 +40,14 @@ class Lab:
     def start(self, *arguments):
         command = [PSYCHOPY, self.folder / "run_psychopy.py", *arguments, "--tracker", "mouse"]
         self.script = subprocess.Popen(command, env=self.environment, start_new_session=True)
-        # The calibration waits for the space bar, before and after.
-        self.wait_for("welcome", meanwhile=lambda: (self.do("key", "space"), time.sleep(2)))
+        self.wait_for("welcome", meanwhile=self.pass_calibration)
         self.do("key", "space")
+
+    def pass_calibration(self, screen):
+        """It waits for the space bar, before and after."""
+        time.sleep(1)
+        if screen.getextrema() == (0, 255) and self.screen() == screen:
+            self.do("key", "space")
 
     def kill(self):
         if self.script and self.script.poll() is None:
@@ -62,11 +67,11 @@ class Lab:
         top, left = divmod(screen.tobytes().find(picture[row].tobytes()), screen.width)
         return None if top < 0 else (left, top - row)
 
-    def wait_for(self, name, meanwhile=lambda: time.sleep(0.1)):
-        deadline = time.monotonic() + 240
+    def wait_for(self, name, meanwhile=lambda _: time.sleep(0.1)):
+        deadline = time.monotonic() + 90
         while not self.place_of(name, screen := self.screen()):
             assert time.monotonic() < deadline and self.script.poll() is None, name
-            meanwhile()
+            meanwhile(screen)
         time.sleep(0.2)
         return screen
 

@@ -24,7 +24,7 @@ from replay.study.tables import MODEL_WRITTEN, Tables
 _HINT = (
     "Read for two goals in your browser, with the pointer standing for your eyes. It takes about "
     "two minutes, and nothing leaves this computer.\n\n"
-    "At the end the browser saves a file among your downloads, and Replay plays your reading back. "
+    "At the end the browser saves a file among your downloads, and Replay opens your reading. "
     "If the file goes elsewhere, drop it here."
 )
 _DONE = "This is your own reading. Space plays it, and the list has your other screens."

@@ -19,7 +19,7 @@ import sys
 import time
 import unicodedata
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -102,13 +102,13 @@ def detected_spans(samples: list[Gaze]) -> list[Span]:
 
 
 def fixations(spans: list[Span], samples: list[Gaze], shown: Span) -> list[Row]:
-    """The rows of the fixations that began while the text was shown."""
+    """The rows of the fixations that began while the text was shown, at their median position."""
     rows = []
     for start, end in spans:
         if shown[0] <= start < shown[1]:
             end = min(end, shown[1])
             within = [sample for sample in samples if start <= sample.time < end]
-            x, y = (round(fmean(s[axis] for s in within), 1) if within else "" for axis in (1, 2))
+            x, y = (round(median(s[axis] for s in within), 1) if within else "" for axis in (1, 2))
             rows.append({"x": x, "y": y, "duration": round(end - start), "start": round(start)})
     # A screen on which the eye was lost keeps its answer.
     return rows or [{"x": "", "y": "", "duration": "", "start": round(shown[0])}]
@@ -205,22 +205,32 @@ class Session:
     def _connect(self, tracker: str, settings: Row) -> Any:
         from psychopy.iohub import launchHubServer
 
-        device: Row = {"name": "tracker", "calibration": {"screen_background_color": [255] * 3}}
+        device: Row = {"name": "tracker"}
         if self.with_mouse:
             # Its own fixations end only at a jump, and a hand moves smoothly.
             device["monitor_event_types"] = ["MonocularEyeSampleEvent"]
-            device["calibration"] |= {"type": "THREE_POINTS", "target_duration": 0.5}
+            device["calibration"] = {"target_duration": 0.5}
         if tracker == TRACKERS["eyelink"]:
             stamp = time.strftime("%Y%m%d-%H%M%S")
             device["default_native_data_file_name"] = f"edf-{stamp}"
         return launchHubServer(window=self.window, **{tracker: device | settings})
 
     def calibrate(self) -> None:
-        from psychopy.iohub.util import hideWindow, showWindow
+        from psychopy.hardware.eyetracker import EyetrackerCalibration
 
-        hideWindow(self.window)
-        print("Calibration:", self.tracker.runSetupProcedure())
-        showWindow(self.window)
+        in_pixels = {"units": "pix", "colorSpace": "rgb255"}
+        look = {"fillColor": "black", "borderColor": "black", "innerFillColor": "white"}
+        target = self.visual.TargetStim(self.window, radius=14, innerRadius=3, **look, **in_pixels)
+        points = "THREE_POINTS" if self.with_mouse else "NINE_POINTS"
+        calibration = EyetrackerCalibration(
+            self.window, self.tracker, target, targetLayout=points, **in_pixels
+        )
+        calibration.run()
+        outcome = calibration.last
+        # ioHub raises nothing: it gives a record of a calibration, and anything else for a fault.
+        if not isinstance(outcome, dict):
+            sys.exit(f"The tracker could not be calibrated ({outcome}). Its messages are above.")
+        print("Calibration:", outcome)
         self.window.winHandle.activate()
         self.window.mouseVisible = self.with_mouse
 
