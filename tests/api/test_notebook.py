@@ -40,7 +40,7 @@ def test_the_notebook_goes_from_data_frames_to_a_fit_and_a_replay(page, tmp_path
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     assert [output for output in outputs if output.output_type == "stream"] == []
     results = [output.data for output in outputs if output.output_type == "execute_result"]
-    _, study, analysis, figure, fit, effects, shared = results
+    _, study, analysis, figure, fit, _, effects, shared = results
     assert "Study of 12 participants" in study["text/html"] and "half" in study["text/html"]
     assert "Analysis of 12 participants" in analysis["text/html"]
     assert "Readers stopped sooner where Gap was larger" in fit["text/html"]

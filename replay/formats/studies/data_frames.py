@@ -102,7 +102,7 @@ def _table(frame: pd.DataFrame, name: Path) -> Table:
         if isinstance(values.dtype, pd.CategoricalDtype):
             values = pd.Series(np.asarray(values))
         elif values.dtype.kind == "m":
-            values = values / pd.Timedelta(milliseconds=1)
+            values = pd.Series(pd.TimedeltaIndex(values) / pd.Timedelta(milliseconds=1))
         is_number = pd.api.types.is_any_real_numeric_dtype(values)
         texts[column] = _text(values if is_number else values.astype("str"))
         # A long code would lose its last digits as a float.

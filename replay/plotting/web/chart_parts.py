@@ -48,7 +48,8 @@ def heading(chart: Chart) -> list[Mark]:
 def frame_of(chart: Chart, size: tuple[float, float]) -> Frame:
     if chart.x and chart.y:
         return _axes(chart.x, chart.y, size)[0]
-    return Frame(area := QRectF(0, 0, *size), *chart.ranges(area, THEME))
+    area = QRectF(0, 0, *size)
+    return Frame(area, *chart.ranges(area, THEME))
 
 
 def picture(

@@ -150,7 +150,12 @@ const keys = {
 };
 
 function listen() {
-  for (const [id, action] of Object.entries(buttons)) byId(id).addEventListener("click", action);
+  for (const [id, action] of Object.entries(buttons)) {
+    byId(id).addEventListener("click", (event) => {
+      if (event.detail) byId(id).blur(); // after a click, Space still plays
+      action();
+    });
+  }
   chooser.addEventListener("change", () => choose(chooser.selectedIndex));
   seek.addEventListener("input", () => goTo(seek.valueAsNumber));
   byId("marks").addEventListener("click", ({ target }) => {
@@ -158,7 +163,7 @@ function listen() {
     if (stop) jump(Number(stop.dataset.go));
   });
   document.addEventListener("keydown", (event) => {
-    const pressesButton = event.key === " " && event.target.matches("button:focus-visible");
+    const pressesButton = event.key === " " && event.target.matches("button");
     const ofTheBrowser = event.metaKey || ((event.ctrlKey || event.altKey) && event.key.length > 1);
     if (!Object.hasOwn(keys, event.key) || pressesButton || ofTheBrowser) return;
     event.preventDefault();
