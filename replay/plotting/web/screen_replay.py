@@ -81,10 +81,11 @@ def _values(moment: Moment) -> list[str]:
         return [*values, "Excluded" if scanpath.excluded[fixation] else outside]
     values.append(f"Rank {number(decisions.rank[at], 0)}")
     if not labels.no_gap(moment):
+        line = decisions.gap0[at]
         values += [
             f"Similarity to the goal {number(decisions.sim[at])}",
             f"Gap {number(decisions.gap[at])}",
-            f"Stopping line {number(decisions.gap0[at])}",
+            f"Stopping line {number(line) if line >= 0 else 'below 0'}",
         ]
     return values
 
