@@ -98,9 +98,8 @@ class Transport(QToolBar):
         self.toggleViewAction().setVisible(False)
         self.addActions([actions[name] for name in _BUTTONS])
         self.bar, self.place = SeekBar(state, player), messages.label(wrap=False)
-        self.place.setFixedWidth(
-            self.fontMetrics().horizontalAdvance("fixation 0000/0000 · 000.00 s")
-        )
+        # With a fixed size, a new text in every frame does not have the window laid out again.
+        self.place.setFixedSize(self.fontMetrics().size(0, "fixation 0000/0000 · 000.00 s"))
         self.speed = Choice(f"{speed:g}×" for speed in SPEEDS)
         self.speed.setMinimumContentsLength(4)
         widgets.named(self.speed, "Speed", "Times real time. The keys [ and ] change it")

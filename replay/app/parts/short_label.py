@@ -10,12 +10,10 @@ class ShortLabel(QLabel):
         super().__init__(textFormat=Qt.TextFormat.PlainText, indent=0)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(0, super().minimumSizeHint().height())
+        return QSize(0, self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        room = self.contentsRect()
-        text = self.fontMetrics().elidedText(
-            self.text(), Qt.TextElideMode.ElideRight, room.width() + 1
-        )
+        room, right = self.contentsRect(), Qt.TextElideMode.ElideRight
+        text = self.fontMetrics().elidedText(self.text(), right, room.width() + 1)
         with QPainter(self) as painter:
             painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, text)

@@ -3,7 +3,7 @@
 from functools import partial
 
 import msgspec
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QWidget
 
@@ -59,6 +59,9 @@ class ReplayView(QSplitter):
         self._key: tuple[object, int] | None = None
         self._correcting = self._roomy = self._tall_study = self.tall = False
         self._still: Moment | None = None
+        self._visit: int | None = None  # that the page last showed
+        self._next_frame = QTimer(self, singleShot=True, interval=16)
+        self._next_frame.timeout.connect(self._draw_plots)
         self.page = PageView("The page")
         self.timeline = TimelinePane(state, player, partial(self.toggle, "timeline"))
         self.searcher = SearcherPane(state, partial(self.toggle, "searcher"))
@@ -243,10 +246,21 @@ class ReplayView(QSplitter):
         self.page.following = self.arrangement.following and selection is None
         self.page.show_chart(page, theme)
         self.timeline.draw()
+        visit, self._visit = self._visit, moment.visit
+        # A new visit has every plot drawn afresh, which with the page would overrun one frame.
+        if self.player.playing and visit != moment.visit and not self._next_frame.isActive():
+            self._next_frame.start()
+        else:
+            self._draw_plots()
+
+    def _draw_plots(self) -> None:
+        self._next_frame.stop()
+        state = self.state
         if self.shows("gap"):
             self._draw_gap()
         if self.shows("chance") and state.fit:
-            self.chance.show_chart(ChancePlot(moment, state.fit, not self.shows("gap")), theme)
+            chance = ChancePlot(state.moment, state.fit, not self.shows("gap"))
+            self.chance.show_chart(chance, state.theme)
         self.searcher.draw()
 
     def _draw_gap(self) -> None:

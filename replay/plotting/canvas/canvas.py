@@ -54,6 +54,8 @@ class Canvas:
     ) -> None:
         self.painter, self.frame, self.theme, self.layers = painter, frame, theme, layers
         self.extent: tuple[float, float, float, float] | None = None  # a page's, as `Bounds`
+        # Left, top, right and bottom of the next layers' marks, where they fill little of a page.
+        self.inked: tuple[float, float, float, float] | None = None
         self._taken: Floats = np.zeros((0, 4))
 
     def in_pixels(self) -> "Canvas":
@@ -205,7 +207,14 @@ class Canvas:
             draw(self)
             return
         device, frame = self.painter.deviceTransform(), self._kept_frame
-        room = device.mapRect(frame.rect.adjusted(-SPILL, -SPILL, SPILL, SPILL))
+        rect = frame.rect
+        if self.inked:
+            rect = rect & QRectF(
+                QPointF(*frame.map(*self.inked[:2])), QPointF(*frame.map(*self.inked[2:]))
+            )
+            if rect.isEmpty():
+                return
+        room = device.mapRect(rect.adjusted(-SPILL, -SPILL, SPILL, SPILL))
         area = room.toAlignedRect()
         corner = QPointF(area.topLeft())
         if frame is not self.frame:  # it will be shown at other places, to the nearest pixel
@@ -214,7 +223,9 @@ class Canvas:
         place = frame.rect.getRect() if frame is self.frame else (round(frame.scale, 9),)
         key = (key, place, frame.x, frame.y, self.theme, device.m11())
         if name not in self.layers or self.layers[name][0] != key:
-            image = QImage(area.size(), QImage.Format.Format_ARGB32_Premultiplied)
+            image = self.layers.pop(name, (None, QImage()))[1]
+            if image.size() != area.size():  # fresh memory takes longer to clear than to paint
+                image = QImage(area.size(), QImage.Format.Format_ARGB32_Premultiplied)
             image.fill(0)
             with QPainter(image) as painter:
                 painter.setRenderHints(self.painter.renderHints())

@@ -1,6 +1,7 @@
 """A chart's heading, axes and legend, laid out for whatever size it is given."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -41,11 +42,10 @@ class ChartLayout:
         self.heading += [
             (line, False) for note in chart.notes for line in wrap(note, width - self.indent, theme)
         ]
-        self.keys = _flow(_keys(chart, theme) if legends else [], width, theme)
+        self.keys = _flow(_keys(chart, theme) if legends else (), width, theme)
         self.above = max(len(self.heading), bool(letter)) * self.pitch + theme.size * 0.7
-        whole, size = replace(theme, live=False), theme.size  # an axis's name is never cut short
-        self.x_label = wrap(chart.x.label, width - size, whole) if chart.x else []
-        self.y_label = wrap(chart.y.label, _LONGEST_UPRIGHT * size, whole) if chart.y else []
+        size = theme.size
+        self.x_label, self.y_label, widest = _labels(chart.x, chart.y, width, theme)
         self.axis_room = size * (1.8 + _LABEL_PITCH * len(self.x_label)) if chart.x else 0
         self.below = (
             self.axis_room + (self.keys[-1][1] + 1.3) * self.pitch if self.keys else self.axis_room
@@ -57,10 +57,6 @@ class ChartLayout:
             self.may_tuck = end + 2 * size + fonts.width(self.x_label[0], theme.font, size) < width
         self.left = self.right = 0.0
         if chart.y:
-            labels = chart.y.ticks((chart.y.low, chart.y.high), 8)
-            widest = max(
-                fonts.width(text, theme.font, theme.size) for _, text in [*labels, (0, "0.0")]
-            )
             self.left = widest + size * (1 + _LABEL_PITCH * len(self.y_label))
             self.right = theme.size * 0.9
 
@@ -166,18 +162,35 @@ class ChartLayout:
         canvas.painter.restore()
 
 
-def _keys(chart: Chart, theme: Theme) -> list[LegendEntry | ColourBar]:
+def _keys(chart: Chart, theme: Theme) -> tuple[LegendEntry | ColourBar, ...]:
     """In the author's words. An entry that is left without any is left out."""
     keys: list[LegendEntry | ColourBar] = [
-        replace(key, text=text) for key in chart.legend(theme) if (text := chart.worded(key.text))
+        LegendEntry(text, key.style, key.mark)
+        for key in chart.legend(theme)
+        if (text := chart.worded(key.text))
     ]
     if bar := chart.colour_bar(theme):
         keys.append(replace(bar, title=chart.worded(bar.title)))
-    return keys
+    return tuple(keys)
 
 
+@lru_cache(maxsize=32)
+def _labels(
+    x: Axis | None, y: Axis | None, width: float, theme: Theme
+) -> tuple[list[str], list[str], float]:
+    """The lines of each axis's name, which is never cut short, and the widest tick of y."""
+    whole, size = replace(theme, live=False), theme.size
+    ticks = [text for _, text in y.ticks((y.low, y.high), 8)] if y else []
+    return (
+        wrap(x.label, width - size, whole) if x else [],
+        wrap(y.label, _LONGEST_UPRIGHT * size, whole) if y else [],
+        max(fonts.width(text, theme.font, size) for text in [*ticks, "0.0"]),
+    )
+
+
+@lru_cache(maxsize=32)  # a replay lays out the same legends in every frame
 def _flow(
-    keys: list[LegendEntry | ColourBar], width: float, theme: Theme
+    keys: tuple[LegendEntry | ColourBar, ...], width: float, theme: Theme
 ) -> list[tuple[float, int, LegendEntry | ColourBar]]:
     """Each key with its distance from the left, and its row."""
     placed: list[tuple[float, int, LegendEntry | ColourBar]] = []

@@ -9,6 +9,8 @@ from PySide6.QtCore import QPointF, QRectF
 
 from replay.arrays import Floats
 
+_SEQUENCES = list, tuple
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -29,7 +31,8 @@ class Frame:
     def map(self, x: Any, y: Any) -> tuple[Any, Any]:
         """As `pixels`, but a single number stays one, which is many times quicker."""
         across, left, down, top = self._transform
-        x, y = (np.array(v) if isinstance(v, list | tuple) else v for v in (x, y))
+        x = np.array(x) if isinstance(x, _SEQUENCES) else x
+        y = np.array(y) if isinstance(y, _SEQUENCES) else y
         return x * across + left, y * down + top
 
     @cached_property

@@ -251,7 +251,7 @@ class Page(PageChart):
         def draw(shading: Shading, on: Canvas) -> None:
             shading.draw(self.stimulus, on, "picture" in self.layers, self.only)
 
-        key, end = (self.scanpath, self.layers, self.only), self.moment.fixation + 1
+        key, end = (self.stimulus.tint_key, self.layers, self.only), self.moment.fixation + 1
         if self.shading:
             canvas.layer("tints", (key, self.shading), partial(draw, self.shading))
             return
@@ -264,23 +264,24 @@ class Page(PageChart):
 
     def draw(self, canvas: Canvas) -> None:
         moment, scanpath, layers = self.moment, self.scanpath, self.layers
-        now, key = moment.fixation, (scanpath, layers, self.only)
+        now, text, look = moment.fixation, self.stimulus, (layers, self.only)
         left, top, right, bottom = self.extent(canvas.frame.scale, canvas.theme)
         # In whole pixels, so that a view which stops at the page's edge lies inside it.
         canvas.extent = left // 1 - 1, top // 1 - 1, right // 1 + 2, bottom // 1 + 2
         if layers & {"picture", "boxes"}:
-            canvas.layer("ground", key, self._ground)
+            canvas.layer("ground", (scanpath, look), self._ground)
         if "tints" in layers:
             self._tints(canvas)
         if "coming" in layers and "fixations" in layers and not moment.whole:
             # A kept layer holds them all, and the past is painted over it.
             start = now + 1 if canvas.layers is None else 0
-            canvas.layer("coming", key, partial(self._coming, start))
+            canvas.layer("coming", (text.path_key, look), partial(self._coming, start))
         self._past(canvas)
         if not moment.whole:
             self._current(canvas)
         if "picture" not in layers:
-            canvas.layer("words", key, partial(page_text.draw, self.stimulus, only=self.only))
+            write = partial(page_text.draw, text, only=self.only)
+            canvas.layer("words", (text.text_key, look), write)
         if self.captions or self.stops:
             self._write_notes(canvas)
         if self.numbered:
@@ -327,8 +328,10 @@ class Page(PageChart):
         for start, stop in pairwise(edges if self.fading else (first, settled)):
             if start < stop:
                 name = f"past {start // _BATCH % _TRAIL}"
-                key = self.scanpath, self.layers, self.only, first, start, stop, old
+                key = self.stimulus.path_key, self.layers, self.only, first, start, stop, old
+                canvas.inked = self.stimulus.around(start, stop) if self.fading else None
                 canvas.layer(name, key, partial(self._path, start, stop, old))
+        canvas.inked = None
         self._path(settled, aged, old, canvas)
         for n, strength in enumerate(fresh):
             start = end - _AT_A_TIME * (len(fresh) - n)

@@ -85,6 +85,11 @@ def _name(value: Fraction) -> str:
     return str(value) if len(str(value)) < 7 else f"{float(value):.4g}"
 
 
+def _round_up(value: float, step: int) -> float:
+    """An axis that ends on a round number seldom changes from one visit to the next."""
+    return float(np.ceil(value / step) * step)
+
+
 def _inside(searcher: Searcher, p: Floats) -> Floats:
     """Short of 0 and 1, where a density can be infinite, but not of a mean that lies near them."""
     mean = float(searcher.mean)
@@ -105,7 +110,7 @@ class BeliefPlot(Chart):
         # The scale is that of the search's end, so that it holds still during a replay.
         peaks = map(self._peak, (prior, self.now, prior.after(*search.counts(-1))))
         self.x = Axis("Chance of success (p)", 0, 1)
-        self.y = Axis("Probability density", 0, 1.12 * max(peaks), short="Density")
+        self.y = Axis("Probability density", 0, _round_up(1.12 * max(peaks), 2), short="Density")
 
     @property
     def caption(self) -> str:
@@ -182,6 +187,7 @@ class PathPlot(Chart):
         self.notes = () if paper_lines else (search.tally,)
         successes, failures = search.counts(-1)
         wide = max(failures + 2, 70 if paper_lines else 1.5 * prior.quits_on_failure, 6)
+        wide = _round_up(wide, 5)
         self.x = Axis(f"Unrelated {level} (F)" if level else "Failures (F)", 0, wide, whole=True)
         upwards = f"Related {level} (S)" if level else "Successes (S)"
         self.y = Axis(upwards, 0, max(successes + 1.5, 0.5 * wide), whole=True, short="Successes")

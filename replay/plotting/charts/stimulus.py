@@ -1,5 +1,6 @@
 """A screen's text at true proportions: what every picture of a page is drawn on."""
 
+from collections.abc import Hashable
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -71,6 +72,28 @@ class Stimulus:
         gaps = (abs(np.diff(self.left + self.right, prepend=0)) - width - np.roll(width, 1)) / 2
         return bool((abs(gaps / self.character - 1)[after] < 0.35).sum() >= 0.9 * after.sum())
 
+    # Kept layers go by what they show, so an edit repaints only those that it changes.
+
+    @cached_property
+    def text_key(self) -> Hashable:
+        """Equal for two stimuli whose words look the same."""
+        arrays = self.left, self.right, self.y, self.character, self.pitch
+        return "\n".join(self.scanpath.spellings), np.concatenate(arrays).tobytes()
+
+    @cached_property
+    def path_key(self) -> Hashable:
+        """Equal for two stimuli whose fixations and saccades look the same."""
+        path = self.scanpath
+        arrays = path.x, path.y, *path.recorded, self.radius, path.excluded, path.glance
+        return self.text_key, np.concatenate([*arrays, path.regression]).tobytes()
+
+    @cached_property
+    def tint_key(self) -> Hashable:
+        """Equal for two stimuli whose words are processed alike, and are as like the goal."""
+        path = self.scanpath
+        cosines = ragged.take_or_nan(path.trace.processed.cosine, path.processed)
+        return self.text_key, np.concatenate([path.processed_at, cosines]).tobytes()
+
     def span(self, block: int) -> slice:
         """A paragraph's words among the screen's."""
         return slice(
@@ -125,6 +148,22 @@ class Stimulus:
             (x + spare).max(initial=right + margin),
             (y + hanging).max(initial=bottom + 1.4 * margin),
         )
+
+    def around(self, start: int, stop: int) -> Bounds:
+        """The bounds of these fixations' circles, and of the saccades into them."""
+        scanpath = self.scanpath
+        drawn = np.flatnonzero(
+            ~scanpath.excluded[:stop] & np.isfinite(scanpath.x + scanpath.y)[:stop]
+        )
+        some = drawn[max(drawn.searchsorted(start) - 1, 0) :]
+        if not len(some):
+            return 0, 0, 0, 0
+        x, y, spare = (
+            scanpath.x[some],
+            scanpath.y[some],
+            self.radius[some].max() + 2 * DEEPEST_ARC * self.unit,
+        )
+        return x.min() - spare, y.min() - spare, x.max() + spare, y.max() + spare
 
     def word_at(self, frame: Frame, point: QPointF) -> int | None:
         x, y = frame.values(point)
