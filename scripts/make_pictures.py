@@ -27,6 +27,7 @@ GALLERY = {
     "lopez-3": {"paper": "lopez-3"},
     "lopez-6": {"paper": "lopez-6", "width_mm": 84},
     "kantor-1": {"paper": "kantor-1", "width_mm": 84},
+    "leaving": {"panels": "leaving"},
     "readers": {"panels": "heat-all,readers"},
 }
 
