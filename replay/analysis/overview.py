@@ -135,7 +135,7 @@ def listed(found: Overview, listing: Listing) -> Ints:
         table = table[np.any(list(holds), axis=0)]
     rows = table.index.to_numpy()
     if listing.only == "queue" and found.analysis:
-        rows = rows[np.argsort(-found.analysis.trace.gaze.expected_errors[rows], kind="stable")]
+        rows = line_queue.worst_first(found.analysis, rows)
     if listing.sort == "none":
         rows = rows[:: -1 if listing.descending else 1]
     else:

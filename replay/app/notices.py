@@ -56,11 +56,9 @@ def remedies(
     def show_folder() -> None:
         QDesktopServices.openUrl(QUrl.fromLocalFile(str(workspace.state.study.folder)))
 
-    def list_line_off() -> None:
-        workspace.show_side("Trials")
-        trials = workspace.trial_list
-        listing = trials.listing.changed(find="", where=(), only="line-off")
-        trials.show_listing(listing, trials.columns)
+    def check_lines() -> None:
+        workspace.show_side("Correct")
+        workspace.state.tell(workspace.checking.start_queue())
 
     folder = Remedy("Show the Files", show_folder)
     quality = Remedy("Show Quality", lambda: workspace.tabs.setCurrentWidget(workspace.quality))
@@ -74,7 +72,7 @@ def remedies(
         ),
         **dict.fromkeys(("no_words", "one_text"), Remedy("Import Again…", files.choose_imports)),
         **dict.fromkeys(("no_running_text", "odd_fixations"), quality),
-        "a_line_off": Remedy("List Them", list_line_off),
+        "a_line_off": Remedy("Check Them", check_lines),
         **dict.fromkeys(("vocabulary", "unknown_goals"), space),
         **dict.fromkeys(
             ("off_the_text", "idle_rules", "no_vertical_information", "unclear_lines"), quality

@@ -52,7 +52,9 @@ class Saver(QObject):
         lock = QLockFile(str(study.folder / ".replay.lock"))
         lock.tryLock(500)
         try:
-            theirs = study_file.read(study.folder).matched(study.tables)
+            theirs = study_file.read(study.folder)
+            if theirs != self.on_disk:  # matching names takes long after many corrections
+                theirs = theirs.matched(study.tables)
             if theirs in (self.on_disk, Saved.of(study)):
                 study_file.write(study.folder, Saved.of(study))
                 self.on_disk = Saved.of(study)

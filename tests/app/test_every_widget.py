@@ -30,6 +30,7 @@ from replay.app.parts.chart_view import ChartView
 from replay.app.parts.fold import Fold
 from replay.app.parts.form import Editors
 from replay.app.parts.inputs import NumberBox
+from replay.app.views.fit_view import TABS
 from replay.formats.studies.study_folder import EXAMPLE
 from replay.plotting.export.wording import words_of
 from replay.plotting.figure_options import LAYERS
@@ -72,8 +73,8 @@ def places(qtbot, window, tmp_path):
     pick(workspace.readers.mode, "heat-compare")
     yield unfolded(window)
     workspace.tabs.setCurrentWidget(workspace.fit)
-    for page in range(workspace.fit.pages.count() - 1):  # the last takes ten more fits
-        workspace.fit.pages.setCurrentIndex(page)
+    for page in (page for pages in TABS.values() for page in pages if page != "Sensitivity"):
+        workspace.fit.show_page(page)
         yield unfolded(window)
     workspace.tabs.setCurrentWidget(workspace.replay)
     paragraph("snow and ice", goal="snow").to_csv(tmp_path / "words.csv", index=False)

@@ -107,7 +107,12 @@ def test_the_page_holds_still_while_correcting(window, long_page):
     press(window, "C")
     before = window.workspace.replay.page.frame
     press(window, "End")
-    assert window.workspace.replay.page.frame == before
+    page, scanpath = window.workspace.replay.page, window.state.moment.scanpath
+    assert page.frame == before
+    page.zoom_by(4)
+    press(window, "Home")  # to a fixation that is out of view
+    assert page.frame.rect.contains(*page.frame.map(scanpath.x[0], scanpath.y[0]))
+    assert page.frame.scale == pytest.approx(4 * before.scale)
 
 
 @given(st.floats(-500, 1500), st.floats(50, 2000), st.floats(0, 1000))
@@ -206,15 +211,15 @@ def test_nothing_jumps_as_tabs_change_and_no_fit_outlives_its_study(qtbot, windo
     side = places(workspace.trial_list, workspace.tabs.tabBar())
     press(window, "Ctrl+4")
     QTest.qWait(20)
-    fitting = places(workspace.fit.condition, workspace.fit.pages)
+    fitting = places(workspace.fit.choices.condition, workspace.fit.pages)
     assert places(workspace.trial_list, workspace.tabs.tabBar()) == side
     qtbot.waitUntil(lambda: window.state.fit is not None, timeout=60_000)
     for page in ("Surprises", "Paper's score", "Choices"):
         workspace.fit.show_page(page)
         QTest.qWait(20)
-        assert places(workspace.fit.condition, workspace.fit.pages) == fitting
-    pick(workspace.fit.by, "participant")
-    workspace.fit.show_page("Effects")
+        assert places(workspace.fit.choices.condition, workspace.fit.pages) == fitting
+    workspace.fit.show_page("By condition")
+    pick(workspace.fit.choices.by, "participant")
     settle(qtbot, window)
     assert workspace.fit.by_table.rowCount() == 4
     press(window, "Ctrl+1")

@@ -650,7 +650,7 @@ def test_a_surprising_visit_is_replayed_with_its_chance_of_stopping(qtbot, windo
     assert workspace.fit.headline.text().startswith("Readers stopped sooner where Gap was larger")
     workspace.fit.show_page("Surprises")
     QApplication.processEvents()
-    QTest.mouseClick(workspace.fit.surprises.viewport(), LEFT, PLAIN, QPoint(20, 8))
+    QTest.mouseClick(workspace.fit.long_table.viewport(), LEFT, PLAIN, QPoint(20, 8))
     visit, predictions = state.fit.surprises.index[0], state.fit.predictions
     assert state.moment.visit == visit
     state.change(slope=-0.1)  # which no fit depends on, and which shows the trial alone

@@ -218,7 +218,7 @@ class GapPlot(Chart):
         canvas.line(rank[bends], values[bends], Style(tone, 1.5 if passed and radius > 0.6 else 1))
         if radius > 1:
             # Where the axis is compressed, dots would merge.
-            apart = np.diff(rank, prepend=-1) * canvas.frame.scale > 1.5 * radius
+            apart = np.diff(rank, prepend=-1) * canvas.frame.scale > 2.2 * radius
             canvas.dots(rank[apart], values[apart], radius, Style(fill=tone))
 
     def _stops(self, canvas: Canvas) -> None:

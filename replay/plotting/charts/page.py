@@ -93,7 +93,7 @@ class PageChart(Chart):
         left, top, right, bottom = self.bounds
         tall = max(height - self.headroom * theme.size, 10) / (bottom - top)
         # Beyond this a short text would look like a poster.
-        largest = theme.size * (1.25 if theme.live else 1.0) / self.stimulus.unit
+        largest = theme.size * (1.25 if theme.live else 0.8) / self.stimulus.unit
         return min(max(width - self.margin * theme.size, 10) / (right - left), tall, largest)
 
     def ranges(self, rect: QRectF, theme: Theme) -> tuple[Range, Range]:
@@ -291,6 +291,7 @@ class Page(PageChart):
         """Where the captions and flags go when the page is drawn at this scale."""
         scale, marks = round(scale, 9), stop_marks(theme)  # panning leaves rounding errors in it
         lift = 1.6 * self.stimulus.unit * scale + theme.size * (1.7 if self.numbered else 0.7)
+        tagged = bool(self.margin) or not self.numbered  # numbers need the room between the lines
         return page_notes.place(
             self.stimulus,
             self.only,
@@ -298,7 +299,7 @@ class Page(PageChart):
             scale,
             theme,
             lift if "captions" in self.layers else None,
-            tuple((stop, self.worded(marks[stop.name].label)) for stop in self.stops),
+            tuple((stop, self.worded(marks[stop.name].label) * tagged) for stop in self.stops),
         )
 
     def _write_notes(self, canvas: Canvas) -> None:
