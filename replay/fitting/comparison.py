@@ -209,7 +209,8 @@ def _each_alone(
         step = part(progress, n / (len(testable) + 1), (n + 1) / (len(testable) + 1))
         models[name] = HazardModel(rows, baseline, [name] if n else [], models.get(BASELINE), step)
         held_out[name] = models[name].held_out(groups, step)
-    effects = {name: models[name].effect(name) if name in models else Effect() for name in rules}
+    effects = dict.fromkeys(rules, Effect())
+    effects |= {name: models[name].effect(name, models[BASELINE]) for name in testable}
     tests = {}
     for name, p in zip(rules, holm(np.array([one.p for one in effects.values()])), strict=True):
         test = RuleTest(rules[name].with_step(rows.evidence[name]), effects[name], float(p), np.nan)
@@ -237,7 +238,7 @@ def _pairs(found: Comparison, progress: Progress) -> dict[str, Pair]:
     for n, name in enumerate(rivals):
         step = part(progress, n / len(rivals), (n + 1) / len(rivals))
         joint = HazardModel(found.rows, alone.baseline, [found.best, name], alone, step)
-        pairs[name] = Pair(joint.effect(found.best), joint.effect(name))
+        pairs[name] = Pair(joint.effect(found.best, found.models[name]), joint.effect(name, alone))
     return pairs
 
 

@@ -100,7 +100,7 @@ class HazardModel:
         without_slopes: Collection[tuple[str, str]] = (),
     ) -> None:
         """`simpler` has the first few of these rules. `without_slopes` holds (rule, factor)."""
-        self.rows, self.baseline, self.rules, self.simpler = rows, baseline, tuple(rules), simpler
+        self.rows, self.baseline, self.rules = rows, baseline, tuple(rules)
         self.means = np.array([rows.evidence[name].mean() for name in rules])
         self.sds = np.array([rows.evidence[name].std() for name in rules])
         wanted = [(PARTICIPANT, 0), (PARAGRAPH, 0)] + [
@@ -148,16 +148,17 @@ class HazardModel:
         covariance = estimate.covariance[own, own] / np.outer(self.sds, self.sds)
         return estimate.coefficients[own] / self.sds, covariance
 
-    def effect(self, rule: str) -> Effect:
+    def effect(self, rule: str, without: "HazardModel | None" = None) -> Effect:
+        """A rule's effect. `without` is the same model less that rule, for its likelihood."""
         n, (estimates, covariance) = self.rules.index(rule), self.rule_effects()
         slopes, se = self.random_sds(rule).values(), np.sqrt(covariance[n, n])
         if se * self.sds[n] < _UNBOUNDED:
             df = degrees_of_freedom(se**2, [sd for sd, _ in slopes], [size for _, size in slopes])
             return Effect.of(estimates[n], se, float(df))
-        if len(self.rules) > 1 or not self.simpler:
+        if not without:
             return Effect()
         # Wald's test fails where the evidence parts stops from the rest; the likelihood's holds.
-        gain = max(self.estimate.log_likelihood - self.simpler.estimate.log_likelihood, 0)
+        gain = max(self.estimate.log_likelihood - without.estimate.log_likelihood, 0)
         p = scipy.special.chdtrc(1 + len(slopes), 2 * gain)
         return Effect(p=float(p), direction=int(np.sign(estimates[n])))
 

@@ -23,7 +23,9 @@ PRIOR_SD = 30.0
 _FIRST_SD = 0.4  # of the random intercepts, from which the search starts
 _LEAST_FIRST_SD = 0.15  # at 0 the likelihood is level, and a search would not leave it
 _LEAST_SD = 1e-4  # stands for 0, by which the gradient cannot be divided
-_MOST_SD = 15.0  # past which the random effects alone are explaining every stop
+# With very few stops for each reader, Laplace's approximation rewards absurd SDs. Their prior is
+# therefore flat up to an SD that no people reach, and falls as a normal curve beyond it.
+_LARGE_SD, _BEYOND_LARGE = 3.0, 0.5
 _SETTLED = 1e-9  # log likelihood that one more Newton step would gain
 _FLAT = 2e-3  # gradient at the maximum, for parameters measured in standard errors
 _MOST_STEPS = 100
@@ -170,7 +172,9 @@ def fit(
         at = Parameters(values[:size], np.maximum(abs(values[size:]), _LEAST_SD), point.at.scores)
         point = _modes(data, at, coefficients_too=False)
         loss, gradient = point.laplace()
-        return loss, gradient * np.r_[np.ones(size), sign] * varied
+        excess = np.maximum(at.sd - _LARGE_SD, 0) / _BEYOND_LARGE
+        gradient[size:] += excess / _BEYOND_LARGE
+        return loss + excess @ excess / 2, gradient * np.r_[np.ones(size), sign] * varied
 
     # The search runs in rough standard errors, where the likelihood is nearly a round bowl.
     origin, unit = np.r_[point.at.coefficients, point.at.sd], point.rough_errors()
@@ -179,17 +183,12 @@ def fit(
         loss, gradient = objective(origin + unit @ steps)
         return loss, gradient @ unit
 
-    def refuse_runaway(intermediate_result: object) -> None:
-        if point.at.sd.max() > _MOST_SD:
-            raise NotConverged
-
     found = scipy.optimize.minimize(
         standardised,
         np.zeros(len(origin)),
         jac=True,
         method="BFGS",
         options={"gtol": _FLAT, "maxiter": _MOST_STEPS},
-        callback=refuse_runaway,
     )
     if not abs(np.asarray(found.jac)).max() < 10 * _FLAT:
         raise NotConverged

@@ -202,14 +202,14 @@ def sensitivity_table(fit: Fit) -> pd.DataFrame:
 
     def cells(row: dict[Any, Any]) -> dict[str, str]:
         found = {"Variation": sensitivity.label(row), "Visits": f"{row['visits']:,}"}
-        found |= {"Stops": f"{row['stops']:,}", "Supported": row["verdict"]}
+        found["Stops"] = f"{row['stops']:,}"
         if leader:
             effect, se = (
                 row.get(f"{leader.rule.name}_effect{end}", math.nan) for end in ("", "_se")
             )
             text = "–" if math.isnan(effect) else f"{number(effect)} ({number(se)})"
             found[f"{verdict.rule_name(leader)}: log odds (SE)"] = text
-        return found
+        return found | {"Supported": row["verdict"]}
 
     return pd.DataFrame(map(cells, fit.sensitivity.to_dict("records")))
 

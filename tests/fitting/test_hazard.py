@@ -89,7 +89,7 @@ def test_noisy_readers_who_stop_by_gap_are_not_taken_for_kantors(fit):
     [
         ({"rule": "kantor"}, "kantor"),
         ({"rule": "satisfaction"}, "satisfaction"),
-        ({"rule": "give_up"}, "give_up"),
+        ({"rule": "give_up", "effect": 0.2}, "give_up"),
         ({"rule": "sim"}, "sim"),
         ({"rule": "prior_sim"}, "prior_sim"),
         ({"rule": "rank"}, "rank_only"),
@@ -227,7 +227,8 @@ def test_nothing_is_credited_for_readers_who_had_not_seen_the_goal(data):
 
 def test_the_median_stop_is_that_of_the_simulated_chances(fit):
     rank = np.arange(1, 60)
-    for row in fit.median_stops[::10].itertuples():
+    assert len(curve := fit.median_stops.dropna()) > 20
+    for row in curve[::10].itertuples():
         log_odds = -5.2 + 1.1 * np.log(rank) + 1.5 * (row.gap - 0.5)
         true = np.interp(np.log(2), np.cumsum(np.logaddexp(0, log_odds)), rank)
         assert row.low - 1 < true < row.high + 1

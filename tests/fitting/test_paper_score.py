@@ -137,7 +137,7 @@ def test_the_command_gives_what_the_api_gives(analysed, run, tmp_path):
     assert written["choices"]["predicted"] > 0.85
     assert (tmp_path / "methods.txt").read_text("utf-8").startswith("Simulated readers")
     assert len((tmp_path / "sensitivity.csv").read_text().splitlines()) == 19
-    assert len(list(tmp_path.glob("*.pdf"))) == 15
+    assert len(list(tmp_path.glob("*.pdf"))) == 17
     assert (
         replay.fit(analysed, seed=4, draws=50).models["direct"]["error"]
         != fit.models["direct"]["error"]

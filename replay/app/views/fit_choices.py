@@ -43,6 +43,7 @@ class FitChoices(QObject):
             if isinstance(box, Choice):
                 box.setMinimumContentsLength(max(box.minimumContentsLength(), 12))
                 box.activated.connect(self.changed)
+        self.differs_by.setMinimumContentsLength(20)
         self.only_listed = QCheckBox("Use the list's filter")
         self.only_listed.setEnabled(False)
         self.only_listed.setToolTip(

@@ -20,6 +20,7 @@ from replay.stopping.registry import MODELS
 from replay.study.settings import Settings
 
 _MOST_DOTS = 60
+_SHORT_NAMES = {"sim": "Current similarity", "prior_sim": "Previous similarity"}
 _SHAPES: tuple[Shape, ...] = "diamond", "circle", "square", "triangle"
 
 
@@ -56,8 +57,8 @@ def _for_a_step(effect: Effect, test: RuleTest) -> Floats:
 
 
 def _with_step(test: RuleTest) -> str:
-    name = verdict.rule_name(test).replace("paragraph's ", "")
-    return f"{name[:24]}, +{test.rule.step:g}"
+    name = _SHORT_NAMES.get(test.rule.name) or verdict.rule_name(test)[:24]
+    return f"{name}, +{test.rule.step:g}"
 
 
 def _odds_axis(*logs: Floats) -> Axis:
@@ -73,15 +74,15 @@ def reader_effect_plots(fit: Fit) -> list[Chart]:
     logs = table[["estimate", "low", "high"]].to_numpy(float).T * (test.rule.step or 1)
     place, mean = np.arange(len(table)) + 1, _for_a_step(test.effect, test)
     y = Axis("Readers, in order", 0.3, len(table) + 0.7, whole=True)
-    ends = np.array([y.low, y.high])
+    # A reader with hardly any stops has an interval that would dwarf the rest.
+    x = _odds_axis(logs[0], mean, np.percentile(logs[1:], (2, 98)))
+    ends, bars = np.array([y.low, y.high]), np.clip(logs[1:], x.low, x.high)
     band = np.repeat(mean[1:, None], 2, axis=1)
     series = [
         no_effect(y),
         Series("Mean, 95%", "line", np.repeat(mean[0], 2), ends, "model", x_interval=band),
-        Series("One reader, 95%", "dots", logs[0], place, x_interval=logs[1:]),
+        Series("One reader, 95%", "dots", logs[0], place, x_interval=bars),
     ]
-    # A reader with hardly any stops has an interval that would dwarf the rest.
-    x = _odds_axis(logs[0], mean, np.percentile(logs[1:], (10, 90)))
     about = (
         "Each reader's effect is estimated from their own stops, and is not drawn towards the "
         "mean. Two clusters would suggest that only some readers follow the rule."
