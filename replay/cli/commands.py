@@ -69,7 +69,9 @@ def share(progress: Progress, study: str | None, out: str, **options: Any) -> st
     _draw_off_screen()
     loaded = _load(study, options, part(progress, 0, 0.1))
     page = replay.share(loaded, out, progress=part(progress, 0.1, 1), **options)
-    return f"Replay of {page.describe()} written to {out}"
+    whole = options.get("all") or {"participant", "trial"} <= set(options)
+    advice = "" if whole else "It holds the first trial selected. For every one, add --all."
+    return _lines(f"Replay of {page.describe()} written to {out}", advice)
 
 
 def import_files(progress: Progress, files: list[str], out: str, **options: Any) -> str:
