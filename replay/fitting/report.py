@@ -40,7 +40,7 @@ def findings(fit: Fit) -> str:
         f"with {stops} before the text was finished.",
         fit.options.control and f"Held constant: {_controls(fit)}.",
         verdict.other_rules(compared),
-        verdict.spread(compared.leader) if compared.leader else "",
+        verdict.spread(compared),
         differences(fit),
         fit.without_evidence and f"Left out: {_lacking(fit)}.",
     )
@@ -225,7 +225,7 @@ def paragraphs(fit: Fit) -> list[str]:
         verdict.headline(compared),
         _estimates(compared),
         verdict.other_rules(compared),
-        verdict.spread(compared.leader) if compared.leader else "",
+        verdict.spread(compared),
         differences(fit),
         reproduced(fit),
         _line(fit),

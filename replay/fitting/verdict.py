@@ -68,9 +68,10 @@ def _fate(compared: Comparison, test: RuleTest) -> str:
     return f"Credited alone, but adding nothing beside {leader}"
 
 
-def spread(test: RuleTest) -> str:
-    """How much readers, and goals, differ in a rule's effect; empty if that is not estimated."""
-    if not (test.effect.bounded and test.slope_sds):
+def spread(compared: Comparison) -> str:
+    """How much readers, and goals, differ in the leader's effect; empty if it predicts nothing."""
+    test = compared.leader
+    if not (test and test.effect.bounded and test.slope_sds and test.held_out_change < 0):
         return ""
     sds = listed(f"{sd:.2f} between {factor}s" for factor, sd in test.slope_sds.items())
     sentence = (
