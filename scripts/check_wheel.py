@@ -42,6 +42,7 @@ if __name__ == "__main__":
         for words in (
             ["python", "-m", "pip", "install", "--quiet", *away.glob("*.whl")],
             ["replay", "figure", "--out", "figure.pdf"],
+            ["replay", "experiment", root / "replay/data/example_text.txt", "--out", "run"],
             ["replay", "simulate", "--out", "study", "--participants", "1"],
             ["python", "-c", OPENS_THE_EXAMPLE],
         ):
