@@ -95,9 +95,9 @@ def test_the_whole_job(qtbot, window, request, run, tmp_path, monkeypatch, sourc
     sort_by(workspace.trial_list, "stop")
     choose_row(workspace.trial_list, 0)
     firsts = state.fresh.visits.query("visit == 1")
-    earliest = firsts.groupby(["participant", "trial", "screen"])["reader_stop"].last().min()
+    earliest = firsts.groupby(["participant", "trial", "screen"]).last().query("finished == 0")
     reader_stop, gap_stop, _ = workspace.replay.gap.chart.stops.values()
-    assert reader_stop == earliest
+    assert reader_stop == earliest["reader_stop"].min()
     press(window, "M", "C")
     scanpath, fixation = state.moment.scanpath, state.moment.fixation
     assert scanpath.decisions.rank[state.moment.at] == min(gap_stop, reader_stop)
