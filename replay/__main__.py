@@ -2,6 +2,12 @@
 
 import gc
 import os
+import sys
+
+from replay.cli.command_list import COMMANDS
+from replay.cli.main import main
+
+_NEW_OBJECTS = 200_000  # between a command's searches for garbage
 
 
 def run() -> int:
@@ -9,11 +15,10 @@ def run() -> int:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Loading the libraries makes many objects that last. Searching them for garbage, then
     # and at the exit, would take a tenth of a short command's time.
-    gc.disable()
-    from replay.cli.main import main
-
-    gc.freeze()
-    gc.enable()
+    if sys.argv[1:] and sys.argv[1] in COMMANDS:
+        gc.set_threshold(_NEW_OBJECTS)
+    else:
+        gc.disable()  # the window collects on a timer of its own
     try:
         return main()
     finally:

@@ -28,40 +28,9 @@ from replay.simulation.simulate_options import (
 )
 from replay.study.settings import Settings
 from replay.study.variables import Where
-from replay.version import __version__
 
-_USAGE = "replay [STUDY]\n       replay COMMAND …"
 _OVERWRITE = "replace the study there, keeping its tables in replaced/"
 _SPACE_FILE = "word2vec text if it ends in .txt or .vec"
-Commands = dict[str, tuple[Callable[[CommandParser], None], str]]
-
-
-def window_parser() -> CommandParser:
-    parser = CommandParser(prog="replay", usage=_USAGE)
-    parser.add_study()
-    return parser
-
-
-def command_parser() -> CommandParser:
-    parser = CommandParser(
-        prog="replay",
-        usage=_USAGE,
-        description="Replay eye movements in reading, and model when readers stop. "
-        "Without a command, opens STUDY (or the example) in the window.",
-    )
-    parser.add_argument("--version", action="version", version=f"Replay {__version__}")
-    _add_commands(parser, COMMANDS)
-    return parser
-
-
-def _add_commands(parser: CommandParser, commands: Commands) -> None:
-    choice = parser.add_subparsers(
-        title="commands", prog=parser.prog, required=True, metavar="COMMAND"
-    )
-    for name, (add_arguments, about) in commands.items():
-        one = choice.add_parser(name, help=about, description=f"{about[0].upper()}{about[1:]}.")
-        one.set_defaults(command=one.prog.removeprefix("replay "))
-        add_arguments(one)
 
 
 def _check(parser: CommandParser) -> None:
@@ -198,27 +167,33 @@ def _design(parser: CommandParser) -> None:
 
 
 def _space(parser: CommandParser) -> None:
-    actions: Commands = {
-        "make": (_make, "make a space for another language"),
-        "train": (_train, "train LSA on plain text"),
-        "calibrate": (_calibrate, "put word vectors on the paper's scale"),
-        "design": (_design, "score candidate paragraphs against their goals"),
-    }
-    _add_commands(parser, actions)
+    actions = parser.add_commands(
+        {
+            "make": "make a space for another language",
+            "train": "train LSA on plain text",
+            "calibrate": "put word vectors on the paper's scale",
+            "design": "score candidate paragraphs against their goals",
+        }
+    )
+    _make(actions["make"])
+    _train(actions["train"])
+    _calibrate(actions["calibrate"])
+    _design(actions["design"])
 
 
-COMMANDS: Commands = {
-    "analyze": (_analyze, "write the tables of fixations, visits, words and data quality"),
-    "figure": (_figure, "save a figure as PNG, SVG, PDF or TIFF"),
-    "video": (_video, "save the replay as MP4 or GIF"),
-    "share": (_share, "save the replay as one web page, which plays in any browser"),
-    "import": (_import, "make a study from a tracker's files"),
-    "check": (_check, "name whatever would spoil a study's results"),
-    "fit": (_fit, "find which stopping rule readers follow, and refit the line"),
-    "report": (_report, "write a PDF of the study: quality, exclusions, measures, fit, methods"),
-    "kantor": (_kantor, "Kantor's searcher alone"),
-    "simulate": (_simulate, "make a study of simulated readers"),
-    "plan": (_plan, "work out how many participants a study needs"),
-    "experiment": (experiment_command.add_arguments, "write an experiment for a browser or a lab"),
-    "space": (_space, "make, train, calibrate or try out a semantic space"),
+# What gives each of `command_list.COMMANDS` its arguments.
+BY_COMMAND: dict[str, Callable[[CommandParser], None]] = {
+    "experiment": experiment_command.add_arguments,
+    "import": _import,
+    "check": _check,
+    "analyze": _analyze,
+    "fit": _fit,
+    "figure": _figure,
+    "video": _video,
+    "share": _share,
+    "report": _report,
+    "plan": _plan,
+    "simulate": _simulate,
+    "kantor": _kantor,
+    "space": _space,
 }

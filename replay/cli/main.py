@@ -4,12 +4,13 @@ import codecs
 import contextlib
 import io
 import json
+import os
 import sys
 import unicodedata
 import warnings
 from collections.abc import Iterator, Sequence
 
-from replay.cli.arguments import COMMANDS, command_parser, window_parser
+from replay.cli.command_list import COMMANDS, command_parser, window_parser
 from replay.errors import InputError, StudyWarning
 from replay.formats import shell
 from replay.progress import Progress, silent
@@ -27,13 +28,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="spell out")
     try:
         if words and words[0] in (*COMMANDS, "-h", "--help", "--version"):
-            return _run(vars(command_parser().parse_args(words)))
+            return _run(vars(command_parser(words[0]).parse_args(words)))
         study = window_parser().parse_args(words).study
         from replay.app.launch import launch
 
         return launch(study)
     except InputError as error:
         return _fail(str(error))
+    except BrokenPipeError:
+        # Whoever read the output, such as `head`, has had enough. Python must not flush it again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
     except OSError as error:
         return _fail(
             f"{error.filename or 'A file'}: {error.strerror or error}. Check that it can be read."
@@ -55,9 +60,11 @@ def _run(options: dict[str, object]) -> int:
     with warnings.catch_warnings(record=True) as caught, _progress_bar() as progress:
         warnings.simplefilter("always", StudyWarning)
         message = command(progress, **options)
-    print(message)
-    for message in dict.fromkeys(str(warning.message) for warning in caught):
-        print(f"replay: warning: {message}", file=sys.stderr)
+    try:
+        print(message, flush=True)
+    finally:
+        for warning in dict.fromkeys(str(warning.message) for warning in caught):
+            print(f"replay: warning: {warning}", file=sys.stderr)
     return 0
 
 

@@ -1,7 +1,7 @@
 """An argument parser whose options come from the same records as the window's forms."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NoReturn
 
 from replay.errors import InputError
@@ -24,6 +24,18 @@ class CommandParser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See `{self.prog} --help`.")
+
+    def add_commands(self, commands: Mapping[str, str]) -> dict[str, "CommandParser"]:
+        """Adds sub-commands, from their names and a line on each, and gives their parsers."""
+        choice = self.add_subparsers(
+            title="commands", prog=self.prog, required=True, metavar="COMMAND"
+        )
+        parsers = {}
+        for name, about in commands.items():
+            one = choice.add_parser(name, help=about, description=f"{about[0].upper()}{about[1:]}.")
+            one.set_defaults(command=one.prog.removeprefix("replay "))
+            parsers[name] = one
+        return parsers
 
     def add_record(self, title: str, record: type[Options], only: Iterable[str] = ()) -> None:
         group = self.add_argument_group(title)

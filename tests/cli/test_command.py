@@ -205,3 +205,24 @@ def test_the_command_finds_the_earliest_stop(run, analysed, qapp, tmp_path):
     status, _, err = run("figure", "--find", "nobody", "--out", tmp_path / "b.svg")
     assert status == 2
     assert "No screen passes --find nobody" in err
+
+
+@pytest.mark.parametrize("flag", ["--version", "--help"])
+def test_the_version_and_the_help_load_no_large_library(flag):
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "replay", flag],
+        capture_output=True,
+        text=True,
+        encoding="utf-8",
+        errors="replace",
+    )
+    assert done.returncode == 0 and "eplay" in done.stdout
+    assert "pandas" not in done.stderr and "numpy" not in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe in its own way")
+def test_a_reader_that_has_had_enough_is_no_error():
+    command = [sys.executable, "-m", "replay", "kantor"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)

@@ -227,7 +227,8 @@ def test_nothing_is_credited_for_readers_who_had_not_seen_the_goal(data):
 
 def test_the_median_stop_is_that_of_the_simulated_chances(fit):
     rank = np.arange(1, 60)
-    assert len(curve := fit.median_stops.dropna()) > 20
+    curve = fit.median_stops.dropna()
+    assert len(curve) > 20
     for row in curve[::10].itertuples():
         log_odds = -5.2 + 1.1 * np.log(rank) + 1.5 * (row.gap - 0.5)
         true = np.interp(np.log(2), np.cumsum(np.logaddexp(0, log_odds)), rank)
