@@ -3,7 +3,7 @@
 from replay.arrays import Bools
 from replay.phrases import quoted
 from replay.reading import gaze_fit
-from replay.reading.gaze_fit import Misfit
+from replay.reading.gaze_fit import Mend, Misfit
 from replay.reading.gaze_sample import GazeSample
 from replay.study.tables import Tables
 
@@ -26,13 +26,17 @@ def remedy(misfit: Misfit) -> str:
         return "--column screen=NAME, naming the column or variable that says which text was shown"
     if not (mend := misfit.mend):
         return "--gaze-shift X,Y to move the gaze, or with the text's or the picture's true place"
-    flags = (
+    return f"{flags(mend)}, which fits best (check it against the screen's size)"
+
+
+def flags(mend: Mend) -> str:
+    """The options of an import that make this change."""
+    given = (
         f"--flip-y {mend.flip_y:g}" * bool(mend.flip_y),
         f"--gaze-scale {mend.scale:g}" * (mend.scale != 1),
-        f"--gaze-shift {mend.shift[0]:g},{mend.shift[1]:g}" * any(mend.shift),
+        f"--gaze-shift={mend.shift[0]:g},{mend.shift[1]:g}" * any(mend.shift),
     )
-    chosen = " ".join(filter(None, flags)) or "the gaze as it was recorded"
-    return f"{chosen}, which fits best (check it against the screen's size)"
+    return " ".join(filter(None, given)) or "the gaze as it was recorded"
 
 
 def problem(tables: Tables, counted: Bools) -> str:

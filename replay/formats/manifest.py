@@ -48,12 +48,15 @@ def plan(
     files = {name: listed[name] for name in listed.keys() - {*stale, named}}
     files |= {name: Entry(part_of(name), sums[name]) for name in unnamed}
     deleted = [Path(name) for name in stale if name in ours]
+    kept = [Path(name) for name in unlisted - {unlisted_results.WITH_NOTES}]
+    if (folder / "sessions").is_dir():  # a study may hold its raw files too, and come from anyone
+        kept, deleted = [*kept, *deleted], []
     if files and files != listed:
         record = Manifest(VERSION, dict(sorted(files.items())))
         (scratch / NAME).write_bytes(msgspec.json.format(msgspec.json.encode(record)) + b"\n")
     elif listed and not files:
         deleted.append(Path(NAME))
-    return Outgoing(deleted, [Path(name) for name in unlisted - {unlisted_results.WITH_NOTES}])
+    return Outgoing(deleted, kept)
 
 
 def _refusal(path: Path, changed: bool) -> InputError:

@@ -198,6 +198,7 @@ def _merged(edits: list[ScreenEdit]) -> tuple[ScreenEdit, ...]:
                 shift=edit.shift if any(edit.shift) else other.shift,
                 excluded=edit.excluded or other.excluded,
                 reason=edit.reason or other.reason,
+                checked=edit.checked or other.checked,
                 fixations=tuple(by_number.values()),
             ).with_fixations(out, excluded=True)
         found[edit.key, edit.checksum] = edit

@@ -53,6 +53,7 @@ class Misfit:
     evidence: str  # a clause for the user
     presentation: int  # one that shows it well
     mend: Mend | None = None
+    better: int | None = None  # a presentation whose text fits that one's gaze
 
 
 class _Fit:
@@ -90,10 +91,15 @@ class _Fit:
         return np.percentile(across, [2, 98])
 
     @cached_property
+    def lines(self) -> Floats:
+        """(fixations,) how far each is below its text's first line, in pitches."""
+        sample, text = self.sample, self.text
+        return (sample.y - sample.of_text(text.top)) / sample.of_text(text.pitch)
+
+    @cached_property
     def off_centre(self) -> float:
         """The usual height between the gaze and the nearest line, in pitches."""
-        sample, text = self.sample, self.text
-        lines = (sample.y - sample.of_text(text.top)) / sample.of_text(text.pitch)
+        sample, text, lines = self.sample, self.text, self.lines
         last = sample.of_text((text.bottom - text.top) / text.pitch)
         return float(np.mean(abs(lines - np.round(lines).clip(0, last)).clip(max=2)))
 
@@ -174,7 +180,10 @@ def _best(fit: _Fit, mends: list[Mend]) -> tuple[Mend, _Fit]:
 
     def cost(mend: Mend) -> float:
         mended = few.mended(mend)
-        return float(mended.off + mended.off_centre / 2 + abs(mended.edges - _EDGES).sum())
+        across = abs(mended.edges - _EDGES).sum()
+        # Reading begins on the first line, which tells a shift by whole lines.
+        start = min(abs(np.percentile(mended.lines, 3)), 2) / 50
+        return float(mended.off + mended.off_centre / 2 + across + start)
 
     mend = min(mends, key=cost)
     return mend, fit.mended(mend)
@@ -209,8 +218,7 @@ def _rises(fit: _Fit) -> bool:
 def _upwards(fit: _Fit, screens: list[tuple[int, int]]) -> Misfit | None:
     sample, rises = fit.sample, _rises(fit)
     # A single line has no direction to show, but is missed by more than any drift.
-    height = (sample.y - sample.of_text(fit.text.top)) / sample.of_text(fit.text.pitch)
-    lost = fit.precise and fit.off > 0.8 and not len(fit.descent) and abs(np.median(height)) > 3
+    lost = fit.precise and fit.off > 0.8 and not len(fit.descent) and abs(np.median(fit.lines)) > 3
     if not (rises or lost):
         return None
     mend, mended = _best(fit, [Mend(high) for high in sorted({high for _, high in screens})])
@@ -234,7 +242,8 @@ def _scale(fit: _Fit) -> Misfit | None:
     mend, mended = _best(fit, [Mend(scale=round(r**way, 4)) for r in _RATIOS for way in (1, -1)])
     near_edge, far_edge = abs(mended.edges - _EDGES) < (0.06, 0.1)
     reaches_across = near_edge and far_edge and not 0.82 < right < 1.1
-    short_sweeps = len(fit.sweeps) >= 3 and 0.6 < np.median(fit.sweeps) * mend.scale < 1.15
+    sweep = np.median(fit.sweeps) if len(fit.sweeps) >= 3 else np.nan
+    short_sweeps = 0.6 / mend.scale < sweep < min(1.15 / mend.scale, 0.88)
     if not fit.precise:
         # Noise carries a webcam's gaze to the ends of the lines, however little is read.
         wrong = reaches_across and len(fit.descent) >= 50 and mended.off < max(0.12, fit.off / 2)
@@ -276,7 +285,8 @@ def _other_texts(fit: _Fit) -> Misfit | None:
     by_lot = avoidable.sum() / max((usual - least).sum(), 1)
     if fit.precise:
         # Drift takes the gaze above or below a text, but not on and on beyond it.
-        wrong = by_lot > 0.6 and len(sample) >= 6 and _runs_over(fit, avoidable >= 2)
+        needed = 0.45 if avoidable.sum() > 0.9 * own.sum() else 0.6
+        wrong = by_lot > needed and len(sample) >= 6 and _runs_over(fit, avoidable >= 2)
     else:
         follows_text = len(fit.descent) >= 250 and _mean_less_error(fit.descent, 4) > 0.08
         wrong = follows_text and by_lot > 0.8 and _mean_less_error(usual - own, 2) < 0
@@ -284,7 +294,18 @@ def _other_texts(fit: _Fit) -> Misfit | None:
         f"{own.sum() / among.sum():.0%} of the reading is where the screen has no words, and other "
         "screens' texts fit as well"
     )
-    return Misfit("other texts", evidence, fit.example(avoidable)) if wrong else None
+    if not wrong:
+        return None
+    example = fit.example(avoidable)
+    return Misfit("other texts", evidence, example, better=_best_text(sample, example))
+
+
+def _best_text(sample: GazeSample, presentation: int) -> int:
+    """The presentation with the smallest of the texts that hold most of this one's gaze."""
+    gaze, text = sample.only(sample.presentation[sample.showing] == presentation), sample.outlines
+    every, size = np.ones(len(gaze.x), bool), (text.right - text.left) * (text.bottom - text.top)
+    misses = [replace(gaze, screen=np.array([one])).off_text(every)[0] for one in sample.screen]
+    return int(sample.presentation[np.lexsort((size[sample.screen], misses))[0]])
 
 
 def _runs_over(fit: _Fit, showings: Bools) -> bool:

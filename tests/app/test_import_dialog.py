@@ -61,3 +61,24 @@ def test_typed_text_is_not_lost_unasked(with_a_picture, monkeypatch):
     with_a_picture.reject()
     assert with_a_picture.isVisible()
     with_a_picture.typing.text.clear()
+
+
+@pytest.mark.parametrize(("button", "flag"), [("mend", "--flip-y 800"), ("trust", "--trust-gaze")])
+def test_a_misfit_is_shown_both_ways_and_settled_by_a_button(
+    qtbot, window, tmp_path, example, button, flag
+):
+    few = example.tables.only(example.select(trial="01"))
+    few.words.to_csv(tmp_path / "words.csv", index=False)
+    upwards = few.fixations.assign(y=800 - few.fixations["y"])
+    upwards.to_csv(tmp_path / "fixations.csv", index=False)
+    drop(window, tmp_path / "words.csv", tmp_path / "fixations.csv")
+    importing = dialog(qtbot, window, ImportDialog)
+    assert not importing.go_button.isEnabled()
+    assert importing.misfit.recorded.isVisible()
+    assert importing.misfit.mended.chart.title == "With --flip-y 800"
+    QTest.mouseClick(getattr(importing.misfit, button), LEFT)
+    settle(qtbot, window)
+    assert importing.go_button.isEnabled()
+    assert flag in importing.command.text()
+    expected = few.fixations if button == "mend" else upwards
+    assert importing.tables.fixations["y"].tolist() == pytest.approx(expected["y"].tolist())

@@ -7,11 +7,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QSpinBox, QTabWidget, QWidget
 
-from replay.analysis.analysis import Analysis
-from replay.analysis.moment import Scanpath
 from replay.app.core.state import State
 from replay.app.dialogs.account_list import ImportAccount
 from replay.app.dialogs.import_form import ImportForm
+from replay.app.dialogs.import_misfit import MisfitView, scanpath_of
 from replay.app.dialogs.import_samples_plot import SamplesPlot
 from replay.app.dialogs.task_dialog import TaskDialog
 from replay.app.dialogs.typing_box import TypingBox, save_text
@@ -21,16 +20,13 @@ from replay.app.parts.command_line import CommandLine
 from replay.formats.shell import join
 from replay.formats.studies import study_folder
 from replay.importing import importer, sources
-from replay.importing.assembly import Imported, assemble
+from replay.importing.assembly import GazeMisfit, Imported, assemble
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import ImportLog
 from replay.importing.sources import Sources
 from replay.importing.trackers.samples import SampleFile
 from replay.plotting.charts.paragraphs_page import ParagraphsPage
 from replay.progress import Progress
-from replay.semantics.space import NO_SPACE
-from replay.study.settings import Settings
-from replay.study.study import Study
 from replay.study.tables import Tables
 
 _HINT = "Click between two paragraphs side by side to part them; Shift-click for stacked ones."
@@ -51,10 +47,12 @@ class ImportDialog(TaskDialog):
         self.log, self.command = ImportAccount(), CommandLine()
         self.which = widgets.named(QSpinBox(minimum=1, prefix="Screen "), "The screen to show")
         self.samples, self.tabs = SamplesPlot(state.jobs, state.theme), QTabWidget()
+        self.misfit = MisfitView()
         self._arrange()
         self.form.offer(Sources(), self.options, ImportLog(), sound=False)
         self.form.changed.connect(self._change)
         self.samples.changed.connect(self._change)
+        self.misfit.chosen.connect(self._choose)
         self.typing.typed.connect(self._typed)
         self.which.valueChanged.connect(self._draw)
         self.view.clicked.connect(self._split)
@@ -72,8 +70,9 @@ class ImportDialog(TaskDialog):
         self.tabs.setTabBarAutoHide(True)
         self.tabs.tabBar().setAccessibleName("What to preview")
         self.tabs.setDocumentMode(True)
-        self.samples.setParent(self)
-        self.samples.hide()
+        for later in (self.samples, self.misfit):
+            later.setParent(self)
+            later.hide()
         right = widgets.column(self.tabs, self.log, self.command, grow=self.tabs)
         tip = "Word boxes, texts, pictures or more recordings"
         self.fill(
@@ -118,6 +117,11 @@ class ImportDialog(TaskDialog):
                 self._assemble()
         self.samples.editors.show_values(self.options)  # also where a value was refused
 
+    def _choose(self, options: ImportOptions) -> None:
+        self.options = options
+        self.form.show_values(options)
+        self._assemble()
+
     def _split(self, point: QPointF, keys: Qt.KeyboardModifier) -> None:
         if self.view.chart:
             stacked = bool(keys & Qt.KeyboardModifier.ShiftModifier)
@@ -133,16 +137,29 @@ class ImportDialog(TaskDialog):
         self._plot_samples(read)
 
         def show(imported: Imported | None, problem: str = "") -> None:
+            self.tabs.removeTab(self.tabs.indexOf(self.misfit))
             self.tables = _in_place(imported) if imported else None
             self.form.offer(read, options, log, sound=imported is not None)
             self.log.show_log(imported.summary if imported else "", log, self.state.theme)
             self.fail(problem)
             self._draw()
 
-        def work(progress: Progress) -> Imported:
-            return assemble(read, options, log, progress=progress)
+        def work(progress: Progress) -> Imported | GazeMisfit:
+            try:
+                return assemble(read, options, log, progress=progress)
+            except GazeMisfit as refusal:
+                return refusal
 
-        self.preview(work, show, partial(show, None))
+        def done(found: Imported | GazeMisfit) -> None:
+            if isinstance(found, Imported):
+                show(found)
+                return
+            show(None, str(found))
+            tables = _in_place(found.imported)
+            self.misfit.show_misfit(tables, found.misfit, options, self.state.theme)
+            self.tabs.setCurrentIndex(self.tabs.addTab(self.misfit, "Gaze and Words"))
+
+        self.preview(work, done, partial(show, None))
 
     def _plot_samples(self, read: Sources) -> None:
         files: list[SampleFile] = [file for file in read.samples if "fixation" not in file.theirs]
@@ -157,11 +174,12 @@ class ImportDialog(TaskDialog):
             self.which.setMaximum(len(tables.presentations))
             self.which.setSuffix(f" of {len(tables.presentations):,}")
             screen = tables.only(np.array([self.which.value() - 1]))
-            study = Study(screen, Settings(lines="nearest"), folder=Path())
-            scanpath = Scanpath(Analysis.of(study, NO_SPACE), 0)
+            scanpath = scanpath_of(screen)
             page = ParagraphsPage(scanpath, *self.options.splits())
             if not scanpath.blocks:
-                unread = self._original(study_folder.picture(study, screen.screens.image[0]))
+                unread = self._original(
+                    study_folder.picture(scanpath.analysis.study, screen.screens.image[0])
+                )
         self.view.show_chart(page, self.state.theme)
         self.typing.ask_for(unread)
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from replay.errors import InputError
-from replay.formats import decoding, limits
+from replay.formats import decoding, limits, manifest
 from replay.formats.studies.stacked_table import StackedTable
 from replay.formats.studies.study_reading import read_fixations, read_words
 from replay.formats.tables import many_files
@@ -114,6 +114,8 @@ class TableFolder:
 
     def _holds_table(self, path: Path) -> bool:
         if not path.name.lower().endswith((*TABLE_SUFFIXES, ".dat", ".tab")):
+            return False
+        if (path.parent / manifest.NAME).exists():  # results that were once saved there
             return False
         try:
             return any(map(self._fits, self._tables(path)))

@@ -165,8 +165,9 @@ def _without_regions(areas: Areas, log: ImportLog) -> Areas:
     """An area that lies over words is no word. One over a part of the text names their region."""
     box, count = areas.box, len(areas.box)
     size, centre = (box[:, 2:] - box[:, :2]).prod(axis=1), (box[:, :2] + box[:, 2:]) / 2
-    # A word touches the one listed before it or after it, which an area that was added does not.
-    follows = _touch(box) & (np.diff(centre[:, 0], prepend=np.inf) != 0)
+    # A word follows or leads its neighbour in the list along a line. An added area does neither.
+    step = np.sign(np.diff(centre[:, 0], prepend=centre[0, 0]))
+    follows = np.append(False, _same_line(box)) & (step == (-1 if step.sum() < 0 else 1))
     apart = ~(follows | np.roll(follows, -1))
     under: dict[int, Bools] = {}
     for n in np.flatnonzero(apart | (size > 2 * np.median(size))).tolist():
