@@ -195,7 +195,10 @@ class Stimuli:
         """Those under which its boxes might be listed, the most telling first."""
         screen = stem(record.screen)
         places = (record.label, screen), ("", screen), (record.label, ""), ("", "")
-        return [(who, *place) for who in (record.participant, "") for place in places]
+        keys = [(who, *place) for who in (record.participant, "") for place in places]
+        # Boxes may call an item a trial. The user's word for the screen then comes first.
+        chosen = screen and self.options.mapping().get("screen")
+        return [*keys[:4], ("", record.screen, ""), *keys[4:]] if chosen else keys
 
     def _listed(self, record: Record) -> Areas | None:
         """The boxes whose key says most of this record; or else those of a file with its name."""

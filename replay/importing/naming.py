@@ -105,7 +105,7 @@ def _by_gaze(
 
     def loses(rival: str) -> bool:
         more = misses[rival] - misses[best]
-        clearly = np.nansum(more) > max(4, np.nansum(misses[best]) / 2)
+        clearly = np.nansum(more) > max(4, float(np.nansum(misses[best])) / 2)
         return bool(clearly and (more > 0).sum() >= 5 + 2 * (more < 0).sum())
 
     if all(loses(rival) for rival in misses if rival != best):
@@ -149,7 +149,8 @@ def check_participants(records: list[Record], options: ImportOptions, log: Impor
         for name in records[0].variables
         if name not in log.mapping.values()
     }
-    others = [[r.label for r in records], [r.screen for r in records], *values.values()]
+    others: list[Sequence[object]] = [[r.label for r in records], [r.screen for r in records]]
+    others += values.values()
     if found := [name for name, own in values.items() if any(_recurs(o, own) for o in others)]:
         raise InputError(
             f"{records[0].path}: no column is known to name the participant, but the trials start "

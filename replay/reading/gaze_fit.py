@@ -182,7 +182,7 @@ def _best(fit: _Fit, mends: list[Mend]) -> tuple[Mend, _Fit]:
         mended = few.mended(mend)
         across = abs(mended.edges - _EDGES).sum()
         # Reading begins on the first line, which tells a shift by whole lines.
-        start = min(abs(np.percentile(mended.lines, 3)), 2) / 50
+        start = min(abs(float(np.percentile(mended.lines, 3))), 2) / 50
         return float(mended.off + mended.off_centre / 2 + across + start)
 
     mend = min(mends, key=cost)

@@ -116,8 +116,12 @@ class GazeSample:
     def only(self, kept: Bools) -> "GazeSample":
         """With these fixations, and the showings that have any."""
         showings, showing = np.unique(self.showing[kept], return_inverse=True)
-        of_showings = (values[showings] for values in (self.presentation, self.reader, self.screen))
-        return GazeSample(self.outlines, *of_showings, showing, self.x[kept], self.y[kept])
+        presentation, reader, screen = (
+            values[showings] for values in (self.presentation, self.reader, self.screen)
+        )
+        return GazeSample(
+            self.outlines, presentation, reader, screen, showing, self.x[kept], self.y[kept]
+        )
 
     def of_text(self, values: Floats) -> Floats:
         """(fixations,) from a value for each screen."""

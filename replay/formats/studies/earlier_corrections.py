@@ -30,9 +30,8 @@ def renewed(
     listed, shown, moved = sessions.listed.frame, tables.presentations, {}
     place = np.full(len(listed), -1)  # of each listed row, in the models' order
     place[sessions.rows[shown.rows]] = np.arange(len(shown.rows))
-    readings = [(listed_words.frame, np.arange(len(listed)))]
-    readings += [(tables.words, rows) for rows in sessions.rows_of_each_eye()]
-    for words, rows in readings:
+    by_eye = ((tables.words, rows) for rows in sessions.rows_of_each_eye())
+    for words, rows in [(listed_words.frame, np.arange(len(listed))), *by_eye]:
         old = Tables(words, listed.take(rows).reset_index(drop=True))
         for before, edit in Corrections(screens=tuple(lapsed)).applying(old).items():
             if (now := shown.by_key.get(edit.key)) is None or now in applying:

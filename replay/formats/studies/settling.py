@@ -52,7 +52,8 @@ class Sessions:
 
     @cached_property
     def _eye_column(self) -> str:
-        return next((n for n in self.listed.frame if str(n).lower() in row_kinds.EYE_COLUMNS), "")
+        names = self.listed.frame.columns
+        return next((name for name in names if name.lower() in row_kinds.EYE_COLUMNS), "")
 
     def rows_of_each_eye(self) -> Iterator[Ints]:
         """The rows that would be read if one eye were taken throughout."""
@@ -73,7 +74,8 @@ class Sessions:
         if not kept.all():
             gone = self.listed.frame[["participant", "trial"]].take(self.rows[~kept])
             trials = gone.groupby(["participant", "trial"], sort=False).size().reset_index()
-            self.left_out += [LeftOut(*row, reason) for row in trials.to_numpy().tolist()]
+            counts = trials.to_numpy().tolist()
+            self.left_out += [LeftOut(who, trial, rows, reason) for who, trial, rows in counts]
             self.notes.append(note.replace("{}", counted(len(gone), "row")))
             self.rows = self.rows[kept]
 
@@ -99,7 +101,7 @@ class Sessions:
         self._keep(eye.kept, "the other eye's fixations, where both were recorded", note)
 
     def _by_fixation_index(self) -> None:
-        column = next((n for n in self.listed.frame if _FIXATION_INDEX.fullmatch(str(n))), "")
+        column = next(filter(_FIXATION_INDEX.fullmatch, self.listed.frame.columns), "")
         if not column:
             return
         values = map(self._numbers, (column, "x", "y", "duration", "start"))

@@ -105,7 +105,8 @@ def of_tables(
             raise InputError(f"{rows.paths[0]}: there are no fixations. Add a row for each one.")
         return settling.Sessions.of(rows)
 
-    (listed, words, of_words, odd), sessions = parallel.both(settled_words, settled_fixations)
+    stimuli, sessions = parallel.both(settled_words, settled_fixations)
+    listed, words, of_words, odd = stimuli
     progress(0.9, "Checking the study")
     tables = Tables(words.frame, sessions.table.frame, kinds(odd), tuple(sessions.left_out))
     check_sessions(sessions.table, tables)

@@ -187,7 +187,7 @@ def _widths(words: list[str], font_file: Path) -> Floats:
         return offset + left, font.getlength(letter) - offset - right
 
     inked = (font.getlength(word) - margins(word[0])[0] - margins(word[-1])[1] for word in words)
-    return np.maximum(np.fromiter(inked, float), 1)
+    return np.fromiter(inked, float).clip(1)
 
 
 def _overhang(words: list[str]) -> Bools:

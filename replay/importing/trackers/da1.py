@@ -14,7 +14,7 @@ _OF_A_FIXATION = 4  # fields: character, line, start and end
 
 def records(path: Path, text: str) -> list[Record]:
     """A trial's text is named after its item and condition, as in 12-3, or after its item."""
-    trials = {}
+    trials: dict[int, list[int]] = {}
     for number, line in enumerate(text.splitlines(), 1):
         try:
             trials |= {number: [int(field) for field in line.split()]} if line.strip() else {}

@@ -59,8 +59,8 @@ def _screens(table: Table, theirs: dict[str, str]) -> Ints:
 def _one_eye(table: Table, theirs: dict[str, str], wanted: str, log: ImportLog) -> Table:
     keys = vendors.keys(table, theirs)
     whose = [keys[name] for name in ("participant", "session") if name in keys]
-    whose = whose if "participant" in keys else [table.places[0], *whose]
-    reader = ragged.group_ids(np.zeros(len(table), int), *whose)
+    file = table.places[0] * ("participant" not in keys)  # which then names the reader
+    reader = ragged.group_ids(file, *whose)
     # The durations' unit is not known yet, so a fixation counts as the moment of its start.
     start = table.numbers(theirs["start"]) if "start" in theirs else np.full(len(table), np.nan)
     cells, end = table.columns[theirs["eye"]], np.nextafter(start, np.inf)

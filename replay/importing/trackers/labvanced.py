@@ -11,18 +11,24 @@ import numpy as np
 from replay.formats.tables.table import Table, parse_table
 from replay.importing.records import UnreadKind
 
-SIGN = re.compile(rb'[^\n]*variable_name"?[,;\t]"?timestamp"?[,;\t]"?value"?\s*\n')
+SIGN = re.compile(rb'[^\n]*variable_name"?[,;\t]"?timestamp"?[,;\t]"?value"?[,;\t ]*\n')
 _OF_GAZE = ["x", "y", "time", "gaze_confidence"]  # the cells of a gaze variable, in order
 _OURS = {"Exp_Subject_Id": "participant", "Task_Name": "block", "Trial_Nr": "trial"}
+
+
+def _cells(value: list[str]) -> list[str]:
+    """Some exports put the whole value in quotation marks, or in brackets."""
+    filled = [cell.strip("[] ") for cell in value if cell.strip()]
+    return filled[0].split(",") if len(filled) == 1 else filled
 
 
 def samples(path: Path, text: str) -> tuple[Table, list[int]]:
     """The table of gaze samples, and the lines of the rows that hold anything else."""
     separator = max(",;\t", key=text.partition("\n")[0].count)
     header, *rows = csv.reader(io.StringIO(text), delimiter=separator)
-    keys = [_OURS.get(name, name) for name in header[:-2]]
-    # Some exports put the value in quotation marks, or in brackets.
-    values = [",".join(row[len(header) - 1 :]).strip("[], ").split(",") for row in rows]
+    header = [name.strip() for name in header]
+    keys = [_OURS.get(name, name) for name in header[: header.index("value") - 1]]
+    values = [_cells(row[header.index("value") :]) for row in rows]
     is_gaze = np.array([len(value) == len(_OF_GAZE) for value in values], bool)
     if not is_gaze.any():
         raise UnreadKind(

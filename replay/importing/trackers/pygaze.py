@@ -56,13 +56,12 @@ def read(path: Path, text: str, mapping: dict[str, str]) -> Recording:
                 blocks[-1].append([*(float(cells[place]) for place in places), number])
         except (ValueError, IndexError):
             unreadable.append(number)
-    samples = {(str(n), "C"): np.array(rows) for n, rows in enumerate(blocks) if rows}
     size = _RESOLUTION.search("\n".join(lines[:above]))
     return Recording(
         path,
         "PyGaze log",
         events,
-        HeldSamples(path, samples),
+        HeldSamples(path, {(str(n), "C"): np.array(rows) for n, rows in enumerate(blocks) if rows}),
         screen_size=(int(size[1]), int(size[2])) if size else None,
         columns=tuple(header),
         unreadable=unreadable,
