@@ -149,13 +149,17 @@ def pictures(study: Study) -> set[Path]:
 
 
 def is_among_tables(folder: Path, path: Path) -> bool:
-    """Whether the path is the study's stimuli/ or sessions/, or lies anywhere in one."""
-    return any(path.resolve().is_relative_to((folder / name).resolve()) for name in HOMES)
+    """Whether the path is the study's stimuli/ or sessions/, or lies directly in one."""
+    homes = {(folder / name).resolve() for name in HOMES}
+    return not homes.isdisjoint((path.resolve(), path.resolve().parent))
 
 
 def protect_sources(study: Study, out: Path) -> None:
     """Output among the sources would overwrite them, or be read as data the next time."""
     if not study.folder:
         return
-    if is_among_tables(study.folder, out) or (out.is_file() and out.resolve() in pictures(study)):
+    # Tables anywhere under sessions/ pass for participants who are not being read.
+    under_sessions = out.resolve().is_relative_to((study.folder / "sessions").resolve())
+    over_picture = out.is_file() and out.resolve() in pictures(study)
+    if under_sessions or over_picture or is_among_tables(study.folder, out):
         raise InputError(f"{out}: the study's own files are there. Choose another place.")

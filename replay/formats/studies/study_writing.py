@@ -68,7 +68,9 @@ def writing(
         kept = in_the_way if overwrite else []
         return Outgoing(kept={*(path.relative_to(folder) for path in old), *kept})
 
-    homes = (home for home in (folder.resolve(), *folder.resolve().parents) if home.name in HOMES)
+    homes = (
+        home for home in (folder.resolve(), *folder.resolve().parents) if home.name == "sessions"
+    )
     if any(study_folder.is_study(home.parent) for home in homes):
         raise InputError(f"{folder}: another study's own files are there. Choose another place.")
     replacing = not add and bool(tables_to_replace(folder, overwrite))

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from replay.errors import InputError
 from replay.formats.tables.table import Table, parse_table
 from replay.importing.records import UnreadKind
 
-SIGN = re.compile(rb'[^\n]*variable_name"?[,;\t]"?timestamp"?[,;\t]"?value"?[,;\t ]*\n')
+SIGN = re.compile(rb'[^\n]*variable_name[ ",;\t]+timestamp[ ",;\t]+value"?[,;\t ]*\n')
 _OF_GAZE = ["x", "y", "time", "gaze_confidence"]  # the cells of a gaze variable, in order
 _OURS = {"Exp_Subject_Id": "participant", "Task_Name": "block", "Trial_Nr": "trial"}
 
@@ -24,8 +25,11 @@ def _cells(value: list[str]) -> list[str]:
 
 def samples(path: Path, text: str) -> tuple[Table, list[int]]:
     """The table of gaze samples, and the lines of the rows that hold anything else."""
-    separator = max(",;\t", key=text.partition("\n")[0].count)
-    header, *rows = csv.reader(io.StringIO(text), delimiter=separator)
+    separator = max(",;\t", key=text[:1000].splitlines()[0].count)
+    try:
+        header, *rows = csv.reader(text.splitlines(), delimiter=separator, skipinitialspace=True)
+    except csv.Error:
+        raise InputError(f'{path}: a quotation mark (") is never closed. Close it.') from None
     header = [name.strip() for name in header]
     keys = [_OURS.get(name, name) for name in header[: header.index("value") - 1]]
     values = [_cells(row[header.index("value") :]) for row in rows]
