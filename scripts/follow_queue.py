@@ -3,11 +3,12 @@
     python scripts/follow_queue.py ../shared/data/studies/culemann
 
 On each screen it makes the correction that is meant to put most fixations right, until none is
-wrong. A correction is one key, pressed on one fixation or on a selection.
+wrong, or only two. A correction is one key, pressed on one fixation or on a selection.
 """
 
 import argparse
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -56,8 +57,11 @@ def true_lines(analysis: Analysis) -> Ints:
     return tables.column(name).astype(int)
 
 
-def errors_removed(analysis: Analysis, queue: Ints, habit: Habit) -> Iterator[int]:
-    """How many errors each correction removes. It is negative where one does harm."""
+def errors_removed(analysis: Analysis, queue: Ints, habit: Habit, left: int) -> Iterator[int]:
+    """How many errors each correction removes. It is negative where one does harm.
+
+    The corrector goes on to the next screen when no more than `left` errors are left.
+    """
     application = QCoreApplication.instance() or QCoreApplication([])
     state, everything = State(application), true_lines(analysis)
     state.open(analysis.study, 0, Analysis.of(analysis.excerpt(np.array([0])), analysis.space))
@@ -70,7 +74,7 @@ def errors_removed(analysis: Analysis, queue: Ints, habit: Habit) -> Iterator[in
     for presentation in queue.tolist():
         state.show(presentation)
         true = everything[analysis.study.tables.presentations.span(presentation)]
-        while (wrong := (lines() != true) & (true > 0)).any():
+        while (wrong := (lines() != true) & (true > 0)).sum() > left:
             habit(corrector, lines(), true, wrong)
             yield int(wrong.sum() - ((lines() != true) & (true > 0)).sum())
 
@@ -89,11 +93,10 @@ def main() -> None:
         f"{len(queue)} of {len(shown)} screens. The first tenth of all screens holds "
         f"{errors[queue[: -(-len(shown) // 10)]].sum() / errors.sum():.0%} of the errors."
     )
-    for habit in (one_fixation, a_selection):
-        steps = zip(range(max(REPORTED)), errors_removed(analysis, queue, habit), strict=False)
-        removed = np.array([count for _, count in steps])
+    for habit, left in ((one_fixation, 0), (a_selection, 0), (a_selection, 2)):
+        removed = np.array([*islice(errors_removed(analysis, queue, habit, left), max(REPORTED))])
         shares = ", ".join(f"{removed[:n].sum() / errors.sum():.0%} in {n}" for n in REPORTED)
-        print(f"{habit.__name__}: removes {shares}; {(removed < 1).sum()} did not help")
+        print(f"{habit.__name__}, leaving {left}: {shares}; {(removed < 1).sum()} did not help")
 
 
 if __name__ == "__main__":

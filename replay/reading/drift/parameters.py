@@ -15,7 +15,7 @@ class DriftParameters:
     tilt: float = 2.3  # from one end of a full line to the other
     wander: float = 0.11  # of the offset, from one fixation to the next
     # The same, around the drift that the reader's screens lead one to expect
-    residual_offset: float = 0.9
+    residual_offset: float = 1.05
     residual_tilt: float = 1.4
     residual_wander: float = 0.04
     renewal: float = 0.15  # on a tall page: the share of the offset that is new with each line
@@ -24,7 +24,7 @@ class DriftParameters:
 
     # The eye's own departures from a line
     wobble: float = 0.9  # SD of the part that lasts, as a multiple of jitter + spread
-    residual_wobble: float = 0.63  # the same, once the drift is known
+    residual_wobble: float = 0.7  # the same, once the drift is known
     wobble_span: float = 11.0  # the eye movement after which that part is forgotten
     jump_span: float = 4.3  # the eye movement that a jump to another line counts as
     noise: float = 0.55  # SD of the rest, as a multiple of the jitter
@@ -38,8 +38,8 @@ class DriftParameters:
     leaving_down: float = 0.1  # the same, of going down
     astray: float = 0.19  # the share of the odds of going back that a return sweep keeps
     long_saccade: float = 5.9  # a saccade as wide as the text adds this many times those odds
-    sweep_length: float = 10.0  # log odds of a return sweep, for going back a whole line
-    sweep_landing: float = 5.0  # less this for landing a whole line from the margin
+    sweep_length: float = 11.0  # log odds of a return sweep, for going back a whole line
+    sweep_landing: float = 4.0  # less this for landing a whole line from the margin
     sweep_launch: float = 10.0  # and this for leaving with a whole line unread
 
     # The text's shape
@@ -53,7 +53,7 @@ class DriftParameters:
 
     # A close call goes to the nearest line, if the recording lies near its lines
     keeping: float = 3.0  # the cost by which another line must be better
-    near_lines: float = 0.35  # the root mean square distance from the lines that cuts that to 1/e
+    near_lines: float = 0.3  # the root mean square distance from the lines that cuts that to 1/e
 
     # A screen's mean drift
     calibration: float = 0.92  # its usual size, as a multiple of the reader's spread

@@ -15,6 +15,7 @@ _NO_NEW_LINE = 0.7  # cost of a return sweep that does not reach the next line
 _DRIFT_STEP = 4.0  # cost of a change in the drift, for each pitch
 _AROUND = 6  # fixations on each side of a joint that show its change in the drift
 _OFF_THE_LINE = 0.5  # cost of a fixation that lies a pitch or more past its line's ends
+_MOVING = 0.035  # cost of moving any fixation: of two likely ends, the nearer is taken
 _NO_LINE = 1.0  # cost of a fixation that has no line to go to
 
 
@@ -46,7 +47,7 @@ def slipped_stretch(
         oddity = np.where(sweep, _NO_NEW_LINE * (step != 1), _JUMP * (step != 0))
         return np.asarray(oddity + _DRIFT_STEP * (abs(at_once) + abs(lasting)) / 2)
 
-    moving = np.where(moved < 0, _NO_LINE, own_costs(other) - own_costs(line))
+    moving = np.where(moved < 0, _NO_LINE, own_costs(other) - own_costs(line) + _MOVING)
     total, as_it_is = np.append(0, np.cumsum(moving)), joint_costs(line, line)
     starting = np.append(0, joint_costs(line, other) - as_it_is) - total[:-1]
     ending = np.append(joint_costs(other, line) - as_it_is, 0) + total[1:]
