@@ -54,7 +54,7 @@ def places_to_check(scanpath: Scanpath) -> Ints:
     judged = np.flatnonzero(~np.isnan(scanpath.confidence))
     confidence = scanpath.confidence[judged]
     doubtful = (confidence < DOUBTFUL) | screen_in_doubt(scanpath)
-    run = np.cumsum(~doubtful)[doubtful]
+    run = np.cumsum(~doubtful, dtype=int)[doubtful]
     least_sure_first = ragged.order_in_groups(run, confidence[doubtful])
     return judged[doubtful][least_sure_first[ragged.run_starts(run)]]
 

@@ -67,7 +67,7 @@ def place(
     block = np.where(excluded, -1, nearest_block(layout, screen, x, y, settings))
     line, confidence = nearest_line(layout, block, y), np.full(len(x), np.nan)
     screen_confidence, y_with_drift = np.full(len(presentations), np.nan), y.copy()
-    error_rate = np.zeros(len(presentations))
+    error_rate: Floats = np.zeros(len(presentations))
     if settings.lines == "auto" and not tables.by_pointer.all():
         expectation = expectation or expect_drift(study, layout, part(progress, 0, _LEARNING))
         free = ~excluded & ~by_hand & ~(expectation.flat | tables.by_pointer)[presentation_of]

@@ -140,7 +140,8 @@ class Corrector:
         if scanpath.line[fixation] < 0:
             return _ON_NO_LINE
         on_text = np.flatnonzero(scanpath.line >= 0)
-        line, x, y = (v[on_text] for v in (scanpath.line, *correcting_page.positions(scanpath)))
+        line = scanpath.line[on_text]
+        x, y = (values[on_text] for values in correcting_page.positions(scanpath))
         here = int(np.searchsorted(on_text, fixation))
         moved = line_below(scanpath.layout, scanpath.screen, line, step)
         if moved[here] < 0:
@@ -156,7 +157,7 @@ class Corrector:
         """Whether each one's line is beyond doubt, apart from any doubt about the whole screen."""
         scanpath = self.state.moment.scanpath
         screen_confidence = scanpath.trace.gaze.screen_confidence[scanpath.presentation]
-        return ~(scanpath.confidence[fixations] < DOUBTFUL * screen_confidence)
+        return np.asarray(~(scanpath.confidence[fixations] < DOUBTFUL * screen_confidence))
 
     def _blocks(self, fixations: Ints) -> Ints:
         scanpath = self.state.moment.scanpath

@@ -65,7 +65,9 @@ class CorrectingPage(Page):
 
     def draw(self, canvas: Canvas) -> None:
         scanpath, theme = self.scanpath, self.over_picture(canvas.theme)
-        text = scanpath.tables, scanpath.screen, scanpath.settings.boxes, self.layers, self.bounds
+        left, top, right, bottom = np.rint(self.bounds).tolist()
+        canvas.extent = left - 2, top - 2, right + 2, bottom + 2  # so that panning repaints nothing
+        text = scanpath.key.screen, self.stimulus.text_key, self.layers, self.bounds
         canvas.layer("text to correct", text, partial(self._text, theme))
         canvas.layer("path to correct", (scanpath, self.layers), partial(self._whole_path, theme))
         self._ring(canvas, np.array([self.moment.fixation]), 2.5, Style(theme.ink, 2), "circle")
