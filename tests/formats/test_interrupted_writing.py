@@ -31,6 +31,7 @@ from replay.plotting.figure_options import FigureOptions
 from replay.progress import Cancelled
 from replay.simulation.planning import Plan
 from replay.simulation.simulate_options import PlanOptions
+from replay.stopping.registry import RULES
 from replay.stopping.searcher import Searcher
 from replay.study.corrections import Corrections
 from replay.study.settings import Settings
@@ -119,7 +120,7 @@ def commands(tmp_path_factory, example):
         "se": [3.0, 2.0, 1.0],
         "power": [0.1, 0.5, 0.9],
     }
-    plan = Plan(PlanOptions(), Settings(), pd.DataFrame(curve))
+    plan = Plan(PlanOptions(), Settings(), RULES["gap"], 20, {20: pd.DataFrame(curve)})
     designs = [replay.design_stimuli({goal: ["The ice is cold."]}) for goal in ("snow", "tax")]
     rng = random.Random(0)
     vocabulary = [a + b + c for a in "bdgkmp" for b in "aeiou" for c in "lnrstz"]
@@ -167,7 +168,7 @@ def commands(tmp_path_factory, example):
         "report": lambda out, n, p: replay.report(
             analyses[n], out / "a.pdf", fit=False, progress=p
         ),
-        "plan": lambda out, n, p: replay.save_plan(replace(plan, curve=plan.curve[n:]), out),
+        "plan": lambda out, n, p: replay.save_plan(replace(plan, curves={20: plan.curve[n:]}), out),
         "save a style": lambda out, n, p: styles.write(FigureOptions(dpi=100 + n), out / "a.json"),
         "space design": lambda out, n, p: replay.save_design(designs[n], out),
         "space train": lambda out, n, p: replay.train_space(

@@ -1,11 +1,13 @@
 """PyGaze's and OpenSesame's logs of an EyeTribe or a Tobii: gaze samples among messages."""
 
 import re
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
 from replay.errors import InputError
+from replay.formats.tables.cells import HEADER_WITHIN
 from replay.importing.trackers.recording import (
     BlockEnd,
     BlockStart,
@@ -17,43 +19,63 @@ from replay.importing.trackers.recording import (
 )
 from replay.importing.trackers.samples_stretches import HeldSamples
 
-# The header of each tracker's log, and its columns for the time in ms and the position.
+# How the header of each tracker's log begins, and its columns for the time in ms and the position.
 _HEADERS = {
-    "timestamp\ttime\tfix\tstate": {"time": "time", "x": "rawx", "y": "rawy"},
-    "TimeStamp\tEvent\tGazePointXLeft": {"time": "TimeStamp", "x": "GazePointX", "y": "GazePointY"},
+    ("timestamp", "time", "fix", "state"): {"time": "time", "x": "rawx", "y": "rawy"},
+    ("timestamp", "event", "gazepointxleft"): {
+        "time": "timestamp",
+        "x": "gazepointx",
+        "y": "gazepointy",
+    },
 }
 _RESOLUTION = re.compile(r"display resolution: (\d{3,5})x(\d{3,5})")
 
 
 def is_log(head: bytes) -> bool:
-    return any(b"\n" + header.encode() in b"\n" + head for header in _HEADERS)
+    return _header(head.decode("latin-1").splitlines()[:HEADER_WITHIN]) is not None
+
+
+def _header(lines: list[str]) -> tuple[int, str, dict[str, str]] | None:
+    """Its line number, its separator and its usual columns. A spreadsheet may have saved it."""
+    for (number, line), separator in product(enumerate(lines, 1), "\t;,"):
+        names = _cells(line.lower(), separator)
+        for start, columns in _HEADERS.items():
+            if tuple(names[: len(start)]) == start:
+                return number, separator, columns
+    return None
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return [cell.strip(' "') for cell in line.rstrip(f'{separator} "').split(separator)]
+
+
+def _number(cell: str) -> float:
+    return float(cell.replace(",", "."))
 
 
 def read(path: Path, text: str, mapping: dict[str, str]) -> Recording:
     """`mapping` has the columns that the user named. Each `start_trial` begins a trial."""
     lines = text.splitlines()
-    above, usual = next(
-        (number, columns)
-        for number, line in enumerate(lines, 1)
-        for start, columns in _HEADERS.items()
-        if line.startswith(start)
-    )
-    header = lines[above - 1].split("\t")
+    if not (found := _header(lines[:HEADER_WITHIN])):
+        raise InputError(f"{path}: its header cannot be read. Save the file in UTF-8.")
+    above, separator, usual = found
+    header = _cells(lines[above - 1], separator)
+    known = [name.lower() for name in header]
     names = [mapping.get(ours) or theirs for ours, theirs in usual.items()]
-    if missing := [name for name in names if name not in header]:
+    if missing := [name for name in names if name.lower() not in known]:
         raise InputError(f"{path}: it has no column “{missing[0]}”. It has: {', '.join(header)}")
-    places = [header.index(name) for name in names]
+    places = [known.index(name.lower()) for name in names]
     events, blocks, unreadable = list[Event](), [list[list[float]]()], []
     for number, line in enumerate(lines[above:], above + 1):
-        cells = line.rstrip().split("\t")
+        cells = _cells(line, separator)
         try:
-            if cells[0] == "MSG" or len(cells) == 2:
+            if cells[0] == "MSG" or (usual["time"] != "time" and any(cells[1:2])):
                 # EyeTribe's messages have a mark and a date before their time.
-                time, *words = cells[2:] if cells[0] == "MSG" else cells
-                events += _events(Message(float(time), " ".join(words), number))
-                blocks += [[]] if _begins_a_trial(" ".join(words)) else []
-            elif line.strip() and cells != header:
-                blocks[-1].append([*(float(cells[place]) for place in places), number])
+                time, said = cells[2:4] if cells[0] == "MSG" else cells[:2]
+                events += _events(Message(_number(time), said, number))
+                blocks += [[]] if _begins_a_trial(said) else []
+            elif any(cells):
+                blocks[-1].append([*(_number(cells[place]) for place in places), number])
         except (ValueError, IndexError):
             unreadable.append(number)
     size = _RESOLUTION.search("\n".join(lines[:above]))

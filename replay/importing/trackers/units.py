@@ -148,9 +148,11 @@ def _clock_unit(duration: Floats, begins: Floats, trial: Ints) -> str | None:
     """The clock can be in another unit than the durations, but fixations follow each other."""
     # Sorted within each trial, since the rows may not be.
     order = ragged.order_in_groups(trial, np.nan_to_num(begins))
-    ratio = _typical(duration) / _typical(
-        np.diff(begins[order])[~ragged.run_starts(trial[order])[1:]]
-    )
+    steps = np.diff(begins[order])[~ragged.run_starts(trial[order])[1:]]
+    if not (steps > 0).any():
+        return None
+    # Where two eyes are listed, every other step is next to nothing.
+    ratio = _typical(duration) / np.percentile(steps[steps > 0], 65)
     if np.isnan(ratio):
         return None
     return "s" if ratio > 30 else "ms" if ratio > 0.005 else "us" if ratio > 5e-6 else "ns"
