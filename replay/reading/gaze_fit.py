@@ -285,7 +285,7 @@ def _other_texts(fit: _Fit) -> Misfit | None:
     by_lot = avoidable.sum() / max((usual - least).sum(), 1)
     if fit.precise:
         # Drift takes the gaze above or below a text, but not on and on beyond it.
-        needed = 0.45 if avoidable.sum() > 0.9 * own.sum() else 0.6
+        needed = 0.45 if len(sample) >= 20 else 0.6  # a few drifting screens come near by chance
         wrong = by_lot > needed and len(sample) >= 6 and _runs_over(fit, avoidable >= 2)
     else:
         follows_text = len(fit.descent) >= 250 and _mean_less_error(fit.descent, 4) > 0.08
