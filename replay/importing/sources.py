@@ -27,8 +27,8 @@ from replay.importing.trackers import (
     vendors,
 )
 from replay.importing.trackers.json_files import JsonFile
-from replay.importing.trackers.recording import Recording
 from replay.importing.trackers.samples_table import SampleTable
+from replay.importing.trackers.tracker_events import TrackerRecording
 from replay.progress import Progress, part, silent
 
 _HEAD = 2**16  # bytes
@@ -61,7 +61,7 @@ _UNREAD = {
 
 @dataclass
 class Sources:
-    recordings: list[Recording] = field(default_factory=list)
+    recordings: list[TrackerRecording] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     samples: list[SampleTable] = field(default_factory=list)
     json_files: list[JsonFile] = field(default_factory=list)

@@ -36,6 +36,7 @@ _PUNCTUATION_BLANK = 1.25  # a full stop or a figure 1 leaves most of its cell e
 _LETTERS_ERROR = 1.2, 0.3  # so many, and so many for each letter, in all but a few words
 _FEW = 0.05
 _FONT_ERROR = 1, 5  # so many, and so many times the median error, in any word
+_CLOSE_ERROR = 0.8  # in either of two words that nearly touch
 _HEADING = 1.1  # times the usual height and width
 _DESCENDERS = 1.4  # a line with them is so much taller than one without
 # For Chinese and Japanese.
@@ -171,7 +172,8 @@ def _spaced_boxes(page: _Page, words: list[str], options: ImportOptions) -> Floa
             continue
         ends = marks.box[spans]
         box = np.c_[ends[:, :, :2].min(axis=1), ends[:, :, 2:].max(axis=1)]
-        if _blanks_fit(words, marks, spans, page.space) and _widths_fit(words, fonts, box):
+        close = marks.blank[spans[:, 0]] < _NARROWEST_SPACE * page.space
+        if _blanks_fit(words, marks, spans, page.space) and _widths_fit(words, fonts, box, close):
             return np.asarray(box)
     return None
 
@@ -248,8 +250,11 @@ def _blanks_fit(words: list[str], marks: InkMarks, spans: Ints, space: float) ->
     return bool(wide_enough.all() and (within <= allowed * min(usual, space)).all())
 
 
-def _widths_fit(words: list[str], fonts: list[Floats], box: Floats) -> bool:
-    """With a word missing or added, some box's width, in characters, is far from its word's."""
+def _widths_fit(words: list[str], fonts: list[Floats], box: Floats, close: Bools) -> bool:
+    """With a word missing or added, some box's width, in characters, is far from its word's.
+
+    `close` marks the words with no real space before them.
+    """
     letters = np.array([tokens.length(word) for word in words])
     width, height = box[:, 2] - box[:, 0], box[:, 3] - box[:, 1]
     line = np.cumsum(ragged.run_starts(box[:, 1])) - 1
@@ -269,6 +274,9 @@ def _widths_fit(words: list[str], fonts: list[Floats], box: Floats) -> bool:
     strays = [abs(width - expected * np.median(width / expected)) for expected in fonts]
     # The better that either font explains the other boxes, the less one may stray.
     stray = min(strays, key=np.median)
+    # A word that was added to the text could be cut from its neighbour, which is then too short.
+    if (stray[close | np.roll(close, -1)] > _CLOSE_ERROR).any():
+        return False
     ligatures = [len(re.findall("f(?=[fil])", word)) for word in words]
     return bool((stray - ligatures).max() <= _FONT_ERROR[0] + _FONT_ERROR[1] * np.median(stray))
 

@@ -14,7 +14,8 @@ from replay.arrays import Bools, Floats
 from replay.errors import InputError
 from replay.formats.decoding import read_text
 from replay.formats.tables.table import Table, read_tables
-from replay.importing.trackers.recording import (
+from replay.importing.trackers.samples_stretches import HeldSamples
+from replay.importing.trackers.tracker_events import (
     Blink,
     BlockEnd,
     BlockStart,
@@ -22,11 +23,10 @@ from replay.importing.trackers.recording import (
     Fixation,
     Message,
     Period,
-    Recording,
+    TrackerRecording,
     TrialStart,
     in_time_order,
 )
-from replay.importing.trackers.samples_stretches import HeldSamples
 from replay.progress import Progress
 
 _PHYSIO = re.compile(r"(sub-[^_]+.*?)(_recording-[^_]+)?_physio\.tsv(\.gz)?")
@@ -41,7 +41,7 @@ _LEEWAY = 1000  # ms before the first sample, in which a trial may have begun
 
 @dataclass
 class Dataset:
-    recordings: list[Recording] = field(default_factory=list)
+    recordings: list[TrackerRecording] = field(default_factory=list)
     used: set[Path] = field(default_factory=set)
     passed_over: dict[Path, str] = field(default_factory=dict)
 
@@ -91,7 +91,7 @@ def _add_run(dataset: Dataset, run: Path, paths: list[Path]) -> None:
         samples = HeldSamples(path, {("1", side): eye.samples for side, eye in eyes.items()})
         whole_run = not (has_trials or periods or any(isinstance(e, BlockStart) for e in events))
         events = [TrialStart(-np.inf, run.name, 0), *events] if whole_run else events
-    recording = Recording(path, "BIDS", events, samples, periods, run.name.split("_")[0])
+    recording = TrackerRecording(path, "BIDS", events, samples, periods, run.name.split("_")[0])
     dataset.recordings.append(
         replace(recording, screen_size=_resolution(screen), unknown_units=first.unknown_units)
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from replay.arrays import Floats
 from replay.importing.stimuli.interest_areas import Area
-from replay.importing.trackers.trials import Picture
+from replay.importing.trackers.trials import SentPicture
 
 AT_ONCE = 250  # ms; the messages about one display follow each other faster
 
@@ -19,7 +19,7 @@ class Display:
 
     time: float
     areas: list[Area] = field(default_factory=list)
-    pictures: list[Picture] = field(default_factory=list)
+    pictures: list[SentPicture] = field(default_factory=list)
     file: Path | None = None  # of its areas
     whole: bool = False  # it came as a file or after a clearing, so it is all that is shown
     until: float = -math.inf  # where its areas have an end

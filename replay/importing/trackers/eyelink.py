@@ -11,16 +11,16 @@ import numpy as np
 
 from replay.errors import InputError
 from replay.formats import decoding, limits, stream
-from replay.importing.trackers.recording import (
+from replay.importing.trackers.samples_asc import AscSamples
+from replay.importing.trackers.tracker_events import (
     Blink,
     BlockEnd,
     BlockStart,
     Event,
     Fixation,
     Message,
-    Recording,
+    TrackerRecording,
 )
-from replay.importing.trackers.samples_asc import AscSamples
 from replay.progress import Progress
 
 _BLOCK = 2**18  # bytes; a larger one takes twice as long, as its memory is mapped anew each time
@@ -34,7 +34,7 @@ for _start in (b"EF", b"EB", b"MS", b"ST", b"EN", b"EV"):
     _WANTED[_start[0] << 8 | _start[1]] = True
 
 
-def read(path: Path, progress: Progress, chosen_encoding: str = "") -> Recording:
+def read(path: Path, progress: Progress, chosen_encoding: str = "") -> TrackerRecording:
     numbers: list[int] = []
     kept: list[bytes] = []
     rest, before, damage = b"", 0, []
@@ -75,7 +75,7 @@ def read(path: Path, progress: Progress, chosen_encoding: str = "") -> Recording
     return replace(recording, samples=samples, damage=tuple(damage), encoding=encoding)
 
 
-def _typed(path: Path, lines: Iterable[tuple[int, str]], cut_line: int) -> Recording:
+def _typed(path: Path, lines: Iterable[tuple[int, str]], cut_line: int) -> TrackerRecording:
     """From numbered lines. `cut_line` is the last, if it has no end and may have lost digits."""
     events, unreadable = list[Event](), []
     gaze_at, trailing = 5, 0  # the field of x, and how many of resolution end an event
@@ -101,7 +101,7 @@ def _typed(path: Path, lines: Iterable[tuple[int, str]], cut_line: int) -> Recor
             gaze_at, trailing = 8 if "HREF" in line else 5, 2 * ("RES" in line.split())
         elif found := _BLINK.match(line):
             events.append(Blink(float(found[2]), found[1], number))
-    return Recording(path, "EyeLink ASC", events, unreadable=unreadable)
+    return TrackerRecording(path, "EyeLink ASC", events, unreadable=unreadable)
 
 
 def _number(cell: str) -> float:

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from replay.errors import InputError
 from replay.importing.records import ImportLog
-from replay.importing.trackers.recording import (
+from replay.importing.trackers.tracker_events import (
     Event,
     Message,
     Period,
-    Recording,
+    TrackerRecording,
     TrialEnd,
     TrialStart,
     Variable,
@@ -20,7 +20,7 @@ from replay.phrases import quoted
 _ROUNDING = 50  # ms by which one period may run into the next
 
 
-def with_trials(recording: Recording, wanted: str, log: ImportLog) -> Recording:
+def with_trials(recording: TrackerRecording, wanted: str, log: ImportLog) -> TrackerRecording:
     """The recording with its periods as trials: all of them, or those of the `wanted` kind.
 
     A period of no length is a message, which can serve as an onset or an offset.
@@ -45,7 +45,7 @@ def with_trials(recording: Recording, wanted: str, log: ImportLog) -> Recording:
 
 
 def _chosen(
-    recording: Recording, periods: list[Period], wanted: str, log: ImportLog
+    recording: TrackerRecording, periods: list[Period], wanted: str, log: ImportLog
 ) -> list[Period]:
     kinds = list(dict.fromkeys(one.kind for one in periods if one.kind))
     remedy = f"Choose the one that is a trial with --interest-period: {quoted(kinds, 12)}."

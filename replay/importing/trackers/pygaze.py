@@ -8,16 +8,16 @@ import numpy as np
 
 from replay.errors import InputError
 from replay.formats.tables.cells import HEADER_WITHIN
-from replay.importing.trackers.recording import (
+from replay.importing.trackers.samples_stretches import HeldSamples
+from replay.importing.trackers.tracker_events import (
     BlockEnd,
     BlockStart,
     Event,
     Message,
-    Recording,
+    TrackerRecording,
     TrialEnd,
     TrialStart,
 )
-from replay.importing.trackers.samples_stretches import HeldSamples
 
 # How the header of each tracker's log begins, and its columns for the time in ms and the position.
 _HEADERS = {
@@ -53,7 +53,7 @@ def _number(cell: str) -> float:
     return float(cell.replace(",", "."))
 
 
-def read(path: Path, text: str, mapping: dict[str, str]) -> Recording:
+def read(path: Path, text: str, mapping: dict[str, str]) -> TrackerRecording:
     """`mapping` has the columns that the user named. Each `start_trial` begins a trial."""
     lines = text.splitlines()
     if not (found := _header(lines[:HEADER_WITHIN])):
@@ -79,7 +79,7 @@ def read(path: Path, text: str, mapping: dict[str, str]) -> Recording:
         except (ValueError, IndexError):
             unreadable.append(number)
     size = _RESOLUTION.search("\n".join(lines[:above]))
-    return Recording(
+    return TrackerRecording(
         path,
         "PyGaze log",
         events,

@@ -6,7 +6,7 @@ import numpy as np
 
 from replay.arrays import Floats
 from replay.importing.records import Record
-from replay.importing.trackers.recording import EYES, Blink, Message, Recording
+from replay.importing.trackers.tracker_events import EYES, Blink, Message, TrackerRecording
 from replay.study.variables import BLINK
 
 _NUMBER = r"(\d{1,15}(?:\.\d+)?)"
@@ -19,7 +19,7 @@ _DRIFT_CHECK = re.compile(rf"DRIFTCORRECT \S+\s+{_EYE}\s.*?OFFSET\s+{_NUMBER} de
 Timed = dict[str, list[tuple[float, ...]]]  # for each eye: a time, then any values
 
 
-def add_to(records: list[Record], recording: Recording, eyes: list[str]) -> None:
+def add_to(records: list[Record], recording: TrackerRecording, eyes: list[str]) -> None:
     """Gives each record its blinks, and the errors that were last measured before it.
 
     `eyes` has the eye of each record, whose fixations start on the tracker's clock.
@@ -47,7 +47,7 @@ def add_to(records: list[Record], recording: Recording, eyes: list[str]) -> None
             record.fixations[BLINK] = np.diff(np.searchsorted(onsets[eye], edges)).astype(float)
 
 
-def _read(recording: Recording) -> tuple[Timed, Timed, Timed]:
+def _read(recording: TrackerRecording) -> tuple[Timed, Timed, Timed]:
     validations, checks, blinks = (
         {eye: list[tuple[float, ...]]() for eye in EYES} for _ in range(3)
     )

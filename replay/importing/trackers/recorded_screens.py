@@ -20,19 +20,19 @@ from replay.importing.stimuli import interest_areas
 from replay.importing.stimuli.interest_areas import Area
 from replay.importing.trackers import recorded_quality
 from replay.importing.trackers.displays import Display
-from replay.importing.trackers.recording import EYES, Recording
-from replay.importing.trackers.timeline import (
+from replay.importing.trackers.tracker_events import EYES, TrackerRecording
+from replay.importing.trackers.trial_starts import says
+from replay.importing.trackers.trial_timeline import (
     DURATION,
     LINE,
     PUPIL,
     START,
     Screen,
-    Timeline,
+    TrialTimeline,
     X,
     Y,
     within,
 )
-from replay.importing.trackers.trial_starts import says
 from replay.importing.trackers.trials import Trial, TrialParser
 from replay.importing.trackers.vendors import plain
 from replay.phrases import quoted
@@ -44,7 +44,7 @@ _OFFERED = 60  # messages
 
 
 def records(
-    recording: Recording, options: ImportOptions, area_files: list[Path], log: ImportLog
+    recording: TrackerRecording, options: ImportOptions, area_files: list[Path], log: ImportLog
 ) -> list[Record]:
     path, parser = recording.path, TrialParser(recording, options, log)
     before, *trials = parser.parse()
@@ -68,7 +68,9 @@ def records(
         table = np.array([one[: LINE + 1] for one in trial.fixations]).reshape(-1, LINE + 1)
         table = table[np.argsort(table[:, START], kind="stable")]
         own_onsets = None if onsets is None else onsets[number]
-        timeline = Timeline(trial, table, files.sent(trial), own_onsets, offsets[number], names)
+        timeline = TrialTimeline(
+            trial, table, files.sent(trial), own_onsets, offsets[number], names
+        )
         own = _of_a_trial(blank, timeline, log)
         found += own
         eyes += [trial.fixations[0].eye] * len(own) if own else []
@@ -84,7 +86,7 @@ def records(
     return found
 
 
-def _of_a_trial(blank: Record, timeline: Timeline, log: ImportLog) -> list[Record]:
+def _of_a_trial(blank: Record, timeline: TrialTimeline, log: ImportLog) -> list[Record]:
     screens, unshown = timeline.screens()
     placed = {line for screen in screens for line in screen.fixations[:, LINE].tolist()}
     for span in unshown:
@@ -112,7 +114,7 @@ def _columns(table: Floats) -> dict[str, Floats]:
 
 
 def _variables(
-    path: Path, timeline: Timeline, screen: Screen, alone: bool, log: ImportLog
+    path: Path, timeline: TrialTimeline, screen: Screen, alone: bool, log: ImportLog
 ) -> dict[str, str]:
     found = {}
     for name, values in timeline.trial.variables.items():
@@ -130,7 +132,9 @@ def _variables(
     return {name: "" if text in UNDEFINED else text for name, text in found.items()}
 
 
-def _keep_one_eye(recording: Recording, trials: list[Trial], wanted: str, log: ImportLog) -> str:
+def _keep_one_eye(
+    recording: TrackerRecording, trials: list[Trial], wanted: str, log: ImportLog
+) -> str:
     """Takes the other eye's fixations out of the trials. Gives the usual eye, as a key of EYES."""
     path, every = recording.path, [one for trial in trials for one in trial.fixations]
     if not every:

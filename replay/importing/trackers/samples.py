@@ -14,16 +14,16 @@ from replay.formats import decoding, limits
 from replay.formats.tables.table import Table
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import ImportLog
-from replay.importing.trackers.recording import (
-    Event,
-    Fixation,
-    GazeSamples,
-    Recording,
-    in_time_order,
-)
 from replay.importing.trackers.samples_asc import AscSamples
 from replay.importing.trackers.samples_stretches import RecordingKey, Stretch
 from replay.importing.trackers.samples_table import SampleTable
+from replay.importing.trackers.tracker_events import (
+    Event,
+    Fixation,
+    GazeSamples,
+    TrackerRecording,
+    in_time_order,
+)
 from replay.importing.trackers.units import TIME_UNITS
 from replay.phrases import counted, quoted
 from replay.progress import Progress, silent
@@ -161,8 +161,8 @@ def _report_columns(file: SampleTable, log: ImportLog) -> None:
 
 
 def with_fixations(
-    recording: Recording, options: ImportOptions, log: ImportLog, progress: Progress = silent
-) -> Recording:
+    recording: TrackerRecording, options: ImportOptions, log: ImportLog, progress: Progress = silent
+) -> TrackerRecording:
     """A recording with no fixations of its own gets them where the tracker would put them."""
     if not (file := recording.samples):
         return recording

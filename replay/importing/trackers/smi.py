@@ -5,13 +5,13 @@ import re
 from pathlib import Path
 
 from replay.errors import InputError
-from replay.importing.trackers.recording import (
+from replay.importing.trackers.tracker_events import (
     BlockStart,
     Event,
     Fixation,
     Message,
     PictureShown,
-    Recording,
+    TrackerRecording,
     TrialStart,
     in_time_order,
 )
@@ -22,7 +22,7 @@ _PICTURE = re.compile(r"(?i).+\.(png|jpe?g|bmp|gif|tiff?|rtf|txt)")
 _MICROSECONDS = 1000  # in a millisecond
 
 
-def read(path: Path, text: str) -> Recording:
+def read(path: Path, text: str) -> TrackerRecording:
     """Its tables are declared at the top, and their rows follow mixed together."""
     lines = text.replace("\xa0", " ").splitlines()
     header, separator = _header(path, lines)
@@ -43,7 +43,7 @@ def read(path: Path, text: str) -> Recording:
         start = min(one.start if isinstance(one, Fixation) else one.time for one in own)
         events += [TrialStart(start, trial, own[0].line), BlockStart(start, own[0].line)]
         events += in_time_order(own)
-    return Recording(path, "SMI events", events, participant=_subject(lines))
+    return TrackerRecording(path, "SMI events", events, participant=_subject(lines))
 
 
 def _event(number: int, row: dict[str, str], message: str) -> Event:

@@ -6,12 +6,12 @@ from itertools import pairwise
 from replay.errors import InputError
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import ImportLog
-from replay.importing.trackers.recording import (
+from replay.importing.trackers.tracker_events import (
     BlockStart,
     Event,
     Fixation,
     Message,
-    Recording,
+    TrackerRecording,
     TrialStart,
 )
 
@@ -21,7 +21,7 @@ _OF_A_SCREEN = _LOST, "!V IAREA", "!V IMGLOAD", "REGION CHAR"
 _RARE = 0.2  # of the trials; what is more usual is the experiment's own way
 
 
-def marked(recording: Recording, wanted: str, log: ImportLog) -> list[Event]:
+def marked(recording: TrackerRecording, wanted: str, log: ImportLog) -> list[Event]:
     """The recording's events, with a `TrialStart` for each message that begins with `wanted`."""
     marker, events = _marker(recording, wanted), list[Event]()
     own_starts = wanted == ImportOptions().trial_message
@@ -41,7 +41,7 @@ def marked(recording: Recording, wanted: str, log: ImportLog) -> list[Event]:
     return events
 
 
-def _marker(recording: Recording, wanted: str) -> str:
+def _marker(recording: TrackerRecording, wanted: str) -> str:
     """The message that starts a trial; or none."""
     events = recording.events
 

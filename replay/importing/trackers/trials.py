@@ -15,13 +15,13 @@ from replay.importing.records import ImportLog, Placement
 from replay.importing.stimuli import interest_areas
 from replay.importing.stimuli.interest_areas import Area
 from replay.importing.trackers import trial_starts
-from replay.importing.trackers.recording import (
+from replay.importing.trackers.tracker_events import (
     BlockEnd,
     BlockStart,
     Fixation,
     Message,
     PictureShown,
-    Recording,
+    TrackerRecording,
     TrialEnd,
     TrialStart,
     Variable,
@@ -33,7 +33,7 @@ _PICTURE = re.compile(rf"(\S+)\s+(.+?)(?:\s+{_NUMBER}\s+{_NUMBER})?(?:\s+{_NUMBE
 _FRAME = 8  # ms; a fixation is not split for a part shorter than any screen takes to redraw
 
 
-class Picture(NamedTuple):
+class SentPicture(NamedTuple):
     name: str
     placement: Placement | None
 
@@ -44,7 +44,7 @@ class Sent(NamedTuple):
     time: float
     area: Area | None = None
     area_file: str = ""
-    picture: Picture | None = None
+    picture: SentPicture | None = None
 
 
 class Value(NamedTuple):
@@ -76,7 +76,7 @@ class Trial:
 
 
 class TrialParser:
-    def __init__(self, recording: Recording, options: ImportOptions, log: ImportLog) -> None:
+    def __init__(self, recording: TrackerRecording, options: ImportOptions, log: ImportLog) -> None:
         self.path, self.log = recording.path, log
         self.events = trial_starts.marked(recording, options.trial_message, log)
         # Without a mark for the start of a trial, each recording block is one.
@@ -102,7 +102,7 @@ class TrialParser:
                 case Variable(time, name, value):
                     self._variable(time, name, value)
                 case PictureShown(time, name):
-                    self.trials[-1].sent.append(Sent(time, picture=Picture(name, None)))
+                    self.trials[-1].sent.append(Sent(time, picture=SentPicture(name, None)))
                 case TrialStart(time, label):
                     self._start_trial(label, time)
                 case TrialEnd(time):
@@ -208,7 +208,7 @@ class TrialParser:
         else:
             self.log.leave_out(self.path, "not a rectangular interest area", [number])
 
-    def _picture(self, text: str) -> Picture | None:
+    def _picture(self, text: str) -> SentPicture | None:
         if not (found := _PICTURE.match(text)):
             return None
         how, name, *numbers = found.groups()
@@ -222,7 +222,7 @@ class TrialParser:
             placement = Placement(0, 0)
         elif how == "CENTER" and screen:
             placement = Placement(screen[0] / 2, screen[1] / 2, centred=True)
-        return Picture(re.split(r"[\\/]", name.strip('"'))[-1], placement)
+        return SentPicture(re.split(r"[\\/]", name.strip('"'))[-1], placement)
 
     def _share_fixations(self) -> None:
         """A fixation under way when the next trial starts is in both, and each keeps its part."""

@@ -119,7 +119,7 @@ class GazeSamples(Protocol):
 
 
 @dataclass(frozen=True)
-class Recording:
+class TrackerRecording:
     path: Path
     source: str  # the kind of file, for the log
     events: list[Event]  # in the order in which a tracker writes them

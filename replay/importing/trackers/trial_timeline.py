@@ -32,7 +32,7 @@ class Screen:
     fixations: Floats = field(default_factory=lambda: np.zeros((0, 6)))
 
 
-class Timeline:
+class TrialTimeline:
     def __init__(
         self,
         trial: Trial,
