@@ -82,7 +82,7 @@ def remedies(
 
 class Notices(QFrame):
     def __init__(self, state: State, files: Files, remedies: Mapping[str, Remedy]) -> None:
-        super().__init__(visible=False)
+        super().__init__()
         self.setObjectName("notice")
         self.state, self.memory, self.remedies = state, files.memory, remedies
         self.shown: Notice | None = None

@@ -71,7 +71,9 @@ def test_a_video_for_slides(qtbot, window, export):
 
 
 def test_the_imports_account_puts_problems_first_and_keeps_text_as_text(qtbot, tmp_path):
-    log = ImportLog(notes=["A fact.", "A <b>doubt</b>."], warnings=["A <b>doubt</b>."])
+    log = ImportLog()
+    log.note("A fact.")
+    log.warn("A <b>doubt</b>.")
     log.leave_out(tmp_path / "f.csv", "with no x", [3])
     qtbot.addWidget(account := ImportAccount())
     account.show_log("2 fixations.", log, LIGHT)

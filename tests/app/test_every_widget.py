@@ -46,7 +46,8 @@ DIALOGS = "figure", "video", "simulate", "plan", "train", "design", "report", "k
 CODE = re.compile(r"\b[a-z]+_[a-z_]+\b|\b[Ss]im\b|(?<!\()C\|.")
 BARE_NAMES = {*LAYERS, *PANELS, *Settings.fields(), "π", "auto", "direct", "pdf", "mp4"}
 BARE_NAMES -= {"strong", "weak", "lines", "fixations"}  # which are ordinary words too
-COUNTS = {"participants", "seed", "dimensions", "fixation", "from_fixation"}  # need no unit
+# Counts and ratios, which need no unit.
+COUNTS = {"participants", "seed", "dimensions", "fixation", "from_fixation", "gaze_scale"}
 
 
 def places(qtbot, window, tmp_path):

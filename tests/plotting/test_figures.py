@@ -50,7 +50,7 @@ def texts(path):
 
 @pytest.fixture(scope="module")
 def fit(analysed):
-    return replay.fit(analysed, draws=20, sensitivity=True)
+    return replay.fit(analysed, draws=20, sensitivity=True, differs_by="participant")
 
 
 @pytest.mark.parametrize("width", [84, 174])

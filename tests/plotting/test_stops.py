@@ -190,3 +190,12 @@ def test_a_slide_is_filled_and_can_be_read_to_the_end(lines):
     assert slide.theme.size * pixels > 20
     assert placed.chart.type_size(frame, slide.theme) * pixels > 16
     assert frame.y[1] < film.scanpath.y[last] < frame.y[0]
+
+
+@pytest.mark.parametrize("goal", ["snow", None])
+def test_a_paragraph_that_nobody_visited_has_an_empty_picture_of_leaving(goal):
+    analysis = analyse(paragraph(TEXT, goal=goal), fixations((5000, -900)))
+    sheet = Figures(analysis, FigureOptions(panels=("leaving",))).sheet(0)
+    assert not sheet.image(400).isNull()
+    assert sheet.charts[0].notes[0].endswith("0 first visits: 0 left early, 0 finished")
+    assert [len(chart.data()) for chart in sheet.charts] == [40, 0]

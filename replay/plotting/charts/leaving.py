@@ -73,7 +73,10 @@ class LeavingPage(PageChart):
             page_notes.draw_count(canvas, self.stimulus, self.words.start + word, count)
 
     def _leavers(self, word: int | None) -> pd.DataFrame:
-        return self.leaving[self.leaving[READER_STOP] + self.words.start - 1 == word]
+        """The rows of the readers who left at one of the screen's words."""
+        return self.leaving.iloc[
+            np.flatnonzero(self.leaving[READER_STOP] + self.words.start - 1 == word)
+        ]
 
     def pick(self, frame: Frame, point: QPointF) -> int | None:
         """The visit of the first reader who left at that word."""
@@ -102,9 +105,10 @@ class LeavingPlot(Chart):
 
     def __init__(self, readers: Readers) -> None:
         table = readers.leaving
-        self.leaving = table.iloc[np.argsort(table[READER_STOP].fillna(table[FINISHED] + 1e6))]
+        self.leaving = table.sort_values([READER_STOP, FINISHED], kind="stable")
         self.rows = np.arange(len(table))
-        self.title = "Where each reader stopped, and where each rule would have"
+        rules = ", and where each rule would have" if readers.scanpath.goal else ""
+        self.title = f"Where each reader stopped{rules}"
         self.x = Axis("Word of the paragraph", 0, len(readers.words) + 1, whole=True)
         names = tuple(self.leaving["participant"])
         named = len(names) <= _MOST_NAMED and all(len(name) < 20 for name in names)

@@ -50,11 +50,11 @@ class Slide(Sheet):
         pages = [chart for chart in charts if isinstance(chart, PageChart)]
         plots = [chart for chart in charts if not isinstance(chart, PageChart)]
         tall = any(page.stimulus.shape > VERY_TALL for page in pages) and len(plots) <= 2
-        shares = [_PAGE_SHARE * bool(pages), (1 - _PAGE_SHARE) * bool(plots)]
-        rooms = _divided(whole, [share for share in shares if share], across=tall)
-        places: dict[Chart, QRectF] = {}
-        for group, room in zip(filter(None, (pages, plots)), rooms, strict=True):
-            places |= _grid(group, room, 1 if tall and group is plots else _MOST_IN_A_ROW)
+        places = _grid(pages or plots, whole, _MOST_IN_A_ROW)
+        if pages and plots:
+            first, rest = _divided(whole, [_PAGE_SHARE, 1 - _PAGE_SHARE], across=tall)
+            places = _grid(pages, first, _MOST_IN_A_ROW)
+            places |= _grid(plots, rest, 1 if tall else _MOST_IN_A_ROW)
         self.cells = [(self._layout(chart, places[chart]), places[chart]) for chart in charts]
 
     @staticmethod
