@@ -50,7 +50,10 @@ def texts(path):
 
 @pytest.fixture(scope="module")
 def fit(analysed):
-    return replay.fit(analysed, draws=20, sensitivity=True, differs_by="participant")
+    study = analysed.study
+    half = study.fixations["trial"].map(lambda trial: "early" if trial < "11" else "late")
+    halves = replay.Study.of(study.words, study.fixations.assign(half=half))
+    return replay.fit(halves, draws=20, sensitivity=True, differs_by="half")
 
 
 @pytest.mark.parametrize("width", [84, 174])

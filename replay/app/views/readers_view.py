@@ -138,6 +138,10 @@ class ReadersView(QWidget):
                 view.show_chart(None, state.theme)
             return
         presentation, measure, scanpath = state.presentation, state.view.measure, moment.scanpath
+        if panel == "leaving" and not moment.fixation and scanpath.main_visit is not None:
+            # A screen opens on its first paragraph, which is often a mere heading.
+            state.seek(scanpath.ends_of(scanpath.main_visit)[0])
+            moment = state.moment
         place = 0 if moment.block is None else moment.block - scanpath.blocks.start
         place = self._place[1] if self._place[0] == scanpath.key else place
         names = [f"Paragraph {scanpath.layout.blocks.name[block]}" for block in scanpath.blocks]

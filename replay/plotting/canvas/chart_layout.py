@@ -181,10 +181,11 @@ def _labels(
     """The lines of each axis's name, which is never cut short, and the widest tick of y."""
     whole, size = replace(theme, live=False), theme.size
     ticks = [text for _, text in y.ticks((y.low, y.high), 8)] if y else []
+    least = "0.00" if theme.live else "0.0"  # zooming in adds a digit
     return (
         wrap(x.label, width - size, whole) if x else [],
         wrap(y.label, _LONGEST_UPRIGHT * size, whole) if y else [],
-        max(fonts.width(text, theme.font, size) for text in [*ticks, "0.0"]),
+        max(fonts.width(text, theme.font, size) for text in [*ticks, least]),
     )
 
 

@@ -1,5 +1,7 @@
 """Where all the readers of a paragraph left it: on its text, and reader by reader."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QPointF
@@ -112,7 +114,8 @@ class LeavingPlot(Chart):
         self.x = Axis("Word of the paragraph", 0, len(readers.words) + 1, whole=True)
         names = tuple(self.leaving["participant"])
         named = len(names) <= _MOST_NAMED and all(len(name) < 20 for name in names)
-        self.y = Axis("Readers", -0.8, len(names) - 0.2, names=names if named else ("",))
+        self.y = Axis("Readers", -0.8, len(names) - 0.2, ticked=(np.inf, np.inf))  # no ticks
+        self.y = replace(self.y, names=names) if named else self.y
         self.marked = [name for name in (*STOPS, FINISHED, READER_STOP) if table[name].count()]
 
     @property
