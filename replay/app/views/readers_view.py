@@ -115,6 +115,22 @@ class ReadersView(QWidget):
             self.visit_chosen.emit()
             self.state.show(presentation, Scanpath(whole, presentation).ends_of(visit)[1])
 
+    def _offer_paragraphs(self, panel: str) -> int:
+        """Lists the screen's paragraphs, and returns the place among them of the one to show."""
+        state, scanpath = self.state, self.state.moment.scanpath
+        if self._place[0] == scanpath.key:
+            place = self._place[1]
+        else:
+            # A screen opens on its first paragraph, which is often a mere heading.
+            if panel == "leaving" and not state.moment.fixation and scanpath.main_visit is not None:
+                state.seek(scanpath.ends_of(scanpath.main_visit)[0])
+            block = state.moment.block
+            place = 0 if block is None else block - scanpath.blocks.start
+        names = [f"Paragraph {scanpath.layout.blocks.name[block]}" for block in scanpath.blocks]
+        self.paragraph.offer(names, names[place])
+        self.paragraph.setVisible(len(names) > 1 and not panel.startswith("heat"))
+        return place
+
     def _load(self) -> None:
         state, (panel,) = self.state, self.panels
         if not self.isVisible():
@@ -132,21 +148,13 @@ class ReadersView(QWidget):
         self._maps = []
         self._clear()
         state.catch_up()
-        if not (whole := state.fresh) or not (moment := state.moment).scanpath.blocks:
+        if not (whole := state.fresh) or not state.moment.scanpath.blocks:
             state.jobs.drop(Work.READERS)
             for view in (self.page, self.gap, self.second):
                 view.show_chart(None, state.theme)
             return
-        presentation, measure, scanpath = state.presentation, state.view.measure, moment.scanpath
-        if panel == "leaving" and not moment.fixation and scanpath.main_visit is not None:
-            # A screen opens on its first paragraph, which is often a mere heading.
-            state.seek(scanpath.ends_of(scanpath.main_visit)[0])
-            moment = state.moment
-        place = 0 if moment.block is None else moment.block - scanpath.blocks.start
-        place = self._place[1] if self._place[0] == scanpath.key else place
-        names = [f"Paragraph {scanpath.layout.blocks.name[block]}" for block in scanpath.blocks]
-        self.paragraph.offer(names, names[place])
-        self.paragraph.setVisible(len(names) > 1 and not panel.startswith("heat"))
+        presentation, measure = state.presentation, state.view.measure
+        place = self._offer_paragraphs(panel)
         if panel == "heat-compare":
             self.conditions.offer(state.study.variables)
             state.set_view(compare=self.conditions.compare)

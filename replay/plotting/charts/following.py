@@ -11,6 +11,7 @@ from replay.plotting.charts.page import Page
 _LEGIBLE = 0.92  # from which the whole page shows
 _COMFORTABLE = 1.25  # the most that is zoomed to
 _FOR_WHOLE_LINES = 0.6  # which will do if it spares moving from side to side on every line
+_WORTH_IT = 1.15  # the least zoom for which part of the page is given up
 _EDGE = 0.15  # of the view: the eyes may come this near its edge before it moves
 _BEHIND = 0.3  # of the view: how much of what has been read stays in it after a move
 
@@ -31,6 +32,8 @@ class Follower:
         scale = min(across, _COMFORTABLE / type_size)
         if scale * type_size < _FOR_WHOLE_LINES:
             scale = _COMFORTABLE / type_size
+        if scale < _WORTH_IT * whole.scale:
+            return whole
         last = self._last
         if not last or last.rect != rect or not math.isclose(last.scale, scale):
             x, y = whole.x[0], whole.y[1]

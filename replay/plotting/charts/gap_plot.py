@@ -184,19 +184,23 @@ class GapPlot(Chart):
             draw_stopping_line(canvas, settings, self.ranks)
             end = min(frame.x[1], self.ranks.compressed[0] if self.ranks.compressed else np.inf)
             if settings.slope * end + settings.intercept < 0.7 * frame.y[1]:
-                right, top = frame.map(end, 0)[0] - 5, frame.rect.top() + 2 * theme.size
+                right, top = frame.map(end, 0)[0] - 5, frame.rect.top() + theme.size
+                top += theme.size * self._ends_low(frame)  # under the bar of finishing
                 canvas.text(right, top, self.worded("stop"), theme.model, 1)
         self._finishing(canvas)
         if self.overlay:
             canvas.line(self.across, self._curve(self.overlay), _overlay_style(theme))
         self._gaps(len(self.rank), False, canvas)
 
+    def _ends_low(self, frame: Frame) -> bool:
+        return bool(np.nan_to_num(self.values[-1]) < sum(frame.y) / 2)
+
     def _finishing(self, canvas: Canvas) -> None:
         """A bar from where the paragraph counts as finished, along the edge far from the curve."""
         late = self.moment.scanpath.decisions.finished[self.span]
         if len(finished := self.across[late]):
             theme, word, foot = canvas.theme, self.worded("finished"), canvas.frame.rect.bottom()
-            if np.nan_to_num(self.values[late]).mean() < sum(canvas.frame.y) / 2:
+            if self._ends_low(canvas.frame):
                 foot = canvas.frame.rect.top() + 1.3 * theme.size
             left, right = canvas.frame.map(finished[[0, -1]] + [-0.4, 0.4], 0)[0]
             bar = Style(fill=theme.reader, opacity=0.14)
