@@ -28,10 +28,10 @@ from fixation_detection import Samples, Thresholds, detect  # type: ignore[impor
 HERE = Path(__file__).resolve().parent
 WORDS = HERE / "study" / "stimuli" / "words.csv"
 TRACKERS = {
+    "mouse": "eyetracker.hw.mouse.EyeTracker",
     "eyelink": "eyetracker.hw.sr_research.eyelink.EyeTracker",
     "tobii": "eyetracker.hw.tobii.EyeTracker",
     "gazepoint": "eyetracker.hw.gazepoint.gp3.EyeTracker",
-    "mouse": "eyetracker.hw.mouse.EyeTracker",
 }
 CROSS_SECONDS = 0.7
 # ioHub's `status` of a sample, by the eyes that were lost.
@@ -194,7 +194,8 @@ class Session:
         text_height = max(sizes[one["name"]][1] for goal in goals for one in goal["paragraphs"])
         width = self.plan["layout"]["width"] * font
         height = goal_height + text_height + sizes["question"][1] + 4 * font
-        needed = width + font, max(height, sizes["welcome"][1] + 4 * font) + font
+        # Trackers are least accurate at the edges.
+        needed = width + 6 * font, max(height, sizes["welcome"][1] + 4 * font) + font
         self.scale = min(1, self.size[0] / needed[0], self.size[1] / needed[1])
         self.font = font * self.scale
         self.left = round((self.size[0] - width * self.scale) / 2)
