@@ -16,7 +16,7 @@ from replay.arrays import Floats
 from replay.errors import InputError
 
 VERSION = 1
-HEAD = 500  # bytes, within which a log names its format
+HEAD = 4096  # bytes, within which a log names its format
 
 WordBox = tuple[str, float, float, float, float]  # the word, left, top, right and bottom
 # The time, x and y (None outside the window), and the screen's word under the pointer, from 0.
@@ -72,7 +72,7 @@ class Dwells(NamedTuple):
 
 def is_log(head: bytes) -> bool:
     """Whether a file that begins with these bytes is a log."""
-    return b'"replay-pointer-log"' in head[:HEAD]
+    return b'"replay-pointer-log"' in head
 
 
 def parse(text: str, path: Path) -> list[PointerLog]:
@@ -80,7 +80,7 @@ def parse(text: str, path: Path) -> list[PointerLog]:
     try:
         return msgspec.json.Decoder(PointerLog).decode_lines(text)
     except msgspec.DecodeError as error:
-        if "].version`" in str(error):
+        if f"<= {VERSION} - at" in str(error) and "].version" in str(error):
             raise InputError(f"{path}: a later Replay wrote this log. Upgrade Replay.") from None
         raise InputError(
             f"{path}: this log of an experiment is damaged ({error}). Save it again: open the "
@@ -98,6 +98,6 @@ def stays(screen: LoggedScreen) -> Dwells:
     # Between two words or lines, the page shows the window of the nearest point in the box.
     x, y = np.clip(x[kept], left, right - 0.1), np.clip(y[kept], top, bottom - 0.1)
     _, first, stay = np.unique(stay[kept], return_index=True, return_inverse=True)
-    duration = np.bincount(stay, held[kept])
+    duration = np.bincount(stay, held[kept]).astype(float)
     mean_x, mean_y = (np.bincount(stay, held[kept] * along) / duration for along in (x, y))
     return Dwells(mean_x.round(1), mean_y.round(1), duration, time[kept][first])

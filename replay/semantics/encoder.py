@@ -97,7 +97,7 @@ def _encoder(progress: Progress) -> Any:
         def __init__(self, *arguments: Any, **options: Any) -> None:
             super().__init__(total=options.get("total"), file=io.StringIO())
 
-        def update(self, n: float | None = 1) -> None:
+        def update(self, n: float = 1) -> None:
             super().update(n)
             progress(min(self.n / (self.total or np.inf), 1), "Fetching the encoder (470 MB)")
 

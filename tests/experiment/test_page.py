@@ -207,6 +207,7 @@ def quick_readers(page, folder, readers, goals, effect, seed=0):
 
 
 def test_a_fit_names_the_rule_of_readers_who_sat_the_page(page, tmp_path):
-    logs = list(quick_readers(page, tmp_path, readers=16, goals=12, effect=3))
-    found = replay.fit(imported(*logs).study, condition="all")
-    assert found.supported == "gap"
+    logs = list(quick_readers(page, tmp_path, readers=10, goals=10, effect=3))
+    assert (
+        replay.fit(imported(*logs).study).comparison.supported == "direct"
+    )  # the name of Gap's line

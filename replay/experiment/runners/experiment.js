@@ -67,7 +67,7 @@ function until(listen) {
 function keyOf(event) {
   const meant =
     tooSmall.hidden && !(event.repeat || event.altKey || event.ctrlKey || event.metaKey);
-  return meant ? event.code.replace("Numpad", "Digit") : "";
+  return meant ? event.code.replace(/Numpad(?=\d)/, "Digit") : "";
 }
 
 /** The key whose button was clicked, or which was pressed. */
@@ -97,7 +97,7 @@ async function askCode() {
   showMessage(label, goOn);
   for (;;) {
     field.focus();
-    await pressed({ Enter: goOn, DigitEnter: goOn });
+    await pressed({ Enter: goOn, NumpadEnter: goOn });
     const code = field.value.trim().normalize();
     const earlier = stored(code);
     if (code && !earlier?.finished) return code;
@@ -257,7 +257,7 @@ async function read(goal, paragraphs, place) {
   return screen;
 }
 
-/** Runs a goal's screens. After a reload, those that the log has answers to pass unseen. */
+/** Runs those of a goal's screens that the log has no answer to. Gives whether there were any. */
 async function pursue(goal, heading, order) {
   const waiting = shuffled(goal.paragraphs);
   const shown = waiting.splice(0, plan.procedure === "pairs" ? 2 : 1);
@@ -386,8 +386,8 @@ async function run() {
     const heading = said["goal heading"]
       .replaceAll("{number}", n + 1)
       .replaceAll("{count}", plan.goals.length);
-    const read = await pursue(goal, heading, n + 1);
-    if (jatos && read && n + 1 < plan.goals.length) submit(jatos);
+    const anyShown = await pursue(goal, heading, n + 1);
+    if (jatos && anyShown && n + 1 < plan.goals.length) submit(jatos);
   }
   await finish(jatos);
 }
