@@ -11,7 +11,7 @@ import msgspec
 
 from replay.api.keywords import FilePath, keywords
 from replay.errors import InputError, StudyWarning
-from replay.experiment import experiment_plan, lab_script, page
+from replay.experiment import browser_page, experiment_plan, lab_script
 from replay.experiment import instructions as instructions_file
 from replay.experiment.experiment_options import ExperimentOptions
 from replay.formats import goal_texts, spaces
@@ -68,7 +68,7 @@ def write_experiment(
     chosen, folder = ExperimentOptions().changed(**options), Path(out)
     if warning := write(goal_texts.given(texts), folder, instructions, space, chosen, progress):
         warnings.warn(warning, StudyWarning, stacklevel=3)
-    return folder / page.NAME
+    return folder / browser_page.NAME
 
 
 def write(
@@ -90,7 +90,7 @@ def write(
     with saving_results(folder, "experiment", named=instructions_file.NAME) as scratch:
         experiment_pictures.write(plan, options.lab_font_size, scratch / "pictures", progress)
         (scratch / "plan.json").write_bytes(msgspec.json.encode(plan))
-        (scratch / page.NAME).write_bytes(page.html(plan).encode())
+        (scratch / browser_page.NAME).write_bytes(browser_page.html(plan).encode())
         lab_script.write(scratch)
         shutil.copyfile(source, scratch / instructions_file.NAME)
         progress(1, "Saving")

@@ -32,7 +32,7 @@ class Word(Struct, frozen=True, array_like=True):
     distance: float
 
 
-class Paragraph(Struct, frozen=True):
+class PlannedParagraph(Struct, frozen=True):
     name: str
     right_to_left: bool
     words: list[Word]
@@ -41,7 +41,7 @@ class Paragraph(Struct, frozen=True):
 class Goal(Struct, frozen=True):
     name: str
     text: str
-    paragraphs: list[Paragraph]
+    paragraphs: list[PlannedParagraph]
 
 
 class ScreenLayout(Struct, frozen=True):
@@ -120,14 +120,16 @@ def _goals(texts: Texts, prefix: str, vocabulary: Mapping[str, int]) -> list[Goa
     return goals
 
 
-def _paragraph(name: str, text: str, vocabulary: Mapping[str, int]) -> Paragraph:
+def _paragraph(name: str, text: str, vocabulary: Mapping[str, int]) -> PlannedParagraph:
     words: list[Word] = []
     for word, space_before in splitting.split(text, vocabulary):
         before = words[-1].text if words else word
         spaced = not (tokens.unspaced(word) or tokens.unspaced(before))
         distance = (tokens.length(word) + tokens.length(before)) / 2 + spaced
         words.append(Word(word, space_before, distance))
-    return Paragraph(name, tokens.mostly(tokens.right_to_left, [w.text for w in words]), words)
+    return PlannedParagraph(
+        name, tokens.mostly(tokens.right_to_left, [w.text for w in words]), words
+    )
 
 
 def _check(goal: Goal, options: ExperimentOptions, layout: ScreenLayout) -> None:

@@ -22,7 +22,7 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
-from replay.experiment.experiment_plan import ExperimentPlan, Paragraph, Word
+from replay.experiment.experiment_plan import ExperimentPlan, PlannedParagraph, Word
 from replay.experiment.pointer_log import WordBox
 from replay.formats.output import FORMULA
 from replay.plotting.canvas import fonts
@@ -120,7 +120,7 @@ def _message(text: str, font: QFont, width: float, centred: bool = True) -> QIma
 
 
 def _paragraph(
-    paragraph: Paragraph, plan: ExperimentPlan, size: int
+    paragraph: PlannedParagraph, plan: ExperimentPlan, size: int
 ) -> tuple[QImage, list[WordBox]]:
     font, width, pitch = fonts.font(fonts.MONO, size), plan.layout.column * size, plan.layout.pitch
     metrics = QFontMetricsF(font)

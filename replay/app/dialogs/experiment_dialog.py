@@ -12,7 +12,7 @@ from replay.app.core.state import State
 from replay.app.dialogs.task_dialog import TaskDialog
 from replay.app.parts import choosing, messages, widgets
 from replay.app.parts.form import Form
-from replay.experiment import instructions, page
+from replay.experiment import browser_page, instructions
 from replay.experiment.experiment_options import ExperimentOptions
 from replay.formats.goal_texts import Texts
 from replay.phrases import counted
@@ -55,7 +55,9 @@ class ExperimentDialog(TaskDialog):
 
     def go(self) -> None:
         start = self.folder or self.state.out_folder / "experiment"
-        if folder := choosing.results_folder(self, "Write the Experiment", start, page.NAME):
+        if folder := choosing.results_folder(
+            self, "Write the Experiment", start, browser_page.NAME
+        ):
             self._write(folder)
 
     def _sit(self) -> None:
@@ -73,7 +75,7 @@ class ExperimentDialog(TaskDialog):
             self.outcome.setText(f"{_WRITTEN.format(folder=folder)}\n\n{warning}".strip())
             self.next_steps.show()
             if then_open:
-                self._open(page.NAME)
+                self._open(browser_page.NAME)
 
         self.run(work, done)
 

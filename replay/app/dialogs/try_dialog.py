@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from replay.app.core.state import State
 from replay.app.dialogs.task_dialog import TaskDialog
 from replay.app.parts import messages, widgets
-from replay.experiment import experiment_plan, page
+from replay.experiment import browser_page, experiment_plan
 from replay.formats.output import free_path
 from replay.formats.studies import study_writing
 from replay.importing import sources
@@ -56,8 +56,10 @@ class TryDialog(TaskDialog):
         home = self.downloads if self.downloads.is_dir() else None
         try:
             self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="replay-", dir=home)
-            path = Path(self._scratch.name, page.NAME)
-            path.write_text(page.html(experiment_plan.for_trying(self.participant)), "utf-8")
+            path = Path(self._scratch.name, browser_page.NAME)
+            path.write_text(
+                browser_page.html(experiment_plan.for_trying(self.participant)), "utf-8"
+            )
         except OSError as error:
             self.fail(f"The page could not be written: {error}")
             return
