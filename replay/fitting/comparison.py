@@ -19,7 +19,7 @@ from replay.fitting.hazard_model import (
     PARTICIPANT,
     Effect,
     HazardModel,
-    HeldOut,
+    FoldFits,
     factor_levels,
     slope_factors,
 )
@@ -83,7 +83,7 @@ class Comparison:
     problem: str = ""  # why there is no verdict
     tests: dict[str, RuleTest] = field(default_factory=dict)
     models: dict[str, HazardModel] = field(default_factory=dict)  # by rule, and the baseline
-    held_out: dict[str, HeldOut] = field(default_factory=dict)  # likewise
+    held_out: dict[str, FoldFits] = field(default_factory=dict)  # likewise
     # Where the leader is credited: by each other rule that has an effect, the best predictor first.
     pairs: dict[str, Pair] = field(default_factory=dict)
 

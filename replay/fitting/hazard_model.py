@@ -79,7 +79,7 @@ def factor_levels(rows: StopRows, factor: str) -> Ints:
 
 
 @dataclass(frozen=True)
-class HeldOut:
+class FoldFits:
     """A model fitted again without each fold of participants."""
 
     loss: float  # the log loss for a visit, with each predicted from the other folds
@@ -182,7 +182,7 @@ class HazardModel:
         sd[self.of_participants] = 0
         return replace(fitted, sd=sd).log_odds(data)
 
-    def held_out(self, groups: Groups, progress: Progress) -> HeldOut:
+    def held_out(self, groups: Groups, progress: Progress) -> FoldFits:
         """Each held-out participant's intercept and slopes are integrated out."""
         data, log_odds, fits = self.observations(), np.empty(len(self.rows)), []
         for n, weights in enumerate(groups.training):
@@ -194,4 +194,4 @@ class HazardModel:
         sd = self.estimate.sd[self.of_participants]
         losses = mixed_model.fit_levels(data, log_odds, PARTICIPANT, sd).losses
         fold = groups.training.argmin(axis=0)[groups.of_visit]
-        return HeldOut(float(losses.sum() / len(data.lengths)), fold, fits)
+        return FoldFits(float(losses.sum() / len(data.lengths)), fold, fits)

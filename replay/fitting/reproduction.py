@@ -12,7 +12,7 @@ import pandas as pd
 
 from replay import ragged
 from replay.arrays import Bools, Floats, Ints
-from replay.fitting.hazard_model import HazardModel, HeldOut
+from replay.fitting.hazard_model import HazardModel, FoldFits
 from replay.fitting.stop_rows import StopRows
 
 SIMULATIONS = 200
@@ -45,7 +45,7 @@ class Reproduction:
 
 
 def reproduce(
-    model: HazardModel, held_out: HeldOut, finish_share: float, seed: int
+    model: HazardModel, held_out: FoldFits, finish_share: float, seed: int
 ) -> Reproduction:
     rng, real = np.random.default_rng([seed, 4]), model.rows
     more = _fixations_left(real, finish_share)

@@ -53,7 +53,7 @@ def effects_plot(compared: Comparison) -> list[Chart]:
 
 def _for_a_step(effect: Effect, test: RuleTest) -> Floats:
     """The log odds for one step of a rule's evidence, and the ends of their interval."""
-    return np.array([effect.estimate, *effect.interval]) * (test.rule.step or 1)
+    return np.array([effect.estimate, *effect.interval], np.float64) * float(test.rule.step or 1)
 
 
 def _with_step(test: RuleTest) -> str:
