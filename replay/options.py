@@ -37,14 +37,19 @@ def about(
     python: str = "",
     objects: tuple[type, ...] = (),
 ) -> Meta:
-    """An option's labels. `choices` are for names that come from a registry. `python` is the
-    keyword's type in the API, where it takes more than text. `objects` are taken as they are."""
+    """The labels of an option, to go in its annotation.
+
+    `choices` are for names that come from a registry. `python` is the keyword's type in the API,
+    where it takes more than text. Values of the types in `objects` are taken unchecked.
+    """
     extra = {"choices": tuple(choices), "python": python, "objects": objects}
     return Meta(title=title, description=description, extra=extra)
 
 
 @dataclass(frozen=True)
 class Field:
+    """One option of a record: its labels, type and default, and how a value is checked."""
+
     name: str
     title: str
     description: str
@@ -57,19 +62,24 @@ class Field:
 
     @property
     def flag(self) -> str:
+        """The option's flag on the command line. A switch that is on by default has "--no-"."""
         return "--" + ("no-" if self.default is True else "") + self.name.replace("_", "-")
 
     @property
     def explanation(self) -> str:
-        """For Python. A switch that is on is described by what its flag does: turning it off."""
+        """The option's description in the Python API.
+
+        A switch that is on by default is described by what its flag does, which is to turn it off.
+        """
         return f"{self.title}: {'false to ' if self.default is True else ''}{self.description}."
 
     @property
     def repeated(self) -> bool:
-        """Its items may hold commas, so each gets the flag anew."""
+        """Whether the flag is given once for each item, because the items may hold commas."""
         return self.name in REPEATED
 
     def arguments(self, value: Any) -> list[str]:
+        """The command-line words that set this option to `value`."""
         if isinstance(value, bool):
             return [self.flag]
         if self.repeated:
@@ -79,6 +89,7 @@ class Field:
         return [f"{self.flag}={text}"] if text.startswith("-") else [self.flag, text]
 
     def checked(self, value: Any) -> Any:
+        """`value` converted to the option's type. Raises `InputError` if it will not do."""
         if isinstance(value, self.objects):
             return value
         try:
@@ -118,6 +129,8 @@ class Field:
 
 
 class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A frozen record of options, each of which is a field annotated with `about`."""
+
     def __post_init__(self) -> None:
         """However a record is made, its values are checked."""
         for name, field in self.fields().items():
@@ -126,16 +139,17 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def fields(cls, *only: str) -> dict[str, Field]:
+        """The record's options by name: all of them, or those that `only` names."""
         return {name: _fields(cls)[name] for name in only} if only else _fields(cls)
 
     @classmethod
     def taken_from(cls, keywords: dict[str, Any]) -> Self:
-        """Removes this record's options from the keywords."""
+        """A record made from its own options among `keywords`, which are removed from there."""
         own = {name: keywords.pop(name) for name in cls.fields() if name in keywords}
         return cls().changed(**own)
 
     def changed(self, **changes: Any) -> Self:
-        """A checked copy."""
+        """A copy of the record with these options changed. Their names and values are checked."""
         refuse_unknown(changes, self.fields())
         return type(self)(**self.as_keywords() | changes)
 
@@ -143,11 +157,14 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return msgspec.structs.asdict(self)
 
     def differences(self, other: Self) -> list[str]:
+        """The names of the options that have another value in `other`."""
         return [n for n in self.__struct_fields__ if getattr(self, n) != getattr(other, n)]
 
     def arguments(self, *unless: Self) -> list[str]:
-        """The command-line options that give these choices, unless they are the defaults (and
-        those of every record in `unless`)."""
+        """The command-line words that give this record's choices.
+
+        An option is left out if it has its default, and has that in every record in `unless` too.
+        """
         names = dict.fromkeys(
             n for other in (type(self)(), *unless) for n in self.differences(other)
         )
@@ -175,7 +192,10 @@ def _fields(record: type[Options]) -> dict[str, Field]:
 
 
 def refuse_unknown(given: Iterable[str], known: Collection[str], where: str = "") -> None:
-    """`where` names what takes the options, as in "of simulate"."""
+    """Raise `InputError`, with advice, if a given option's name is not a known one.
+
+    `where` names what takes the options, as in "of simulate".
+    """
     for name in given:
         if name not in known:
             advice = nearest(name, known).strip() or f"There are: {', '.join(known)}."
@@ -183,14 +203,17 @@ def refuse_unknown(given: Iterable[str], known: Collection[str], where: str = ""
 
 
 def nearest(name: str, known: Collection[str]) -> str:
-    """A question that suggests what was meant, if any name is close."""
+    """A question that suggests the known names close to a mistyped `name`, or "" if none is."""
     near = [other for other in known if other.startswith(name)]
     near = near or difflib.get_close_matches(name, known, cutoff=0.75)
     return f"Did you mean {' or '.join(f'“{other}”' for other in near)}? " if near else ""
 
 
 def refuse_unused(given: Collection[str], unused: Iterable[str], reason: str) -> None:
-    """An option that could have no effect is a mistake. `reason` ends the sentence."""
+    """Raise `InputError` if one of the `unused` options was given, as it could have no effect.
+
+    `reason` ends the sentence "The option does not apply …".
+    """
     for name in unused:
         if name in given:
             raise InputError(f"The option “{name}” does not apply {reason}. Leave it out.")
@@ -209,4 +232,5 @@ def exact(number: object) -> Fraction:
 
 
 def decode_fraction(kind: type, value: object) -> Fraction:
+    """msgspec's hook for decoding a `Fraction`, which it does not know."""
     return exact(value)

@@ -23,7 +23,10 @@ _limited_jobs = 0
 
 
 def each(work: Callable[[Part], Result], parts: Iterable[Part]) -> Iterator[Result]:
-    """The results in order. Parts are taken only a little ahead of them."""
+    """Yield `work(part)` for each part, in order, computed on two threads.
+
+    Parts are taken only a little ahead of the results, so few are in memory at once.
+    """
     rest = iter(parts)
     first = list(islice(rest, 2))
     if len(first) < 2:
@@ -40,7 +43,7 @@ def each(work: Callable[[Part], Result], parts: Iterable[Part]) -> Iterator[Resu
 
 
 def both(one: Callable[[], Result], other: Callable[[], Other]) -> tuple[Result, Other]:
-    """Two jobs at once. If both fail, the first one's error is raised."""
+    """Run two jobs at once, and return both results. If both fail, the first's error is raised."""
     with ThreadPoolExecutor(1) as beside:
         running = beside.submit(other)
         return one(), running.result()
@@ -56,8 +59,11 @@ def by_rows(work: Callable[[slice], NDArray[Scalar]], rows: int) -> NDArray[Scal
 
 @contextmanager
 def serial_matrix_products() -> Iterator[None]:
-    """For work with thousands of small ones. NumPy's own threads gain nothing there, and take four
-    times as long if another program has a core. The limit lasts until the last such job ends."""
+    """Keep NumPy's matrix products on one thread, for work with thousands of small ones.
+
+    NumPy's own threads gain nothing there, and take four times as long if another program has a
+    core. The limit lasts until the last such job ends.
+    """
     global _limited_jobs
     with _limiting:
         if not _limited_jobs:

@@ -44,7 +44,7 @@ def group_offsets(group: Ints, groups: int) -> Ints:
 
 
 def expand_ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
-    """Every index in every range, after the number of its range.
+    """Every index in the ranges from `starts` up to `ends`, as two arrays: its range, and itself.
 
     Starts [5, 9] and ends [7, 10] give ranges [0, 0, 1] and indexes [5, 6, 9].
     """
@@ -54,7 +54,11 @@ def expand_ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
 
 
 def nth_members(offsets: Ints, group: Ints) -> Iterator[tuple[Ints, Ints]]:
-    """For k = 0, 1, …: the rows of `group` whose group has a k-th member, and that member."""
+    """Walk through the members of many groups at once.
+
+    For k = 0, 1, …, it yields the rows of `group` whose group has a k-th member, and the index of
+    that member for each.
+    """
     rows = np.arange(len(group))
     member, end = offsets[group], offsets[group + 1]
     while (left := member < end).any():
@@ -64,7 +68,7 @@ def nth_members(offsets: Ints, group: Ints) -> Iterator[tuple[Ints, Ints]]:
 
 
 def group_ids(*keys: Any) -> Ints:
-    """One number for each combination of the keys, in order of appearance."""
+    """Each row's group, where rows with equal keys are a group, numbered from 0 as they appear."""
     group = keys[0]
     for key in keys[1:]:
         other = _codes(key)
@@ -86,7 +90,7 @@ def first_rows(group: Ints) -> Ints:
 
 
 def occurrence(group: Ints) -> Ints:
-    """1 for the first row of each group, 2 for its second, wherever the rows stand."""
+    """Each row's number within its group, from 1, wherever the group's rows stand."""
     order = np.argsort(group, kind="stable")
     in_order = running_total(np.ones(len(group), int), run_starts(group[order]))
     return scatter(in_order, order, len(group), 0)
@@ -106,6 +110,7 @@ def running_maximum(values: Floats, group: Ints) -> Floats:
 
 
 def group_sums(values: Numbers | Bools, group: Ints, groups: int = 0) -> Floats:
+    """The sum of the values in each group, for at least `groups` groups."""
     return np.bincount(group, values, groups).astype(float, copy=False)
 
 
@@ -120,7 +125,7 @@ def group_medians(values: Floats, group: Ints, groups: int) -> Floats:
 
 
 def sorted_medians(ordered: Floats, offsets: Ints) -> Floats:
-    """The median of each group, where each is already in order."""
+    """The median of each group, where the values are already sorted within their groups."""
     twice_middle = offsets[:-1] + offsets[1:]
     return np.asarray((ordered[(twice_middle - 1) // 2] + ordered[twice_middle // 2]) / 2)
 
@@ -134,18 +139,19 @@ def group_extents(low: Floats, high: Floats, group: Ints, groups: int) -> tuple[
 
 
 def order_in_groups(group: Ints, values: Numbers) -> Ints:
-    """The rows by group, and within each by value. Ties keep their order."""
+    """The indexes that sort the rows by group, and within each by value. Ties keep their order."""
     return np.argsort(_pairs(group, values), kind="stable")
 
 
 class SortedGroups:
-    """Rows that are sorted by group, and within each by value."""
+    """Binary search among rows that are sorted by group, and within each by value."""
 
     def __init__(self, group: Ints, values: Numbers) -> None:
         self._keys = _pairs(group, values)
 
     def search(self, group: Ints, values: Numbers, side: Literal["left", "right"] = "left") -> Ints:
-        """Where each value would go among the rows of its group."""
+        """The row at which each value would be inserted in its group, as `np.searchsorted`
+        gives."""
         return parallel.by_rows(
             lambda rows: np.searchsorted(self._keys, _pairs(group[rows], values[rows]), side),
             len(values),

@@ -11,13 +11,16 @@ from replay.reading.layout import Layout
 
 
 def numbered_on_screen(layout: Layout, screen: int | Ints, line: Ints) -> Ints:
-    """The layout's lines, numbered from 1 through all of a screen's paragraphs; 0 off the text."""
+    """Turn the layout's line indexes into numbers from 1 through all of a screen's paragraphs.
+
+    A fixation off the text, whose line is -1, gets 0.
+    """
     first = layout.blocks.lines[layout.screen_blocks[screen]]
     return np.where(line < 0, 0, line - first + 1)
 
 
 def record(numbers: Ints) -> str:
-    """Each fixation's line, as `numbered_on_screen` gives it, in a text such as "1 1 2 0"."""
+    """The text that stores a screen's line numbers from `numbered_on_screen`, such as "1 1 2 0"."""
     return " ".join(map(str, numbers.tolist()))
 
 

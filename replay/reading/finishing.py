@@ -13,9 +13,10 @@ from replay.semantics.space import DECIMALS
 
 
 def finished(trace: Trace, share: Floats) -> Bools:
-    """Whether the paragraph counts as finished at each fixation of the visits.
+    """(fixations in visits,) whether the paragraph counts as finished at each.
 
-    `share` is the share of its words processed by each. Once true, it stays so for the visit.
+    `share` is the share of the paragraph's words processed by each of those fixations. A paragraph
+    that is finished stays so for the rest of the visit.
     """
     settings, visit = trace.study.settings, trace.visits.of_fixation
     near_end = ragged.running_total(_near_end(trace).astype(int), ragged.run_starts(visit))

@@ -23,6 +23,8 @@ _LEARNING = 0.6  # its share of the time
 
 @dataclass(frozen=True, eq=False)
 class Gaze:
+    """A study's fixations after corrections and cleaning, with the line that each is on."""
+
     # (fixations,), in pixels and ms
     x: Floats
     y: Floats  # with the drift taken out
@@ -42,7 +44,12 @@ class Gaze:
 def place(
     study: Study, layout: Layout, progress: Progress, expectation: Expectation | None = None
 ) -> Gaze:
-    """`expectation` saves learning the drift again, where it is known."""
+    """Put each of a study's fixations on a line of text, or on none.
+
+    Corrections by hand come first, then the rules for short and long fixations, and then drift
+    correction if the settings ask for it. `expectation` saves learning the drift again, where it is
+    known.
+    """
     tables, settings, presentations = study.tables, study.settings, study.tables.presentations
     x, y, duration = (tables.column(name) for name in ("x", "y", "duration"))
     excluded, by_hand = np.zeros(len(x), bool), np.zeros(len(x), bool)
@@ -120,6 +127,7 @@ def _still_checked(
 
 
 def _line_numbers(layout: Layout, screen: int) -> dict[tuple[str, int], int]:
+    """The layout's index of each line of a screen, by paragraph id and line number from 1."""
     blocks = layout.blocks
     return {
         (blocks.name[block], number): line
@@ -137,6 +145,7 @@ def _apply(
     by_hand: Bools,
     sent: Ints,
 ) -> None:
+    """Apply one screen's corrections, in place, to the (fixations,) arrays of that screen."""
     x += edit.shift[0]
     y += edit.shift[1]
     for one in edit.fixations:
@@ -153,7 +162,7 @@ def _apply(
 def _clean(
     x: Floats, y: Floats, duration: Floats, excluded: Bools, presentation: Ints, settings: Settings
 ) -> None:
-    """Short fixations are excluded; merging first adds each one's time to a close neighbour."""
+    """Exclude short fixations, in place. Merging first adds each one's time to a near neighbour."""
     short = np.flatnonzero((duration < settings.shortest) & ~excluded)
     excluded[short] = True
     if settings.short_fixations == "merge":

@@ -21,7 +21,8 @@ _LONG_WORD = 4  # letters; set across, it is never twice as high as wide
 
 @dataclass(frozen=True)
 class Words:
-    """In reading order, block by block. Each array is (words,), and positions are pixels."""
+    """All the words, in reading order, block by block. Arrays are (words,); positions are
+    pixels."""
 
     rows: Ints  # of the word table
     token: Ints  # into the vocabulary
@@ -35,7 +36,7 @@ class Words:
 
 @dataclass(frozen=True)
 class Lines:
-    """From top to bottom, block by block. Each array is (lines,), and positions are pixels."""
+    """All the lines, top to bottom, block by block. Arrays are (lines,); positions are pixels."""
 
     block: Ints
     y: Floats
@@ -45,7 +46,7 @@ class Lines:
 
 @dataclass(frozen=True)
 class Blocks:
-    """Screen by screen. Each array is (blocks,), and positions are pixels."""
+    """All the blocks, screen by screen. Arrays are (blocks,); positions are pixels."""
 
     name: Any
     screen: Ints
@@ -63,6 +64,8 @@ class Blocks:
 
 @dataclass(frozen=True)
 class Layout:
+    """Where the words, lines and blocks of all a study's screens lie."""
+
     vocabulary: list[str]
     words: Words
     lines: Lines
@@ -76,6 +79,10 @@ class Layout:
 
 
 def lay_out(tables: Tables, boxes: str) -> Layout:
+    """Work out the layout from a study's word boxes.
+
+    `boxes` is the setting that says where a word's characters lie in its box.
+    """
     rows, block, block_screen = _blocks(tables)
     offsets = ragged.group_offsets(block, len(block_screen))
     token, whole_token = tables.tokens.shown[rows], tables.tokens.whole[rows]
@@ -129,7 +136,7 @@ def _blocks(tables: Tables) -> tuple[Ints, Ints, Ints]:
 
 
 def find_lines(box: Floats, block: Ints, blocks: int) -> tuple[Ints, Ints, Floats]:
-    """From (4, words) boxes: each one's line, and each line's block and height.
+    """Group (4, words) boxes into lines. Returns each word's line, and each line's block and y.
 
     Boxes are on one line while their centres lie within half a box's height of each other.
     """
@@ -166,7 +173,11 @@ def is_vertical(words: list[str], box: Floats) -> bool:
 def _character_width(
     box: Floats, letters: Floats, unspaced: Bools, block: Ints, line: Ints, blocks: int
 ) -> Floats:
-    """From the distance between neighbours' centres, which the boxes' padding does not change."""
+    """(blocks,) the width of a character, in pixels.
+
+    It comes from the distance between neighbouring words' centres, which the boxes' padding does
+    not change.
+    """
     after = np.flatnonzero(~ragged.run_starts(line))
     centre = (box[0] + box[2]) / 2
     spaces = ~(unspaced[after] | unspaced[after - 1])
@@ -180,7 +191,7 @@ def _character_width(
 
 
 def _direction(centre: Floats, block: Ints, line: Ints, first_words: list[str]) -> Ints:
-    """The way the words run along their lines; for single words, the way of their script."""
+    """(blocks,) 1 if the words run left to right, or -1. For single words, the script decides."""
     after = np.flatnonzero(~ragged.run_starts(line))
     steps = np.sign(centre[after] - centre[after - 1])
     direction = np.sign(np.bincount(block[after], steps, len(first_words))).astype(int)
@@ -190,6 +201,7 @@ def _direction(centre: Floats, block: Ints, line: Ints, first_words: list[str]) 
 
 
 def _texts(names: list[str], vocabulary: list[str], token: Ints, offsets: Ints) -> Ints:
+    """(blocks,) each block's text: a number shared by blocks with the same id and words."""
     composed = np.array([unicodedata.normalize("NFC", word) for word in vocabulary], object)
     same = ragged.group_ids(composed).astype(np.int32)[token]
     seen: dict[tuple[str, bytes], int] = {}

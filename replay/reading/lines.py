@@ -13,7 +13,7 @@ ANY_REACH = Settings(reach_vertical=100, reach_sideways=100)
 
 
 def nearest_block(layout: Layout, screen: Ints, x: Floats, y: Floats, settings: Settings) -> Ints:
-    """-1 where no paragraph is within reach."""
+    """The nearest block of its screen to each point (x, y) in pixels; -1 if none is in reach."""
     return parallel.by_rows(
         lambda rows: _nearest_block(layout, screen[rows], x[rows], y[rows], settings), len(x)
     )
@@ -37,7 +37,10 @@ def _nearest_block(layout: Layout, screen: Ints, x: Floats, y: Floats, settings:
 
 
 def nearest_line(layout: Layout, block: Ints, y: Floats) -> Ints:
-    """-1 where the block is. Halfway between two lines is the upper one."""
+    """The nearest line of its block to each y in pixels, or -1 where the block is -1.
+
+    A point halfway between two lines gets the upper one.
+    """
     lines, offsets = layout.lines, layout.blocks.lines
     # Paragraphs end to end on one axis. Rounding is harmless, as both neighbours are compared.
     low, high = lines.y.min(initial=0), lines.y.max(initial=0)

@@ -10,13 +10,14 @@ from replay.study.settings import Settings
 
 
 def edges(layout: Layout, block: Ints, x: Floats, settings: Settings) -> tuple[Floats, Floats]:
-    """The window's end behind the fixation and its end ahead, in pixels."""
+    """The x in pixels of the window's two ends, behind and ahead, for fixations at `x`."""
     step = (layout.blocks.character * layout.blocks.direction)[block]
     return x - settings.window_left * step, x + settings.window_right * step
 
 
 def processed(layout: Layout, line: Ints, x: Floats, settings: Settings) -> tuple[Ints, Ints]:
-    """Every pair with the word's first third or last two thirds in the fixation's window.
+    """Which words each fixation processes: those with their first third, or their last two thirds,
+    in its window.
 
     From each fixation's line and x in pixels, it gives (pairs,) fixations and (pairs,) words.
     """

@@ -20,15 +20,18 @@ class ProcessedWords:
 
     # (processed words,)
     reading: Ints
-    fixation: Ints  # among those on the text
+    fixation: Ints  # among the fixations in visits
     position: Ints  # in the paragraph
     cosine: Floats  # of the word with the goal; NaN if either is unknown
     content: Bools  # not a function word
     sim: Floats  # of all the reading's words so far
-    latest: Ints  # (fixations on the text,) the reading's last row so far, or -1
+    latest: Ints  # (fixations in visits,) the reading's last row so far, or -1
 
     def total(self, flag: Bools) -> Ints:
-        """(fixations on the text,) how many of the reading's rows so far are flagged."""
+        """(fixations in visits,) how many flagged words the reading has processed by each.
+
+        `flag` is (processed words,).
+        """
         total = ragged.running_total(flag.astype(int), ragged.run_starts(self.reading))
         return ragged.take_or(total, self.latest, 0)
 
@@ -41,7 +44,11 @@ def accumulate(
     space: Space,
     progress: Progress,
 ) -> ProcessedWords:
-    """`seen` holds the window's (fixation, word) pairs; `goals`, each presentation's goal."""
+    """List the words that each reading processes, with their similarity to the goal.
+
+    `seen` holds the perceptual window's pairs of a fixation in a visit and a word. `goals` holds
+    each presentation's goal, as an index, and the goals' texts.
+    """
     fixation, word = seen
     reading_of = visits.reading[visits.of_fixation]
     position = word - layout.blocks.words[layout.words.block[word]]

@@ -10,8 +10,11 @@ LANDINGS = "landing_position", "launch_distance", "saccade_length", "regression"
 
 
 def within_visits(trace: Trace, span: slice = slice(None)) -> tuple[Floats, Bools]:
-    """For a span of whole visits' fixations: each saccade's length in characters, and whether it
-    is a regression, to an earlier line or back along the line. A visit's first has no length."""
+    """Each saccade's length in characters, and whether it is a regression.
+
+    Both arrays are (fixations in visits,), or the `span` of those, which must hold whole visits. A
+    regression goes to an earlier line, or back along the line. A visit's first length is NaN.
+    """
     fixations, visit = trace.visits.fixations[span], trace.visits.of_fixation[span]
     blocks, block = trace.layout.blocks, trace.visits.block[visit]
     x, y, line = (a[fixations] for a in (trace.gaze.x, trace.gaze.y, trace.gaze.line))
@@ -21,10 +24,11 @@ def within_visits(trace: Trace, span: slice = slice(None)) -> tuple[Floats, Bool
 
 
 def landings(trace: Trace, word: Ints) -> dict[str, Floats]:
-    """How each fixation was reached, from the last one on its screen that counts.
+    """The measures in `LANDINGS` of the saccade into each fixation, each (fixations,).
 
-    `word` is each fixation's, or -1. Each result is (fixations,), with distances in characters.
-    Landing and launch are measured from where the word begins, in the direction of reading.
+    A saccade starts at the screen's last fixation that is not excluded. `word` is each fixation's
+    word, or -1. Distances are in characters. Landing and launch are measured from where the word
+    begins, in the direction of reading.
     """
     counting = np.flatnonzero(~trace.gaze.excluded)
     presentation = trace.study.tables.presentations.of_fixation[counting]
@@ -37,7 +41,7 @@ def landings(trace: Trace, word: Ints) -> dict[str, Floats]:
 
 
 def _reached(trace: Trace, rows: slice, before: Ints, word: Ints) -> Floats:
-    """(landings, rows) from the fixation `before` each, or -1."""
+    """(4, rows) the `LANDINGS` of these fixations. `before` is where each came from, or -1."""
     gaze, layout = trace.gaze, trace.layout
     x, y, line = gaze.x[rows], gaze.y[rows], gaze.line[rows]
     from_x, from_y = ragged.take_or_nan(gaze.x, before), ragged.take_or_nan(gaze.y, before)

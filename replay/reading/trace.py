@@ -21,6 +21,8 @@ _PROCESSING = {"window_left", "window_right", "glance"}
 
 @dataclass(frozen=True, eq=False)
 class Trace:
+    """A study with its layout, its fixations on their lines, its visits and the words processed."""
+
     study: Study
     space: Space
     layout: Layout
@@ -32,9 +34,10 @@ class Trace:
 def trace(
     study: Study, space: Space, previous: Trace | None = None, progress: Progress = silent
 ) -> Trace:
-    """Whatever `previous` holds that the changes since leave true is kept.
+    """Follow a study's readers through the text, from fixations to lines, visits and words.
 
-    It may also be the trace of the study that this one is an excerpt of.
+    The parts of a `previous` trace that still hold are used again. It may be of this study before a
+    change, or of the study that this one is an excerpt of.
     """
     old = previous if previous and previous.study.tables is study.tables else None
     changed = set(study.settings.differences(old.study.settings) if old else ())
@@ -59,7 +62,7 @@ def trace(
 
 
 def with_goals(traced: Trace, texts: list[str]) -> Trace:
-    """The same reading, judged against other goals: one text for each of the study's goals."""
+    """A trace judged against other goals. `texts` has one for each of the study's own goals."""
     layout, visited, study = traced.layout, traced.visits, traced.study
     seen = _seen(layout, traced.gaze, visited, study.settings)
     goals = study.tables.presentations.goals[0], texts
@@ -87,4 +90,5 @@ def _known_drift(study: Study, previous: Trace) -> Expectation | None:
 
 
 def _same_edits(one: Study, other: Study) -> bool:
+    """Whether two studies have the same corrections, apart from their notes."""
     return one.corrections.without_notes == other.corrections.without_notes

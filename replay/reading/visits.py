@@ -21,6 +21,8 @@ _WORDS_AT_ONCE, _CHARACTERS_AT_ONCE = 3, 16
 
 @dataclass(frozen=True)
 class Visits:
+    """All the visits of a study, in the order of their fixations."""
+
     fixations: Ints  # those in visits, in order; `offsets` point into these
     glances: Ints  # the other fixations on a paragraph, in order
     offsets: Ints  # (visits + 1,)
@@ -36,10 +38,12 @@ class Visits:
 
     @cached_property
     def of_fixation(self) -> Ints:
+        """(fixations in visits,) the visit that each belongs to."""
         return ragged.group_of_rows(self.offsets)
 
     @property
     def last(self) -> Ints:
+        """(visits,) each visit's last fixation, as an index into `fixations`."""
         return self.offsets[1:] - 1
 
 
@@ -87,7 +91,11 @@ def _read_at_a_glance(layout: Layout, glance: int) -> Bools:
 
 
 def _priors(layout: Layout, screen: Ints, trial: Ints, text: Ints) -> Ints:
-    """The latest earlier visit to another paragraph of this screen, or else to any other."""
+    """(visits,) the visit that gives each its previous paragraph, or -1.
+
+    It is the trial's latest earlier visit to another paragraph of this screen, or else to any other
+    paragraph.
+    """
     texts = len(layout.blocks.text)
     reading = trial * texts + text
     order = np.argsort(reading, kind="stable")

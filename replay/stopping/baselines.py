@@ -13,6 +13,8 @@ _CHANCES = np.geomspace(1e-4, 1, 1500)
 
 @dataclass(frozen=True)
 class FixedRank(Threshold):
+    """A reader who always stops at the same rank."""
+
     rank: float
 
     def errors(self, sample: Sample) -> Floats:
@@ -24,6 +26,8 @@ class FixedRank(Threshold):
 
 @dataclass(frozen=True)
 class FixedChance(Threshold):
+    """A reader who has the same chance of stopping at every rank."""
+
     p: float  # of stopping after each rank
 
     def errors(self, sample: Sample) -> Floats:
@@ -34,7 +38,8 @@ class FixedChance(Threshold):
 
 
 def expected_error(p: Floats, stop: Ints, censored: Bools) -> Floats:
-    """The exact mean distance of a geometric stop from the reader's. The arguments broadcast."""
+    """The exact mean distance, in ranks, from the reader's stop to that of a model that stops with
+    chance `p` at each rank. The arguments broadcast."""
     overshoot = (1 - p) ** stop / p  # the mean number of ranks past the reader's stop
     # stop − 1/p counts the overshoot as negative. Where censored, it is cancelled, not counted.
     return np.asarray(stop - 1 / p + overshoot * np.where(censored, 1, 2))
@@ -47,7 +52,10 @@ def _distinct_stops(sample: Sample) -> tuple[Ints, Bools, Ints]:
 
 
 def _median_rank(training: TrainingSet, weights: Floats) -> list[FixedRank]:
-    """The stop of least error: the median, with searches that were cut off counted as longer."""
+    """For each row of weights, the fixed rank of least error.
+
+    It is the median stop, with searches that were cut off counted as longer.
+    """
     stop, censored, pair = _distinct_stops(training.sample)
     late_by = stop[:, None] - stop  # (candidate, reader's stop)
     errors = np.where((late_by > 0) & censored, 0, abs(late_by))
@@ -56,6 +64,7 @@ def _median_rank(training: TrainingSet, weights: Floats) -> list[FixedRank]:
 
 
 def _best_chance(training: TrainingSet, weights: Floats) -> list[FixedChance]:
+    """For each row of weights, the fixed chance of least expected error."""
     stop, censored, pair = _distinct_stops(training.sample)
     errors = expected_error(_CHANCES[:, None], stop, censored)
     totals = (errors @ np.bincount(pair, row) for row in training.visit_weights(weights))

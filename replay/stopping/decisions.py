@@ -25,6 +25,8 @@ SUCCESS, NEUTRAL, FAILURE = 1, 0, -1  # the searcher's events
 
 @dataclass(frozen=True)
 class Decisions(History):
+    """What the rules see at each fixation of a study's visits, and where each rule stops."""
+
     # (fixations in visits,). The successes and failures are NaN without a known goal.
     words: Ints  # processed in the paragraph so far
     share: Floats  # of the paragraph's words
@@ -43,6 +45,7 @@ class Decisions(History):
 
 
 def decide(trace: Trace) -> Decisions:
+    """Work out Gap, the searcher's counts and each rule's stop, under the study's settings."""
     settings, visits, processed = trace.study.settings, trace.visits, trace.processed
     visit, last = visits.of_fixation, visits.last
     words = processed.total(np.ones(len(processed.reading), bool))
@@ -94,6 +97,10 @@ def known(space: Space, texts: list[str]) -> Bools:
 
 
 def _paragraph_events(trace: Trace, sim: Floats) -> Ints:
+    """(visits,) whether each visit's paragraph is a success, a failure or neutral.
+
+    It goes by `sim` at the visit's end, or by the stimuli's relevance labels if the settings ask.
+    """
     settings, layout, words = trace.study.settings, trace.layout, trace.study.tables.words
     if settings.paragraph_events == "sim" or "relevance" not in words:
         condition = gap.condition(sim, settings)

@@ -24,7 +24,7 @@ _FITS_AT_ONCE = 100
 
 @dataclass(frozen=True)
 class Family:
-    """The scores to try."""
+    """The scores to try for one rule: base + w·extra, for each w in `weights`."""
 
     base: Floats  # (fixations,)
     extra: Floats  # (fixations,)
@@ -54,7 +54,10 @@ class Surface:
 def error_surface(
     sample: Sample, family: Family, group: Ints, progress: Progress = silent
 ) -> Surface:
-    """`group` is (visits,), numbered from 0."""
+    """Sum the stop errors of each group of visits, for every weight and threshold of a family.
+
+    `group` is (visits,), numbered from 0.
+    """
     typical_stop, groups = float(np.median(sample.stop)), int(group.max()) + 1
     per_rank = max(1, round(_STEPS / typical_stop))
     ranks = int(_SPAN * typical_stop) + 2

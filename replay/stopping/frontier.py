@@ -20,12 +20,15 @@ _RATES = np.geomspace(1e-3, 2, 120)
 
 
 class NoFrontier(Exception):
-    """The message says why."""
+    """The paper's procedure gives no line for these visits. The message says why."""
 
 
 @dataclass(frozen=True)
 class Distribution:
-    """One class. Every array runs over the ranks, from 1."""
+    """How one class of fixations, abandon or no-abandon, is spread over Gap and Rank.
+
+    Every array runs over the ranks, from 1.
+    """
 
     counts: Floats  # (ranks, Gap bins)
     observed: dict[str, Floats]  # marginal, mean, sd; NaN where the counts are too few
@@ -33,7 +36,7 @@ class Distribution:
     parameters: dict[str, float]
 
     def log_density(self, gaps: Floats = CENTRES) -> Floats:
-        """(ranks, gaps)"""
+        """(ranks, gaps) the log of the fitted density, with Gap a Gaussian cut off at 0 and 1."""
         marginal, mean, sd = (self.fitted[name][:, None] for name in ("marginal", "mean", "sd"))
         # The paper multiplies by this mass, where it must divide.
         mass = np.maximum(
@@ -45,18 +48,20 @@ class Distribution:
 
 @dataclass(frozen=True)
 class Frontier:
+    """The two classes' distributions, and the boundary at which abandoning becomes likelier."""
+
     no_abandon: Distribution
     abandon: Distribution
     prior: float  # of abandoning
 
     def log_odds(self, gaps: Floats) -> Floats:
-        """(ranks, gaps) of abandoning."""
+        """(ranks, gaps) the posterior log odds of abandoning."""
         ratio = self.abandon.log_density(gaps) - self.no_abandon.log_density(gaps)
         return np.asarray(ratio + scipy.special.logit(self.prior))
 
     @property
     def posterior(self) -> Floats:
-        """(ranks, Gap bins) of abandoning."""
+        """(ranks, Gap bins) the posterior probability of abandoning."""
         return np.asarray(scipy.special.expit(self.log_odds(CENTRES)))
 
     @cached_property
@@ -74,7 +79,10 @@ class Frontier:
         return found | {"abandon_prior": self.prior}
 
     def line(self) -> tuple[float, float]:
-        """Rank is regressed on Gap and inverted: the other way round is far worse."""
+        """The slope and intercept of Gap₀ through the `points`. Raises `NoFrontier` if none fits.
+
+        Rank is regressed on Gap and inverted: the other way round is far worse.
+        """
         gaps, ranks = self.points
         if len(gaps) < 2:
             raise NoFrontier("The posteriors meet in fewer than two Gap bins that hold a stop.")
@@ -100,6 +108,10 @@ def counts(sample: Sample, weights: Floats | None = None) -> tuple[Floats, Float
 
 
 def learn(sample: Sample, weights: Floats | None = None) -> Frontier:
+    """Fit both distributions to a sample, whose visits may have (visits,) `weights`.
+
+    Raises `NoFrontier` if the data are too few.
+    """
     no_abandon_counts, abandon_counts = counts(sample, weights)
     no_abandon, abandon = _no_abandon(no_abandon_counts), _abandon(abandon_counts)
     prior = float(abandon_counts.sum() / (abandon_counts.sum() + no_abandon_counts.sum()))
@@ -123,7 +135,10 @@ def _spaced(ranks: int) -> slice:
 
 
 def _sigmoid(marginal: Floats, sign: int) -> tuple[Floats, dict[str, float]]:
-    """Fixed by its slope and midpoint, as it sums to 1."""
+    """Fit a rising (1) or falling (-1) sigmoid to (ranks,) shares: its values and parameters.
+
+    The curve sums to 1, so its slope and midpoint fix it.
+    """
     ranks, spaced = np.arange(1, len(marginal) + 1), _spaced(len(marginal))
     target = marginal[spaced] / marginal[spaced].sum() if spaced.step > 1 else marginal
 
@@ -147,6 +162,7 @@ def _sigmoid(marginal: Floats, sign: int) -> tuple[Floats, dict[str, float]]:
 
 
 def _no_abandon(grid: Floats) -> Distribution:
+    """Fit the no-abandon counts. The mean and the SD of Gap are straight lines in the rank."""
     observed, enough, weight = _moments(grid)
     rank = np.arange(1, len(grid) + 1)
     marginal, parameters = _sigmoid(observed["marginal"], -1)
@@ -160,7 +176,10 @@ def _no_abandon(grid: Floats) -> Distribution:
 
 
 def _abandon(grid: Floats) -> Distribution:
-    """The mean is c + a·e^(−kr) and the SD s·e^(kr). Given k, each is a linear regression."""
+    """Fit the abandon counts. At rank r, the mean of Gap is c + a·e^(−kr) and its SD s·e^(kr).
+
+    Given k, each is a linear regression.
+    """
     observed, enough, weight = _moments(grid)
     rank = np.arange(1, len(grid) + 1)
     marginal, parameters = _sigmoid(observed["marginal"], 1)

@@ -20,10 +20,12 @@ _SLIGHT = 0.1  # the share of the stop by which Gap must be able to move it
 
 
 def gap(prior_sim: Floats, sim: Floats) -> Floats:
+    """Gap: how far this paragraph's similarity to the goal is from the previous paragraph's."""
     return np.round(abs(prior_sim - sim), DECIMALS)
 
 
 def gap0(rank: Ints | Floats, slope: float, intercept: float) -> Floats:
+    """Gap₀ at each rank: the Gap above which the reader stops."""
     return np.round(slope * rank + intercept, DECIMALS)
 
 
@@ -50,6 +52,8 @@ def stops(rank: Ints, gaps: Floats, offsets: Ints, slope: float, intercept: floa
 
 @dataclass(frozen=True)
 class GapLine(Threshold):
+    """The stopping line Gap₀ = slope·Rank + intercept."""
+
     slope: float
     intercept: float
 
@@ -58,6 +62,7 @@ class GapLine(Threshold):
         return GapLine(settings.slope, settings.intercept)
 
     def stops(self, history: History) -> Floats:
+        """(visits,) the rank at which this line stops each visit."""
         return stops(history.rank, history.gap, history.offsets, self.slope, self.intercept)
 
     def errors(self, sample: Sample) -> Floats:
@@ -78,7 +83,10 @@ class GapLine(Threshold):
 
 
 def lines_to_try(sample: Sample) -> Family:
-    """Gap > Gap₀ is Rank + w·Gap > T, with w = −1/slope and T = intercept·w."""
+    """The stopping lines among which the direct fit searches.
+
+    Gap > Gap₀ is Rank + w·Gap > T, with w = −1/slope and T = intercept·w.
+    """
     typical_stop = float(np.median(sample.stop))
     # From near 0, where Gap counts for nothing, to six typical stops, where it rules alone.
     weights = typical_stop * (np.geomspace(1, 9, _SLOPES + 1)[1:] - 1) * 0.75

@@ -17,13 +17,19 @@ _LEAST_WORTH = 0.01  # of a success, in failures: it stands for none
 
 @dataclass(frozen=True)
 class QuittingLine(Threshold):
-    """All that data identify of a searcher: never a and b apart."""
+    """The line past which a searcher quits, in failures F and successes S.
+
+    Its two numbers are all that data identify of a searcher: never a and b apart.
+    """
 
     failures_per_success: float
     failures_tolerated: float
 
     def stops(self, history: History) -> Floats:
-        """(visits,) ranks. If the reader left first, each further rank is one failure."""
+        """(visits,) the rank at which this line stops each visit.
+
+        If the reader left first, each further rank counts as one failure.
+        """
         net_failures = history.failures - self.failures_per_success * history.successes
         crossed = history.first_rank(net_failures > self.failures_tolerated)
         later = history.stop + np.floor(self.failures_tolerated - net_failures[history.last]) + 1
@@ -43,7 +49,10 @@ class QuittingLine(Threshold):
 
 
 def lines_to_try(sample: Sample) -> Family:
-    """F − w·S > T, where a success is worth from a hundredth of a failure to thirty."""
+    """The quitting lines F − w·S > T among which the fit searches.
+
+    A success is worth w failures, from a hundredth to thirty.
+    """
     weights = np.r_[_LEAST_WORTH, np.arange(1, 61) / 20, np.geomspace(3.2, 30, 20)]
     return Family(sample.failures, -sample.successes, weights, np.zeros(len(weights)))
 
@@ -59,6 +68,7 @@ def mean_belief(history: History, settings: Settings) -> Floats:
 
 
 def _stops(history: History, settings: Settings) -> Floats:
+    """(visits,) the rank at which the settings' searcher quits; NaN if the reader left first."""
     successes = np.nan_to_num(history.successes).astype(int)
     quits_from = Searcher.of_settings(settings).quitting_failures(successes)
     return history.first_rank(history.failures >= quits_from)

@@ -26,20 +26,23 @@ class Threshold(ABC):
 
     @abstractmethod
     def errors(self, sample: Sample) -> Floats:
-        """(visits,) how many ranks its stop lies from the reader's."""
+        """(visits,) how many ranks this threshold's stop lies from the reader's."""
 
     @abstractmethod
     def describe(self) -> str:
-        """As a formula, for tables."""
+        """The threshold as a formula, for tables."""
 
     def as_settings(self, settings: Settings) -> dict[str, object]:
-        """The changes to `settings` that make the replay stop by it."""
+        """The changes to `settings` that make the replay stop by this threshold."""
         return {}
 
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """Visits in groups. Weighting the groups gives a fold, or a bootstrap draw."""
+    """The visits that thresholds are fitted to, in groups.
+
+    Weighting the groups gives a fold, or a bootstrap draw.
+    """
 
     sample: Sample
     group: Ints  # (visits,)
@@ -47,14 +50,18 @@ class TrainingSet:
     _surfaces: dict[object, Surface] = field(default_factory=dict)
 
     def surface(self, family: Callable[[Sample], Family]) -> Surface:
-        """Worked out once, as every fold and draw is a weighted sum of it."""
+        """The error surface of a family of scores.
+
+        It is worked out once, as every fold and draw is a weighted sum of it.
+        """
         if family not in self._surfaces:
             found = error_surface(self.sample, family(self.sample), self.group, self.progress)
             self._surfaces[family] = found
         return self._surfaces[family]
 
     def visit_weights(self, weights: Floats) -> Iterator[Floats]:
-        """(visits,) for each row of (fits, groups) weights."""
+        """Yield the (visits,) weights for each row of (fits, groups) weights, reporting
+        progress."""
         for n, row in enumerate(weights):
             self.progress(n / len(weights), "Fitting thresholds")
             yield row[self.group]
@@ -163,7 +170,11 @@ class Rule:
 
 
 def _step_for(values: Floats) -> float:
-    """The difference between two values, or else the power of ten that is nearest to one SD."""
+    """A step for odds ratios that suits a rule's evidence.
+
+    It is the difference, if the evidence has two values, or else the power of ten nearest to one
+    SD.
+    """
     distinct = np.unique(values)
     if len(distinct) <= 2:
         return float(np.ptp(distinct)) if len(distinct) == 2 else 1.0

@@ -30,7 +30,7 @@ class History:
 
     @property
     def last(self) -> Ints:
-        """(visits,) each one's last fixation."""
+        """(visits,) the index of each visit's last fixation."""
         return self.offsets[1:] - 1
 
     @cached_property
@@ -54,6 +54,7 @@ class Sample(History):
     censored: Bools  # the search was cut off there, so a model that goes on makes no error
 
     def take(self, visits: Ints) -> "Sample":
+        """A sample of the visits at these indexes, in that order."""
         visit, rows = ragged.expand_ranges(self.offsets[visits], self.offsets[visits + 1])
         return Sample(
             self.rank[rows],

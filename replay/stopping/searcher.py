@@ -51,7 +51,7 @@ class Searcher:
 
     @staticmethod
     def of(a: object = 20, b: object = 10, pi: object = "1/2") -> "Searcher":
-        """From numbers, or from text such as "4/11"."""
+        """A searcher made from numbers, or from text such as "4/11"."""
         return Searcher(exact(a), exact(b), exact(pi))
 
     @staticmethod
@@ -59,7 +59,7 @@ class Searcher:
         return Searcher(settings.a, settings.b, settings.pi)
 
     def after(self, successes: int, failures: int) -> "Searcher":
-        """The belief once these events are counted, which may pass the limit on a prior."""
+        """The searcher once these events are counted. Its a and b may pass the limit on a prior."""
         belief = copy.copy(self)
         object.__setattr__(belief, "a", self.a + successes)
         object.__setattr__(belief, "b", self.b + failures)
@@ -95,12 +95,14 @@ class Searcher:
         return float(slope), float(slope * self.b - self.a)
 
     def density(self, p: Floats) -> Floats:
+        """The probability density of the Beta(a, b) belief at each chance of success `p`."""
         a, b = float(self.a), float(self.b)
         log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
         return np.asarray(np.exp((a - 1) * np.log(p) + (b - 1) * np.log1p(-p) - log_beta))
 
 
 def prior_from_moments(mean: object, sd: object) -> tuple[Fraction, Fraction]:
+    """The a and b of the Beta prior with this mean and SD. `InputError` if there is none."""
     m, s = exact(mean), exact(sd)
     if not (0 < m < 1 and s > 0 and s**2 < m * (1 - m)):
         raise InputError(
@@ -112,14 +114,20 @@ def prior_from_moments(mean: object, sd: object) -> tuple[Fraction, Fraction]:
 
 
 def pi_from_utilities(success: object, failure: object, go_on: object, stop: object) -> Fraction:
-    """From v(R), v(R′), v₀(C) and v₀(C′). The paper's Eq. 7 omits v(R′) from the numerator."""
+    """The threshold π, from the utilities that the paper calls v(R), v(R′), v₀(C) and v₀(C′).
+
+    The paper's Eq. 7 omits v(R′) from the numerator.
+    """
     if exact(success) <= exact(failure):
         raise InputError("A success must be worth more than a failure")
     return (exact(stop) - exact(go_on) - exact(failure)) / (exact(success) - exact(failure))
 
 
 def event_counts(events: str) -> tuple[Ints, Ints]:
-    """Successes and failures so far, before any event and after each of S, F and N (neutral)."""
+    """The running counts of successes and of failures in a text of S, F and N (neutral).
+
+    Each array is (events + 1,), and starts at 0, before any event.
+    """
     letters = "".join(events.replace(",", " ").split()).upper()
     if wrong := set(letters) - set("SFN"):
         raise InputError(f"Events are S, F or N (success, failure, neutral), not “{min(wrong)}”")
@@ -129,19 +137,25 @@ def event_counts(events: str) -> tuple[Ints, Ints]:
 
 @dataclass(frozen=True)
 class SearchLength:
+    """How many events a search lasts, at one true density of successes."""
+
     probability: Floats  # of quitting after exactly 0, 1, 2, … events
     expected: float  # infinite unless the density is below π
-    before_success: float
+    before_success: float  # the chance of quitting before any success
 
 
 def check_density(density: object) -> Fraction:
+    """A true density of successes as an exact fraction. `InputError` unless it is from 0 to 1."""
     if not 0 <= exact(density) <= 1:
         raise InputError(f"The density must lie between 0 and 1, not {density}")
     return exact(density)
 
 
 def search_length(searcher: Searcher, density: object) -> SearchLength:
-    """The exact distribution at a true density of successes, by walking the (F, S) lattice."""
+    """The exact distribution of a search's length, at a true density of successes.
+
+    It is found by walking the lattice of failures and successes.
+    """
     true = check_density(density)
     if not searcher.continues:
         return SearchLength(np.ones(1), 0.0, 1.0)
@@ -169,6 +183,10 @@ def search_length(searcher: Searcher, density: object) -> SearchLength:
 def searcher_summary(
     searcher: Searcher, events: str = "", density: object = None
 ) -> dict[str, Any]:
+    """A searcher's prior, and its belief and decision after `events` such as "SFFN", by name.
+
+    With a true `density` of successes, it adds how long the search is expected to last.
+    """
     successes, failures = event_counts(events)
     now = searcher.after(int(successes[-1]), int(failures[-1]))
     quit_at = np.flatnonzero(failures >= searcher.quitting_failures(successes))

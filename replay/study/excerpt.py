@@ -1,4 +1,8 @@
-"""Where some trials came from, so that alone they get the lines that they have in their study."""
+"""Trials cut from a study, with the study that they came from.
+
+Drift correction draws on a reader's other screens, so the trials need their source to get the same
+lines alone as they have in the whole study.
+"""
 
 from dataclasses import dataclass
 from typing import Any
@@ -14,11 +18,13 @@ SURROUNDING = 15  # a reader's presentations, on each side, that drift correctio
 
 @dataclass(frozen=True, eq=False)
 class Excerpt:
+    """The tables of a whole study, and which of its presentations were taken from it."""
+
     source: Tables
     presentations: Ints  # of the source, in order
 
     def trimmed(self) -> "Excerpt":
-        """With only the part of the source that these presentations' lines depend on."""
+        """This excerpt with only the part of its source that its drift correction depends on."""
         reader = ragged.group_ids(self.source.presentations.table["participant"])
         order = np.argsort(reader, kind="stable")
         place = np.flatnonzero(np.isin(order, self.presentations))
@@ -33,12 +39,12 @@ class Excerpt:
         return Excerpt(self.source.only(kept), np.searchsorted(kept, self.presentations))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process is sent no more of the source than it needs."""
+        """Pickle the trimmed excerpt, so that another process is sent no more than it needs."""
         trimmed = self.trimmed()
         return Excerpt, (trimmed.source, trimmed.presentations)
 
 
 def whole_trials(tables: Tables, presentations: Ints) -> Ints:
-    """All the presentations of the trials that hold these."""
+    """The indexes of all presentations in the trials that hold the given presentations."""
     trial = tables.presentations.trial
     return np.flatnonzero(np.isin(trial, trial[presentations]))

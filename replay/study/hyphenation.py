@@ -1,4 +1,4 @@
-"""Words that a hyphen parts over the end of a line."""
+"""Rejoining words that are hyphenated over the end of a line."""
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,11 @@ _HYPHENS = ("-", "\u2010", "\u00ad")
 
 
 def rejoined(words: pd.DataFrame, token: Ints, vocabulary: list[str]) -> tuple[Ints, list[str]]:
-    """Each row's token, with a broken word whole at its first part and "" at its others; and the
-    vocabulary with those added."""
+    """Make hyphenated words whole again. `token` is each word's index into `vocabulary`.
+
+    Returns new tokens, in which a broken word is whole at its first part and "" at its others, and
+    the vocabulary with those spellings added.
+    """
     hyphenated = np.array([*(word.endswith(_HYPHENS) for word in vocabulary), False])
     if not hyphenated.any():
         return token, vocabulary

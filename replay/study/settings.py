@@ -10,7 +10,7 @@ from replay.options import Options, about
 from replay.study.exclusion_rules import ExclusionRule
 
 LARGEST_PRIOR = 1_000_000
-# Those that matter in a study with no goal.
+# The settings that matter in a study with no goal.
 READING_SETTINGS = (
     *("window_left", "window_right", "boxes", "lines", "reach_vertical", "reach_sideways"),
     *("short_fixations", "shortest", "merge_within", "long_fixations", "longest", "regions"),
@@ -145,6 +145,7 @@ class Settings(Options, frozen=True):
 
 
 def check_searcher(a: Fraction, b: Fraction, pi: Fraction) -> None:
+    """Raise `InputError` unless the prior (a, b) and the threshold π suit Kantor's searcher."""
     if not (0 < a <= LARGEST_PRIOR and 0 < b <= LARGEST_PRIOR):
         raise InputError(f"a and b must be above 0 and at most {LARGEST_PRIOR:,}, not {a} and {b}")
     if not Fraction(1, LARGEST_PRIOR) <= pi < 1:

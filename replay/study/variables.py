@@ -24,6 +24,8 @@ _ROUNDING = 1e-12  # relative: a number as typed need not have every digit of a 
 
 
 class Where(Options, frozen=True):
+    """The option that chooses trials by the values of their variables."""
+
     where: Annotated[
         tuple[str, ...],
         about(
@@ -36,7 +38,8 @@ class Where(Options, frozen=True):
 
 
 class Variables:
-    """A *variable* is a column of the sessions or the stimuli with one value on each screen."""
+    """A study's *variables*: the columns of its sessions or stimuli that have one value on each
+    screen shown."""
 
     def __init__(self, tables: Tables) -> None:
         self.tables = tables
@@ -55,7 +58,7 @@ class Variables:
 
     @cached_property
     def own(self) -> list[str]:
-        """The names in `table` that come from the user."""
+        """The names of the columns of `table` that come from the user."""
         return list(self.table.columns[len(self.tables.presentations.table.columns) :])
 
     @cached_property
@@ -66,13 +69,17 @@ class Variables:
 
     @property
     def only_in_stimuli(self) -> list[str]:
-        """The last of `own`: those that the fixations' table lacks."""
+        """The names of the user's variables that the fixations' table lacks. They end `own`."""
         return self.own[len(self.of_sessions) :]
 
     @cached_property
     def of_sessions(self) -> dict[str, "pd.Series[Any]"]:
-        """It may be given in just one of a screen's rows. If it changes on a few screens, it is
-        NAME_first, with the first value; if on most, it belongs to the fixations alone."""
+        """The variables among the fixations' columns, by name, each (presentations,).
+
+        A value may be given in just one of a screen's rows. A column that changes within a few
+        screens becomes NAME_first, with the first value. One that changes within most is no
+        variable.
+        """
         presentations, fixations = self.tables.presentations, self.tables.fixations
         found, several = {}, np.diff(presentations.offsets) > 1
         for name in (name for name in fixations.columns if name not in _NEVER_VARIABLES):
@@ -88,6 +95,7 @@ class Variables:
 
     @cached_property
     def of_stimuli(self) -> dict[str, "pd.Series[Any]"]:
+        """The variables among the word table's columns, by name, each (presentations,)."""
         screens, words = self.tables.screens, self.tables.words
         screen = ragged.group_ids(words["screen"])
         rows = screens.first_row[self.tables.presentations.screen]
@@ -104,7 +112,7 @@ class Variables:
 
     @cached_property
     def paragraph_columns(self) -> list[str]:
-        """Those of `word_columns` with one value for each paragraph."""
+        """The names in `word_columns` that have one value for each paragraph."""
         words = self.tables.words
         block = ragged.group_ids(words["screen"], words["paragraph"])
         first = ragged.first_rows(block)[block]
@@ -126,11 +134,16 @@ class Variables:
 
     @cached_property
     def blinks(self) -> Floats | None:
-        """(fixations,) in the models' order, or None where they were not recorded."""
+        """(fixations,) the number of blinks from each fixation's start to the next one's, in the
+        models' order. None if blinks were not recorded."""
         recorded = BLINK in self.tables.fixations and self.tables.fixations[BLINK].dtype != "str"
         return self.tables.column(BLINK) if recorded else None
 
     def column(self, name: str) -> "pd.Series[Any]":
+        """(presentations,) a variable's values, found by its name in any case.
+
+        Raises `InputError`, with advice, if there is no such variable.
+        """
         names = {_plain(known): known for known in reversed(self.table.columns)}
         if found := (name if name in self.table else names.get(_plain(name))):
             return self.table[found]
@@ -143,13 +156,13 @@ class Variables:
         raise InputError(f"There is no variable “{name}”. {advice}")
 
     def as_text(self, name: str) -> "pd.Series[str]":
-        """(presentations,) with "" for a missing value, and 2 for 2.0."""
+        """(presentations,) a variable's values as text, with "" for a missing one and 2 for 2.0."""
         code, values = pd.factorize(self.column(name))
         texts = [f"{value:.15g}" if isinstance(value, float) else str(value) for value in values]
         return pd.Series(pd.array([*texts, ""], dtype="str").take(code))
 
     def values(self, name: str) -> list[str]:
-        """Each value once, in the order that people count: p2 before p10."""
+        """A variable's distinct values as text, in the order that people count: p2 before p10."""
         numeric = self.column(name).dtype.kind in "iuf"
         found = self.as_text(name).unique().tolist()
         if numeric:
@@ -157,7 +170,10 @@ class Variables:
         return sorted(found, key=lambda text: (not text, _counting_order(text)))
 
     def matching(self, where: Iterable[str]) -> Bools:
-        """(presentations,) whether each meets the conditions, which read NAME=VALUE."""
+        """(presentations,) whether each meets the conditions, which read NAME=VALUE.
+
+        Several values of one name are alternatives. Different names must all be met.
+        """
         alternatives = defaultdict(list)
         for name, value in map(self.parts, where):
             alternatives[name].append(self.having(name, value))
@@ -167,7 +183,10 @@ class Variables:
         return met
 
     def having(self, name: str, value: str) -> Bools:
-        """(presentations,) A value's case counts only where two values differ by nothing else."""
+        """(presentations,) whether each has this value of a variable. `InputError` if none has.
+
+        A value's case counts only where two values differ by nothing else.
+        """
         texts = self.as_text(name)
         met = (texts == value).to_numpy(bool)
         if not met.any():
@@ -180,7 +199,7 @@ class Variables:
         return met
 
     def parts(self, condition: str) -> tuple[str, str]:
-        """The variable, as the study spells it, and the value."""
+        """Split a condition NAME=VALUE into the name, as the study spells it, and the value."""
         if "=" not in condition:
             raise InputError(f"where: write “{condition}” as NAME=VALUE, such as difficulty=hard.")
         # A name may hold an equals sign itself.
@@ -190,7 +209,7 @@ class Variables:
 
 
 def free_name(name: str, taken: Collection[str]) -> str:
-    """For a user's column that has the name of another."""
+    """A name for a user's column that is not yet taken: "_input" is added as often as needed."""
     return free_name(f"{name}_input", taken) if name in taken else name
 
 
