@@ -50,6 +50,7 @@ class Analysis:
     def of(
         study: Study, space: Space, previous: "Analysis | None" = None, progress: Progress = silent
     ) -> "Analysis":
+        """Run the models on a study. What still holds of a `previous` analysis is used again."""
         traced = trace(study, space, previous.trace if previous else None, progress)
         return Analysis(traced, decide(traced))
 
@@ -82,7 +83,11 @@ class Analysis:
         return coverage(self.space.index, self.study.tables.token_counts)
 
     def only(self, where: tuple[str, ...]) -> "Analysis":
-        """With just the trials that also meet these conditions. Every history stays whole."""
+        """This analysis, narrowed to the trials that also meet these NAME=VALUE conditions.
+
+        A condition replaces earlier ones on the same variable. The models are not run again, so
+        every reader's history stays whole.
+        """
         if not where:
             return self
         parts = self.study.variables.parts
@@ -95,7 +100,7 @@ class Analysis:
         return narrowed
 
     def split(self, by: str) -> dict[str, "Analysis"]:
-        """One for each value of a variable that the selected trials have."""
+        """One narrowed analysis for each value of the variable `by` among the selected trials."""
         variables = self.study.variables
         present = set(variables.as_text(by)[self.selected].unique())
         if len(present) > MOST_VALUES:
@@ -107,7 +112,10 @@ class Analysis:
         return {value: self.only((f"{by}={value}",)) for value in values}
 
     def excerpt(self, presentations: Ints) -> Study:
-        """The trials that hold these, in which participants excluded by a rule stay excluded."""
+        """A study of just the trials that hold these presentations.
+
+        Participants whom a rule excluded from the whole study stay excluded in it.
+        """
         study = self.study.trials_of(presentations)
         if not study.settings.exclude_participants:
             return study
@@ -122,22 +130,26 @@ class Analysis:
 
     @cached_property
     def left_out(self) -> Bools:
-        """(presentations,) excluded by hand or by a rule. They are still part of the history."""
+        """(presentations,) whether each is excluded, by hand or by a rule.
+
+        An excluded screen is still part of its reader's history.
+        """
         return self.exclusions.left_out
 
     @cached_property
     def selected(self) -> Bools:
-        """(presentations,) those that meet `where`."""
+        """(presentations,) whether each meets the conditions in `where`."""
         everything = np.ones(len(self.study.tables.presentations), bool)
         return self.study.variables.matching(self.where) if self.where else everything
 
     @cached_property
     def counted(self) -> Bools:
-        """(presentations,) selected, and not excluded."""
+        """(presentations,) whether each counts in the results: it is selected, and not excluded."""
         return self.selected & ~self.left_out
 
     @cached_property
     def counted_visits(self) -> Ints:
+        """The indexes of the visits that count in the results."""
         return np.flatnonzero(self.counted[self.trace.visits.presentation])
 
     @cached_property
@@ -205,5 +217,5 @@ class Analysis:
 
     @cached_property
     def word_cosines(self) -> Floats:
-        """With the goal, for each of `word_rows`."""
+        """Each word's cosine with its presentation's goal, in the order of `word_rows`."""
         return self.results.cosines(*self.word_rows)

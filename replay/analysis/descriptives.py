@@ -27,7 +27,10 @@ DESCRIPTIVES = {
 
 
 def summary(analysis: Analysis, by: str = "") -> pd.DataFrame:
-    """One row for each value and measure: the mean of participants' means, and its SE."""
+    """A table of each descriptive measure: the mean of participants' means, and its SE.
+
+    It has a row for each measure, and for each value of the variable `by` if one is named.
+    """
     participant = analysis.exclusions.quality.participant
     observations, rows = _observations(analysis), []
     groups = analysis.split(by) if by else {"": analysis}

@@ -1,4 +1,4 @@
-"""What would put fixations on the wrong lines. Each check gives a message, or nothing."""
+"""Checks for what would put fixations on the wrong lines. Each gives a message, or ""."""
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from replay.reading.layout import Layout
 
 
 def no_vertical_information(analysis: Analysis) -> str:
+    """A warning about screens whose y does not tell the lines apart, or ""."""
     trace = analysis.trace
     if trace.gaze.expectation:
         flat = trace.gaze.expectation.flat
@@ -32,6 +33,7 @@ def no_vertical_information(analysis: Analysis) -> str:
 
 
 def a_line_off(analysis: Analysis) -> str:
+    """A warning about screens whose fixations might be a whole line off, or ""."""
     doubted = (analysis.trace.gaze.screen_confidence < DOUBTFUL) & ~analysis.left_out
     doubted &= ~too_scattered(analysis)  # no correction would help them
     if not doubted.any():
@@ -44,6 +46,7 @@ def a_line_off(analysis: Analysis) -> str:
 
 
 def unclear_lines(analysis: Analysis) -> str:
+    """A warning about participants whose gaze is too scattered to be given lines, or ""."""
     scattered = too_scattered(analysis)
     if not scattered.any():
         return ""

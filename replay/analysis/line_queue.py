@@ -13,7 +13,7 @@ _FEWEST = 50  # fixations to judge a participant by
 
 
 def too_scattered(analysis: Analysis) -> Bools:
-    """(presentations,) those of participants whose lines nobody could set right by hand."""
+    """(presentations,) whether each is by a participant whose lines nobody could set right."""
     gaze, presentations = analysis.trace.gaze, analysis.study.tables.presentations
     reader = ragged.group_ids(presentations.table["participant"])
     used = ~np.isnan(gaze.screen_confidence) & ~analysis.left_out
@@ -60,10 +60,10 @@ def places_to_check(scanpath: Scanpath) -> Ints:
 
 
 def keeping_place(before: Ints, now: Ints, current: int) -> Ints:
-    """A list of presentations that an edit has changed, with the current one where it stood.
+    """The list of presentations `now`, after an edit, with `current` where it stood `before`.
 
-    Correcting a screen can take it out of a filter or move it down the queue. Left in its place,
-    it is still followed by the screens that were to come next.
+    Correcting a screen can take it out of a filter or move it down the queue. Left in its place, it
+    is still followed by the screens that were to come next.
     """
     if current not in before:
         return now

@@ -21,7 +21,8 @@ _LINES = {
 
 
 def paragraphs(analysis: Analysis) -> list[str]:
-    """The data and their treatment; then, where there are goals, the models' constants."""
+    """The paragraphs of a methods section: one on the data and their treatment and, where there are
+    goals, one on the models' constants."""
     recorded = "The data" if analysis.study.tables.by_pointer.any() else "Eye movements"
     parts = (
         data_source.statement(analysis.study),
@@ -36,7 +37,7 @@ def paragraphs(analysis: Analysis) -> list[str]:
 
 
 def exclusions(counts: pd.DataFrame) -> str:
-    """From `Exclusions.counts`."""
+    """Sentences on what was excluded and why, from the table that `Exclusions.counts` gives."""
     sentences: list[str] = []
     for kind in (ROWS, PARTICIPANTS, SCREENS, FIXATIONS):
         if (rows := counts[counts["excluded"] == kind]).empty:
@@ -55,6 +56,7 @@ def exclusions(counts: pd.DataFrame) -> str:
 
 
 def sample(analysis: Analysis) -> str:
+    """Sentences on which trials were taken, how much data they hold, and the calibration error."""
     return f"{_selection(analysis)} {_recording(analysis)}".strip()
 
 

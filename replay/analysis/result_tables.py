@@ -31,15 +31,18 @@ Columns = dict[str, Any]
 
 
 class ResultTables:
+    """Makes the tables of fixations, visits, words and regions from an analysis's arrays."""
+
     def __init__(self, trace: Trace, decisions: Decisions, selected: Bools, counted: Bools) -> None:
-        """Both masks are (presentations,). Those `counted` are selected, and not excluded."""
+        """`selected` and `counted` are (presentations,). One counts if selected and not
+        excluded."""
         self.trace, self.decisions = trace, decisions
         self.selected, self.counted = selected, counted
         self.study, self.layout = trace.study, trace.layout
         self.presentations = trace.study.tables.presentations
 
     def parts(self, table: str, progress: Progress = silent) -> Iterator[pd.DataFrame]:
-        """The "fixations", "words" or "regions", a little at a time so that memory stays low."""
+        """Yield the table "fixations", "words" or "regions" in parts, so that memory stays low."""
         if table == "fixations":
             edges = np.append(np.arange(0, len(self.word), _PART), len(self.word))
         else:
@@ -50,7 +53,10 @@ class ResultTables:
             yield getattr(self, table)(range(start, stop))
 
     def fixations(self, rows: range | None = None) -> pd.DataFrame:
-        """These rows of the sessions, as far as they are selected."""
+        """The table of the selected trials' fixations: the input's columns, then the models'.
+
+        `rows` limits it to a range of the input's rows.
+        """
         visits, gaze, decisions = self.trace.visits, self.trace.gaze, self.decisions
         blocks, words = self.layout.blocks, self.layout.words
         span = slice(rows.start, rows.stop) if rows else slice(None)
@@ -100,6 +106,7 @@ class ResultTables:
         return _with_own(columns, {n: self._variables[n].take(presentation) for n in others})
 
     def visits(self, chosen: Ints, reached_end: Bools) -> pd.DataFrame:
+        """The table of the `chosen` visits, given by index. `reached_end` is (all visits,)."""
         visits, decisions, blocks = self.trace.visits, self.decisions, self.layout.blocks
         prior_block = ragged.take_or(visits.block, visits.prior, -1)
         columns: Columns = {
@@ -131,7 +138,10 @@ class ResultTables:
         )
 
     def words(self, shown: range | None = None) -> pd.DataFrame:
-        """Those of these presentations that count."""
+        """The table of words and their reading measures, for the presentations that count.
+
+        `shown` limits it to a range of presentations.
+        """
         presentation, word, measures = self._measured(self.word_areas, shown)
         words, blocks = self.layout.words, self.layout.blocks
         block, token = words.block[word], words.token[word]
@@ -153,7 +163,11 @@ class ResultTables:
         return {"length": length, "letters": letters, "cosine": self.cosines(presentation, word)}
 
     def regions(self, shown: range | None = None) -> pd.DataFrame:
-        """Words without a label count as areas in between, but have no rows."""
+        """The table of regions and their reading measures, for the presentations that count.
+
+        `shown` limits it to a range of presentations. Words without a label count as areas in
+        between, but have no rows.
+        """
         labels = self.study.variables.of_words(self.region_column).array.take(
             self.layout.words.rows
         )
@@ -180,18 +194,19 @@ class ResultTables:
 
     @property
     def region_column(self) -> str:
-        """Empty where the study has no regions."""
+        """The name of the stimuli's column that defines regions, or "" if there is none."""
         named = self.study.settings.regions
         return named or (REGION if REGION in self.study.variables.word_columns else "")
 
     def by_screen(self, presentation: Ints, columns: Columns) -> pd.DataFrame:
-        """Any columns about these presentations, with their keys, goal and variables."""
+        """A table of `columns` about these presentations, with their keys, goal and variables."""
         return self._table(presentation, {}, columns, {})
 
     def with_variables(
         self, ours: Columns | pd.DataFrame, presentation: Ints, own: Columns | None = None
     ) -> pd.DataFrame:
-        """Adds each row's goal, the user's `own` columns, and the variables."""
+        """A table of the columns `ours`, then the goal, the user's `own` columns and the variables.
+        `presentation` is each row's."""
         variables = {name: values.take(presentation) for name, values in self._variables.items()}
         columns = {str(name): values for name, values in ours.items()}
         if SIMULATED in columns:
@@ -200,17 +215,18 @@ class ResultTables:
         return _with_own(columns | goal, own or {}, variables)
 
     def measures(self, areas: ReadingAreas, shown: range | None = None) -> AreaFixations:
+        """The reading measures of words or regions, on all presentations or those in `shown`."""
         shown = range(len(self.presentations)) if shown is None else shown
         return AreaFixations(self.trace, self.decisions.rank, self.word, areas, shown)
 
     def cosines(self, presentation: Ints, word: Ints) -> Floats:
-        """Of each word with the goal of its presentation."""
+        """The cosine of each of these words with the goal of its presentation."""
         shift, cosines = self._cosines
         return cosines.take(shift[presentation] + word)
 
     @cached_property
     def _cosines(self) -> tuple[Ints, Floats]:
-        """What to add to a presentation's words, and the cosines that they then index.
+        """Words' cosines with their goals, as `shift` and `cosines[shift[presentation] + word]`.
 
         Each screen is worked out once for each of its goals, however many readers saw it.
         """
@@ -275,6 +291,7 @@ class ResultTables:
 
     @cached_property
     def _on_text(self) -> Ints:
+        """(fixations,) each one's index among the fixations in visits, or -1."""
         on_text = self.trace.visits.fixations
         return ragged.scatter(np.arange(len(on_text)), on_text, len(self.word), -1)
 
@@ -285,7 +302,7 @@ class ResultTables:
 
     @cached_property
     def _position(self) -> Ints:
-        """(words,) in the paragraph, from 1."""
+        """(words,) each word's number in its paragraph, from 1."""
         block = self.layout.words.block
         return np.arange(len(block)) - self.layout.blocks.words[block] + 1
 
@@ -295,7 +312,7 @@ class ResultTables:
 
     @cached_property
     def _lengths(self) -> Ints:
-        """(2, vocabulary) in characters: as shown, and without punctuation."""
+        """(2, vocabulary) each word's length in characters: as shown, and without punctuation."""
         words = self.layout.vocabulary
         bare = (word if word.isalnum() else "".join(tokens.parts(word)) for word in words)
         return np.array(
@@ -304,7 +321,7 @@ class ResultTables:
 
 
 def _with_own(ours: Columns, *groups: Columns) -> pd.DataFrame:
-    """A column of the user's that has the name of another gets the suffix _input."""
+    """A table of our columns and then the user's. One whose name is taken gets "_input" added."""
     columns, given = dict(ours), {name for group in groups for name in group}
     for name, values in (item for group in groups for item in group.items()):
         columns[free_name(name, {*columns, *given}) if name in columns else name] = values

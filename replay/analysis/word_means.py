@@ -20,6 +20,8 @@ _VERSIONS_FROM = 1 / 3
 
 @dataclass(frozen=True, eq=False)
 class WordMeans:
+    """A reading measure for each word of one screen, averaged over its readers."""
+
     scanpath: Scanpath  # whose screen has the words
     values: Floats  # (words,)
     readings: list[int]  # for each paragraph, how many first readings its means are of
@@ -32,7 +34,7 @@ class WordMeans:
 
 
 def two_conditions(variables: Variables, compare: str) -> tuple[str, str, str]:
-    """The variable and its two values, from NAME or NAME=A,B."""
+    """The variable and the two values to compare, from `compare` written as NAME or NAME=A,B."""
     if not compare:
         own = quoted(variables.own or ["participant"], 40)
         raise InputError(f"Choose a variable to compare by, as NAME or NAME=A,B. There are: {own}.")
@@ -55,7 +57,11 @@ def two_conditions(variables: Variables, compare: str) -> tuple[str, str, str]:
 
 
 def in_condition(scanpath: Scanpath, measure: str, name: str, value: str) -> WordMeans | None:
-    """On this screen; or, if the condition has its own version of the text, on that."""
+    """A measure's word means over the trials in which the variable `name` has `value`.
+
+    They are for the scanpath's screen or, if the condition has its own version of the text, for
+    that. None if the condition has read neither.
+    """
     analysis = scanpath.analysis.only((f"{name}={value}",))
     means = WordMeans.of(Scanpath(analysis, scanpath.presentation), measure)
     if any(means.readings):

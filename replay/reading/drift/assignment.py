@@ -27,18 +27,24 @@ _ON_ITS_LINE = 0.4  # pitches: the furthest that a corrected fixation is drawn f
 
 @dataclass(frozen=True)
 class Assignment:
+    """The line found for each fixation, with the confidence in it and in its screen."""
+
     # (fixations,)
     line: Ints
     y: Floats  # pixels, with the drift taken out
-    confidence: Floats  # that the line is right, erring towards doubt
+    confidence: Floats  # the chance that the line is right, erring towards doubt
     warning_signs: Floats  # (terms of `DoubtWeights`, fixations)
-    # (presentations,) that neither it nor a long stretch of it is a line off; NaN if it is empty
+    # (presentations,) the confidence that no long stretch is a line off; NaN with no fixations
     screen_confidence: Floats
     error_rate: Floats  # (presentations,) the likely share of wrong lines, unless it is a line off
 
 
 def expected_drift(plane: Floats, place: Floats) -> Floats:
-    """In pixels. Both are (3, fixations)."""
+    """(fixations,) the vertical drift to expect, in pixels.
+
+    `plane` holds the weights of each fixation's screen, and `place` comes from `place_on_page`.
+    Both are (3, fixations).
+    """
     return np.asarray((plane * place).sum(axis=0))
 
 
@@ -50,7 +56,10 @@ def assign(
     parameters: DriftParameters = SHIPPED,
     doubt_weights: DoubtWeights = SHIPPED_DOUBT,
 ) -> Assignment:
-    """`sent` is (fixations,): the line that each was sent to by hand, or -1."""
+    """Decode a recording's screens with the drift to expect, and give each fixation a line.
+
+    `sent` is (fixations,): the line that each was sent to by hand, or -1. Those are the *anchors*.
+    """
     size, rows = len(recording.x), recording.columns.rows
     anchor = ragged.take_or(recording.columns.row_of_line, sent, -1)
     row, y = np.empty(size, int), np.empty(size)
@@ -98,6 +107,7 @@ def doubt_of(warning_signs: Floats, weights: DoubtWeights) -> Floats:
 
 
 def _cautious(chance: Floats) -> Floats:
+    """The chance of a wrong line, with its odds multiplied by `CAUTION`."""
     return CAUTION * chance / (1 + (CAUTION - 1) * chance)
 
 
@@ -164,7 +174,7 @@ def _rows_beside(recording: Recording, row: Ints) -> tuple[Ints, Ints]:
 
 
 def _shift_confidence(recording: Recording, row: Ints, expectation: Expectation) -> Floats:
-    """(presentations,) that a path through these rows is not a whole line off."""
+    """(presentations,) the confidence that a path through these rows is not a whole line off."""
     shift = _shift_taken(recording, row, expectation)
     confidence = np.take_along_axis(chances(expectation.shift_costs / _TOO_SURE), shift[None], 0)[0]
     confidence = np.maximum(confidence, _OVERRULED)
@@ -176,7 +186,10 @@ def _shift_confidence(recording: Recording, row: Ints, expectation: Expectation)
 
 
 def _settled_by_hand(recording: Recording, row: Ints, anchor: Ints) -> Bools:
-    """(presentations,) an anchor is on one line with a fixation next to it, or all are anchors."""
+    """(presentations,) whether corrections by hand leave no doubt about a whole-line shift.
+
+    They do if an anchor is on one line with a fixation next to it, or if all are anchors.
+    """
     before, after = _rows_beside(recording, row)
     confirmed = recording.total((anchor == row) & ((row == before) | (row == after))) > 0
     return np.asarray(confirmed | (recording.total(anchor < 0) == 0))
@@ -210,7 +223,7 @@ def _drift_change(expectation: Expectation, shift_costs: Floats) -> Floats:
 def _warning_signs(
     recording: Recording, found: Track, expected: Floats, expectation: Expectation
 ) -> Floats:
-    """(terms of `DoubtWeights`, fixations)"""
+    """(terms of `DoubtWeights`, fixations) the predictors of a fixation's line being wrong."""
     level = recording.columns.rows.y[found.row]
     # Where the nearest line is kept, jumps are usual, and a fixation's height is all its evidence.
     kept = np.isinf(expectation.keeping)[recording.presentation]

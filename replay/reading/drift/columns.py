@@ -22,7 +22,7 @@ _OVERLAP = 0.05  # characters by which paragraphs may overlap sideways and still
 
 @dataclass(frozen=True)
 class Rows:
-    """Column by column. Each array is (rows,), and positions are pixels."""
+    """The rows of all columns, column by column. Each array is (rows,); positions are pixels."""
 
     column: Ints
     y: Floats
@@ -36,6 +36,8 @@ class Rows:
 
 @dataclass(frozen=True)
 class Columns:
+    """The columns of all a study's screens, with their rows and each screen's extent."""
+
     rows: Rows
     row_of_line: Ints  # (lines,)
     of_block: Ints  # (blocks,)
@@ -60,6 +62,7 @@ class Columns:
         return ragged.SortedGroups(self.rows.column, self.rows.y)
 
     def nearest_row(self, column: Ints, y: Floats) -> Ints:
+        """The row of its column that is nearest to each y in pixels, among those within reach."""
         rows, spare = self.rows, BLANK_ROWS - _BLANK_ROWS_IN_REACH
         below = self._heights.search(column, y)
         below = below.clip(self.offsets[column] + spare + 1, self.offsets[column + 1] - spare - 1)
@@ -68,6 +71,7 @@ class Columns:
 
 
 def find_columns(layout: Layout) -> Columns:
+    """Stack a layout's paragraphs into columns, and add the blank rows at their ends."""
     blocks, lines, screens = layout.blocks, layout.lines, len(layout.screen_blocks) - 1
     of_block = _stack(layout)
     count = int(of_block.max(initial=-1)) + 1

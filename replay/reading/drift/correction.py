@@ -33,10 +33,10 @@ class Edited:
 
 
 def expect_drift(study: Study, layout: Layout, progress: Progress) -> Expectation:
-    """Learns from the fixations as recorded.
+    """Learn what drift to expect on each of a study's presentations.
 
-    No correction counts, nor any setting but `boxes`. So an edit needs no new learning, and
-    changes no screen but its own.
+    It learns from the fixations as recorded: no correction counts, nor any setting but `boxes`. So
+    an edit needs no new learning, and changes no screen but its own.
     """
     if not study.excerpt:
         return learn(*as_recorded(study.tables, layout), progress)
@@ -66,7 +66,8 @@ def correct(
     parameters: DriftParameters = SHIPPED,
     doubt_weights: DoubtWeights = SHIPPED_DOUBT,
 ) -> tuple[Ints, Assignment]:
-    """The free fixations within reach of the text, with or without the drift, and their lines."""
+    """Give a line to each free fixation that is within reach of the text, with or without its
+    drift. Returns the indexes of those fixations, and their `Assignment`."""
     tables, columns, x, y = study.tables, find_columns(layout), edited.x, edited.y
     presentation = tables.presentations.of_fixation
     if edited.shifted.any():
@@ -97,7 +98,7 @@ def correct(
 
 
 def _recording(tables: Tables, columns: Columns, x: Floats, y: Floats, block: Ints) -> Recording:
-    """Of the fixations whose block is not -1."""
+    """A `Recording` of the fixations whose block is not -1."""
     near, presentations = block >= 0, tables.presentations
     presentation, column = presentations.of_fixation[near], columns.of_block[block[near]]
     return Recording(columns, presentations.screen, presentation, column, x[near], y[near])

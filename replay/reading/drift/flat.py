@@ -16,7 +16,8 @@ _MOSTLY = 0.8  # of the sweeps: readers do sometimes go back to the start of the
 
 
 def flat_presentations(recording: Recording, neighbours: Neighbours) -> Bools:
-    """(presentations,) on a page of several lines, y is constant or ignores the return sweeps."""
+    """(presentations,) whether each is *flat*: its text has several lines, but its y is constant or
+    ignores the return sweeps."""
     columns, count = recording.columns, len(recording.screens)
     rows = columns.rows
     several = np.bincount(rows.column[~rows.blank], minlength=len(columns.width)) > 1

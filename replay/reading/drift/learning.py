@@ -37,7 +37,10 @@ _PLANE_PRIOR = np.diag([1e-3, 4.0, 4.0])  # fixations' worth of no offset, no ti
 
 @dataclass(frozen=True)
 class Expectation:
-    """The last axis of each array is the presentations."""
+    """The drift and the reader's habits to expect on each presentation.
+
+    The last axis of each array is the presentations.
+    """
 
     plane: Floats  # (3, …) pixels: the drift, as weights of `place_on_page`
     habits: ScreenHabits  # around that plane
@@ -59,7 +62,7 @@ class Expectation:
         )
 
     def replaced(self, where: Bools, other: "Expectation") -> "Expectation":
-        """With the other's values for some presentations."""
+        """A copy that has `other`'s values for the presentations at which `where` is true."""
         theirs, ours = vars(other.habits), vars(self.habits)
         return Expectation(
             np.where(where, other.plane, self.plane),
@@ -73,7 +76,10 @@ class Expectation:
 
 @dataclass(frozen=True)
 class _Scatter:
-    """What can be measured before the lines are known. Each is (presentations,), in pitches."""
+    """How fixations scatter in height, as far as can be measured before their lines are known.
+
+    Each array is (presentations,), in pitches.
+    """
 
     jitter: Floats
     about_lines: Floats  # the mean squared distance from the nearest row
@@ -97,7 +103,10 @@ def learn(
     progress: Progress = silent,
     parameters: DriftParameters = SHIPPED,
 ) -> Expectation:
-    """`reader` is (presentations,)."""
+    """Learn the drift and habits to expect on each presentation of a recording.
+
+    `reader` is (presentations,): a number for the participant who saw each.
+    """
     neighbours = Neighbours(reader)
     pitch, counts = recording.columns.pitch[recording.screens], recording.counts.astype(float)
     flat = flat_presentations(recording, neighbours)
@@ -144,7 +153,7 @@ def learn(
 
 
 def chances(costs: Floats) -> Floats:
-    """Probabilities that sum to 1 along the first axis."""
+    """Turn costs, which are minus log probabilities, into chances that sum to 1 along axis 0."""
     weights = np.exp(costs.min(axis=0) - costs)
     return np.asarray(weights / weights.sum(axis=0))
 
@@ -169,7 +178,7 @@ def _measure_scatter(recording: Recording) -> _Scatter:
 
 
 def _within_a_line(pitches: Floats) -> Floats:
-    """From -0.5 to 0.5, with whole lines taken out."""
+    """Heights in pitches with whole lines taken out, so from -0.5 to 0.5."""
     return np.asarray(pitches - np.round(pitches))
 
 
@@ -191,7 +200,8 @@ def _count_jumps(recording: Recording, jumped: Bools, parameters: DriftParameter
 
 
 def _odds(counts: Floats, parameters: DriftParameters) -> tuple[Floats, Floats]:
-    """From `_count_jumps`: of a change in one given direction, up or down, and of a skip."""
+    """Two (presentations,) odds from the counts of `_count_jumps`: of a change of line in one given
+    direction, up or down, and of a skip ahead."""
     jumps, stays, skips, stays_in_front = counts
     return (
         (jumps / 2 + _CHANGE_PRIOR * parameters.change) / (stays + _CHANGE_PRIOR),
@@ -270,7 +280,10 @@ def _student(value: Floats, scale: Floats | float, tails: int) -> Floats:
 def _fit_planes(
     products: Floats, drift: Floats, neighbours: Neighbours, weight: Floats
 ) -> tuple[Floats, Floats]:
-    """Least squares over each screen's neighbours: the plane, and its own mean squared residual."""
+    """Fit a plane of drift to each screen and its neighbours, by weighted least squares.
+
+    Returns the (3, presentations) planes, and each screen's own mean squared residual in pixels².
+    """
     design, count = products[:3, :3], products[0, 0]
     moments = products[:3, 3] + drift * design[0]
     plane = np.linalg.solve(

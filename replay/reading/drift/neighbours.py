@@ -13,7 +13,10 @@ _FADING = 5.0  # screens over which a neighbour's weight falls to 1/e
 
 
 class Neighbours:
-    """`index` and `weight` are (neighbours, presentations). The middle row is each one itself."""
+    """The neighbours of every presentation, with weights that fade with their distance.
+
+    `index` and `weight` are (neighbours, presentations). The middle row is each one itself.
+    """
 
     OWN = _EACH_SIDE
 

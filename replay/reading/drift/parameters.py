@@ -10,6 +10,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class DriftParameters:
+    """The constants of the model of drift and of changes of line."""
+
     # SDs of the drift on a screen decoded alone, as multiples of the spread
     offset: float = 7.6
     tilt: float = 2.3  # from one end of a full line to the other

@@ -22,7 +22,10 @@ _BATCH = 50_000  # fixations decoded at once, which bounds the memory
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """Each array is (fixations,), presentation by presentation and in time order."""
+    """The fixations that drift correction works on, and the measures that it takes of them.
+
+    Each array is (fixations,) unless said, presentation by presentation and in time order.
+    """
 
     columns: Columns
     screens: Ints  # (presentations,) the screen that each shows
@@ -42,7 +45,7 @@ class Recording:
         )
 
     def batches(self, progress: Progress, doing: str) -> Iterator[Ints]:
-        """The rows of whole presentations, those of like length together."""
+        """Yield the fixations' indexes in batches of whole presentations, of like length."""
         offsets = ragged.run_offsets(self.first)
         lengths = np.diff(offsets)
         order = np.argsort(lengths, kind="stable")
@@ -56,8 +59,10 @@ class Recording:
     def by_presentation(
         self, work: Callable[["Recording"], tuple[Floats, ...]], progress: Progress, doing: str
     ) -> list[Floats]:
-        """Runs `work` on each batch. Each of its arrays has the presentations as its last axis,
-        with 0 for those of other batches."""
+        """Run `work` on each batch of the recording, and add up the arrays that it returns.
+
+        Each must have the presentations as its last axis, with 0 for those of other batches.
+        """
         batches = parallel.each(lambda rows: work(self.only(rows)), self.batches(progress, doing))
         totals = list(next(batches) if len(self.x) else work(self))
         for found in batches:
@@ -65,14 +70,14 @@ class Recording:
         return totals
 
     def total(self, values: Numbers | Bools) -> Floats:
-        """Sums along the last axis, which becomes (presentations,)."""
+        """Sum (…, fixations) values within each presentation, giving (…, presentations)."""
         sums = np.zeros((*values.shape[:-1], len(self.screens)))
         starts = np.flatnonzero(self.first)
         sums[..., self.presentation[starts]] = np.add.reduceat(values, starts, -1, float)
         return sums
 
     def mean(self, values: Numbers | Bools) -> Floats:
-        """Means likewise, and 0 where there is no fixation."""
+        """Average (…, fixations) values within each presentation; 0 where it has no fixation."""
         return self.total(values) / np.maximum(self.counts, 1)
 
     def step(self, values: Numbers) -> Floats:
@@ -85,6 +90,7 @@ class Recording:
 
     @cached_property
     def first(self) -> Bools:
+        """Whether each fixation is the first of its presentation."""
         return ragged.run_starts(self.presentation)
 
     @cached_property
@@ -103,12 +109,12 @@ class Recording:
 
     @cached_property
     def height(self) -> Floats:
-        """Below the nearest row, in pitches from -0.5 to 0.5."""
+        """How far each fixation lies below its nearest row, in pitches from -0.5 to 0.5."""
         return np.clip((self.y - self.columns.rows.y[self.nearest_row]) / self.pitch, -0.5, 0.5)
 
     @cached_property
     def width(self) -> Floats:
-        """Of the column, in pixels."""
+        """The width of each fixation's column, in pixels."""
         return self.columns.width[self.column]
 
     @cached_property
@@ -118,7 +124,7 @@ class Recording:
 
     @cached_property
     def landing(self) -> Floats:
-        """0 at the margin where lines start, and 1 at the other."""
+        """Each fixation's place across its column: 0 where lines start, 1 at the other margin."""
         return _exact((self.along - self.columns.start[self.column]) / self.width)
 
     @cached_property
@@ -148,7 +154,7 @@ class Recording:
 
     @cached_property
     def jumped(self) -> Bools:
-        """Whether it does so without being a return sweep."""
+        """Whether the incoming saccade is steep enough to change line, and is no return sweep."""
         return self.steep & ~(self.far_back & (self.down > 0))
 
     @cached_property
@@ -167,6 +173,7 @@ class Recording:
 
     @cached_property
     def place(self) -> Floats:
+        """(3, fixations) each fixation's place on the page, as `place_on_page` gives it."""
         return place_on_page(self.columns, self.screens[self.presentation], self.x, self.y)
 
 
@@ -179,7 +186,10 @@ def _exact(ratios: Floats) -> Floats:
 
 
 def place_on_page(columns: Columns, screen: Ints, x: Floats, y: Floats) -> Floats:
-    """(3, fixations) what drift is a linear function of: 1, and the way across and down a page."""
+    """(3, fixations) the terms that drift is linear in: 1, and the way across and down the page.
+
+    `x` and `y` are in pixels. The terms are in a usual page's widths and heights.
+    """
     pitch = columns.pitch[screen]
     across = (x - columns.centre[screen]) / pitch / _FULL_LINE
     down = ((y - columns.top[screen]) / pitch - _USUALLY_READ) / _FULL_PAGE

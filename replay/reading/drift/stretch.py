@@ -22,11 +22,11 @@ _NO_LINE = 1.0  # cost of a fixation that has no line to go to
 def slipped_stretch(
     layout: Layout, x: Floats, y: Floats, line: Ints, moved: Ints, fixation: int
 ) -> Bools:
-    """Which fixations belong on their `moved` line, given that this one does.
+    """Which fixations belong on their `moved` line, given that the one at index `fixation` does.
 
-    The arrays are of one screen's fixations on the text, in order. `x` and `y` are pixels, with
-    the drift still in them. `line` is each one's line of the layout, and `moved` is the line above
-    or below it, or -1.
+    The arrays are of one screen's fixations on the text, in order. `x` and `y` are pixels, with the
+    drift still in them. `line` is each one's line of the layout, and `moved` is the line above or
+    below it, or -1.
     """
     lines, blocks = layout.lines, layout.blocks
     block = lines.block[line]
@@ -39,7 +39,7 @@ def slipped_stretch(
         return np.asarray(_OFF_THE_LINE * past.clip(0, 1))
 
     def joint_costs(before: Ints, after: Ints) -> Floats:
-        """Of each saccade, if the fixations up to it and those from it are on these lines."""
+        """The cost of each saccade, if it leaves the lines `before` for the lines `after`."""
         earlier, later = (y - lines.y[before]) / pitch, (y - lines.y[after]) / pitch
         at_once = later[1:] - earlier[:-1]
         lasting = _trailing_mean(later[::-1])[::-1][1:] - _trailing_mean(earlier)[:-1]

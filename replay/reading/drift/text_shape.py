@@ -24,7 +24,10 @@ _CERTAIN = 20  # log odds beyond which nothing changes, kept from overflowing
 
 
 def opening_costs(recording: Recording, late_start: Floats) -> Floats:
-    """(fixations,) the cost of not being on a first line, given each presentation's in all."""
+    """(fixations,) the cost of not being on a paragraph's first line.
+
+    Each presentation's `late_start` is shared among its opening fixations. Later ones cost nothing.
+    """
     return (recording.time < _OPENING) * late_start[recording.presentation] / _OPENING
 
 
@@ -56,10 +59,11 @@ def sweep_chances(
     width: Floats,
     parameters: DriftParameters,
 ) -> tuple[Floats, Floats]:
-    """Both (candidates, fixations), like `launch_row`: that the saccade was a return sweep from
-    there, and the share of the column's width that it left unread.
+    """The chance that each incoming saccade was a return sweep from each candidate row, and the
+    share of the column's width that it left unread there.
 
-    The other arrays are (fixations,), as `Recording` has them.
+    Both are (candidates, fixations), like `launch_row`. The other arrays are (fixations,), as
+    `Recording` has them.
     """
     end = rows.end[launch_row]
     length = np.maximum((end - rows.start[launch_row]) / width, _SHORTEST_LINE)

@@ -57,7 +57,7 @@ class Freedom:
 
 @dataclass(frozen=True)
 class Track:
-    """Each array is (fixations,)."""
+    """The best path through the rows, and the drift along it. Each array is (fixations,)."""
 
     row: Ints
     margin: Floats  # the extra cost of the best path through another line
@@ -76,11 +76,13 @@ def track(
     parameters: DriftParameters,
     keeping: Floats | None = None,
 ) -> Track:
-    """`expected` is each fixation's drift in pixels, and `anchor` its known row or -1.
+    """Find the best path through the rows of each presentation in a recording.
+
+    `expected` is each fixation's drift in pixels, and `anchor` its known row or -1.
 
     `keeping` is (presentations,): a fixation stays on its nearest row as recorded unless the best
-    path through another is cheaper by this much. It is no part of a path's cost, where it would
-    add up along a line that has drifted.
+    path through another is cheaper by this much. It is no part of a path's cost, where it would add
+    up along a line that has drifted.
     """
     steps, rows = _Steps(recording), recording.columns.rows
     y = recording.y - expected
@@ -129,7 +131,7 @@ class _Steps:
         self.spans = [slice(start, end) for start, end in pairwise(starts.tolist())]
 
     def arrange(self, values: Floats) -> Floats:
-        """In this order, and in single precision, which is twice as fast."""
+        """(fixations,) values in the steps' order, and in single precision, for twice the speed."""
         return values.astype(np.float32)[self.order]
 
 
@@ -141,7 +143,7 @@ def change_exposure(recording: Recording, parameters: DriftParameters) -> Floats
 def _jump_odds(
     recording: Recording, habits: ScreenHabits, parameters: DriftParameters
 ) -> tuple[Floats, Floats]:
-    """(fixations,) of changing line upwards, and downwards without a return sweep."""
+    """Two (fixations,) odds: of changing line upwards, and downwards without a return sweep."""
     change = habits.change[recording.presentation] * change_exposure(recording, parameters)
     turned = recording.steep & (recording.down * np.roll(recording.down, 1) < 0)
     usual = np.maximum(
