@@ -8,13 +8,12 @@ import numpy as np
 import pandas as pd
 
 from replay.analysis import misfits
+from replay.analysis.plausibility.gate import Gate, kinds
+from replay.analysis.plausibility.plausible_words import odd_screens
 from replay.errors import InputError
 from replay.formats import limits
 from replay.formats.output import file_names
 from replay.formats.studies.consistency import check_screens, check_sessions
-from replay.formats.studies.plausibility import Gate, kinds
-from replay.formats.studies.plausible_words import odd_screens
-from replay.formats.studies.stacked_table import StackedTable
 from replay.importing import applicable, naming, quality_columns
 from replay.importing.gathering import Gatherer
 from replay.importing.grouping import UniqueNames, trials_of
@@ -30,6 +29,7 @@ from replay.reading import gaze_fit
 from replay.reading.gaze_fit import Mend, Misfit
 from replay.reading.gaze_sample import GazeSample
 from replay.study.corrections import Corrections
+from replay.study.stacked import StackedTable
 from replay.study.study import Study
 from replay.study.tables import Tables
 

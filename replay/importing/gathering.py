@@ -19,10 +19,10 @@ from replay.importing.sources import Sources
 from replay.importing.trackers import (
     fixation_rows,
     fixation_tables,
+    from_samples,
     json_files,
     periods,
     recorded_screens,
-    samples,
     units,
     vendors,
 )
@@ -89,7 +89,7 @@ class Gatherer:
             log.met |= {"recordings", "eyes", *["samples"] * bool(recording.samples)}
             log.columns |= dict.fromkeys(recording.columns)
             log.roles |= {"x", "y", "time"} if recording.columns else set()
-            recording = samples.with_fixations(recording, options, log, report)
+            recording = from_samples.with_fixations(recording, options, log, report)
             recording = periods.with_trials(recording, options.interest_period, log)
             found = recorded_screens.records(recording, options, self.sources.area_files, log)
             if not found:
@@ -133,7 +133,7 @@ class Gatherer:
         kept = {k: v for k, v in options.mapping().items() if k not in _OF_THE_SAMPLES}
         for number, file in enumerate(files):
             report = part(progress, number / len(files), (number + 1) / len(files))
-            table = samples.fixation_table(file, options, self.log, report)
+            table = from_samples.fixation_table(file, options, self.log, report)
             self.log.met |= set() if "fixation" in file.theirs else {"samples"}
             self.log.roles |= {"x", "y", "time", "fixation"}
             vendor, theirs = vendors.recognise(table, kept)

@@ -10,12 +10,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from replay.analysis.plausibility.gate import Gate
 from replay.errors import InputError
 from replay.formats.output import free_path
 from replay.formats.studies import study_folder, study_writing
 from replay.formats.studies.named_files import bare_name
-from replay.formats.studies.plausibility import Gate
-from replay.formats.studies.stacked_table import StackedTable
 from replay.importing import sources
 from replay.importing.assembly import Imported, assemble
 from replay.importing.import_options import ImportOptions
@@ -23,6 +22,7 @@ from replay.importing.records import ImportLog
 from replay.importing.sources import Sources
 from replay.phrases import quoted
 from replay.progress import Progress, part, silent
+from replay.study.stacked import StackedTable
 from replay.study.study import Study
 from replay.study.tables import Tables
 

@@ -18,8 +18,8 @@ from replay.importing.records import Areas, ImportLog, Record, name_of_file
 from replay.importing.sources import Sources
 from replay.importing.stimuli import interest_areas, word_boxes
 from replay.importing.stimuli.paragraphs import with_paragraphs
-from replay.importing.stimuli.pictures import from_picture
-from replay.importing.stimuli.pictures_placing import PicturePlacer
+from replay.importing.stimuli.pictures.placing import PicturePlacer
+from replay.importing.stimuli.pictures.word_finding import from_picture
 from replay.importing.stimuli.typesetting import Text, from_font
 from replay.importing.trackers import area_tables
 from replay.importing.trackers.area_tables import ScreenId

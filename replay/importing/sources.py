@@ -18,16 +18,16 @@ from replay.importing.trackers import (
     bids,
     da1,
     eyelink,
+    from_samples,
     json_files,
     labvanced,
     pygaze,
-    samples,
     smi,
     units,
     vendors,
 )
 from replay.importing.trackers.json_files import JsonFile
-from replay.importing.trackers.samples_table import SampleTable
+from replay.importing.trackers.samples.in_tables import SampleTable
 from replay.importing.trackers.tracker_events import TrackerRecording
 from replay.progress import Progress, part, silent
 
@@ -131,7 +131,7 @@ def _add(sources: Sources, path: Path, options: ImportOptions, progress: Progres
         sources.area_files.append(path)
     elif path.suffix.lower() == ".json" or _JSON.match(narrow):
         sources.json_files.append(json_files.read(path, _text(sources, path, options)))
-    elif found := samples.recognise(path, options):
+    elif found := from_samples.recognise(path, options):
         sources.samples.append(found)
     elif path.suffix.lower() == ".txt" and _is_prose(narrow):
         sources.texts[path] = _text(sources, path, options)

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 
 from replay.app.dialogs.import_dialog import ImportDialog
 from replay.app.parts import messages
-from replay.importing.stimuli import pictures_ocr
+from replay.importing.stimuli.pictures import ocr
 
 
 def test_the_plot_of_samples_follows_the_thresholds(qtbot, window, tmp_path):
@@ -29,8 +29,8 @@ def test_the_plot_of_samples_follows_the_thresholds(qtbot, window, tmp_path):
 
 @pytest.fixture
 def with_a_picture(qtbot, window, tmp_path, monkeypatch):
-    monkeypatch.setattr(pictures_ocr, "is_available", lambda: True)
-    monkeypatch.setattr(pictures_ocr, "read_text", lambda _: "snow and rock")
+    monkeypatch.setattr(ocr, "is_available", lambda: True)
+    monkeypatch.setattr(ocr, "read_text", lambda _: "snow and rock")
     picture = Image.new("RGB", (400, 200), "white")
     ImageDraw.Draw(picture).text((100, 85), "snow and rock", "black", font_size=24)
     picture.save(tmp_path / "s.png")

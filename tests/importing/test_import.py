@@ -13,7 +13,8 @@ from PIL import Image, ImageDraw, ImageFont
 import replay
 from replay.formats import goal_texts
 from replay.importing.import_options import ImportOptions
-from replay.importing.stimuli import pictures, typesetting
+from replay.importing.stimuli import typesetting
+from replay.importing.stimuli.pictures import word_finding
 
 
 def efix(start, x, y=300, eye="R", duration=100):
@@ -285,7 +286,7 @@ def test_a_pictures_text_with_any_word_missing_or_added_is_refused(tmp_path, fon
     picture.save(path)
 
     def read(given):
-        return pictures.from_picture(
+        return word_finding.from_picture(
             path, [typesetting.Text(path, " ".join(given))], ImportOptions()
         )
 

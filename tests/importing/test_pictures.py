@@ -14,8 +14,8 @@ import replay
 from replay.formats import goal_texts
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import ImportLog
-from replay.importing.stimuli import pictures_ocr
-from replay.importing.stimuli.pictures import from_picture
+from replay.importing.stimuli.pictures import ocr
+from replay.importing.stimuli.pictures.word_finding import from_picture
 from replay.importing.stimuli.typesetting import MONO, SANS, Text, from_font
 
 TEXT = "Otters build their dens\nbeside quiet rivers, and\nhunt for fish at dawn."
@@ -142,17 +142,17 @@ def test_chinese_with_a_character_missing_is_refused(read):
         read(ideographs(7), "山区|博物馆|多")
 
 
-@pytest.mark.skipif(not pictures_ocr.is_available(), reason="Tesseract is not installed")
+@pytest.mark.skipif(not ocr.is_available(), reason="Tesseract is not installed")
 def test_tesseract_reads_light_text_in_a_frame(tmp_path):
     picture = page(picture=Image.new("L", (1000, 600), 128), ink=255)[0]
     ImageDraw.Draw(picture).rectangle((130, 130, 700, 320), None, 255, 3)
     picture.save(tmp_path / "a.png")
-    assert pictures_ocr.read_text(tmp_path / "a.png").split() == TEXT.split()
+    assert ocr.read_text(tmp_path / "a.png").split() == TEXT.split()
 
 
 def test_without_tesseract_there_is_no_reading(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert pictures_ocr.read_text(tmp_path / "a.png") == ""
+    assert ocr.read_text(tmp_path / "a.png") == ""
 
 
 def typeset(text, **options):

@@ -10,7 +10,8 @@ import pytest
 import replay
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import ImportLog
-from replay.importing.trackers import samples, samples_stretches
+from replay.importing.trackers import from_samples
+from replay.importing.trackers.samples import stretches
 
 PLACES = [132, 220, 324, 420]
 
@@ -68,14 +69,14 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_the_form_of_the_file_changes_nothing(imported, monkeypatch, form, block):
     clean = imported(gaze())[0]
-    monkeypatch.setattr(samples_stretches, "_BLOCK", block)
+    monkeypatch.setattr(stretches, "_BLOCK", block)
     monkeypatch.setattr("replay.formats.stream._BLOCK", block)
     pd.testing.assert_frame_equal(imported(FORMS[form](gaze()))[0], clean)
 
 
 def test_a_long_recording_is_parted_between_fixations(imported, monkeypatch):
-    monkeypatch.setattr(samples_stretches, "LONGEST", 800)
-    monkeypatch.setattr(samples_stretches, "_CUT_WITHIN", 130)
+    monkeypatch.setattr(stretches, "LONGEST", 800)
+    monkeypatch.setattr(stretches, "_CUT_WITHIN", 130)
     assert imported(gaze(1, 20))[0]["x"].tolist() == pytest.approx(PLACES * 20, abs=1)
 
 
@@ -165,7 +166,7 @@ def test_a_trial_whose_samples_are_all_lost_is_named(imported):
 
 
 def test_a_bad_cell_is_named_by_its_line_in_any_block(imported, monkeypatch):
-    monkeypatch.setattr(samples_stretches, "_BLOCK", 2000)
+    monkeypatch.setattr(stretches, "_BLOCK", 2000)
     monkeypatch.setattr("replay.formats.stream._BLOCK", 2000)
     table = gaze().astype({"x": object})
     table.iloc[350, 1] = "oops"
@@ -239,16 +240,16 @@ def test_head_referenced_samples_are_refused(imported):
 
 
 def test_the_samples_are_never_all_held(tmp_path, monkeypatch):
-    monkeypatch.setattr(samples_stretches, "LONGEST", 4000)
-    monkeypatch.setattr(samples_stretches, "_CUT_WITHIN", 500)
-    monkeypatch.setattr(samples_stretches, "_BLOCK", 50_000)
+    monkeypatch.setattr(stretches, "LONGEST", 4000)
+    monkeypatch.setattr(stretches, "_CUT_WITHIN", 500)
+    monkeypatch.setattr(stretches, "_BLOCK", 50_000)
     monkeypatch.setattr("replay.formats.stream._BLOCK", 50_000)
     peaks = []
     for repeats in (50, 250):
         gaze(1, repeats).to_csv(tmp_path / "a.csv", index=False)
-        file = samples.recognise(tmp_path / "a.csv", ImportOptions())
+        file = from_samples.recognise(tmp_path / "a.csv", ImportOptions())
         tracemalloc.start()
-        samples.fixation_table(file, ImportOptions(), ImportLog())
+        from_samples.fixation_table(file, ImportOptions(), ImportLog())
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 1.3 * peaks[0]

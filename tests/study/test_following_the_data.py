@@ -15,7 +15,7 @@ from msgspec import structs
 import replay
 from replay.analysis import correction_checks
 from replay.formats.studies import study_file
-from replay.reading.carrying_over import carry_over
+from replay.formats.studies.carrying_over import carry_over
 from replay.study.corrections import Corrections, TrialNote
 
 # Two paragraphs, one above the other.

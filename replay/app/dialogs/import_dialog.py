@@ -24,7 +24,7 @@ from replay.importing.assembly import GazeMisfit, Imported, assemble
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import ImportLog
 from replay.importing.sources import Sources
-from replay.importing.trackers.samples import SampleFile
+from replay.importing.trackers.from_samples import SampleFile
 from replay.plotting.charts.paragraphs_page import ParagraphsPage
 from replay.progress import Progress
 from replay.study.tables import Tables

@@ -13,9 +13,9 @@ from replay.app.parts import messages, widgets
 from replay.app.parts.form import FormRow
 from replay.app.parts.inputs import Choice
 from replay.importing.import_options import ImportOptions
-from replay.importing.trackers import samples
-from replay.importing.trackers.samples import SampleFile
-from replay.importing.trackers.samples_stretches import Stretch
+from replay.importing.trackers import from_samples
+from replay.importing.trackers.from_samples import SampleFile
+from replay.importing.trackers.samples.stretches import Stretch
 from replay.phrases import counted
 from replay.plotting.canvas.theme import Theme
 from replay.progress import Progress
@@ -86,7 +86,7 @@ class SamplesPlot(QWidget):
 
     def offer(self, files: list[SampleFile], options: ImportOptions) -> None:
         """The files are read only when they are new; a threshold just marks the same samples."""
-        self._thresholds = samples.thresholds(options)
+        self._thresholds = from_samples.thresholds(options)
         if files != self._files:
             self._files = files
             self._jobs.start(self._kind, partial(_first_recordings, files), self._loaded, _ignore)

@@ -10,8 +10,8 @@ from replay.app.parts import messages, widgets
 from replay.errors import InputError
 from replay.formats.output import replacing
 from replay.importing.import_options import ImportOptions
-from replay.importing.stimuli import pictures_ocr
-from replay.importing.stimuli.pictures import from_picture
+from replay.importing.stimuli.pictures import ocr
+from replay.importing.stimuli.pictures.word_finding import from_picture
 from replay.importing.stimuli.typesetting import Text
 
 _PROMPT = "For a Gap, type the words of this picture here, in order."
@@ -57,10 +57,10 @@ class TypingBox(QWidget):
             self.text.setPlainText(self._drafts.get(picture, ""))
             self._say(_CONFIRM if self._readings.get(picture) else "")
             self.stop()
-            if picture and picture not in self._readings and pictures_ocr.is_available():
+            if picture and picture not in self._readings and ocr.is_available():
                 self._say(_READING)
                 self._jobs.start(
-                    self._kind, lambda _: pictures_ocr.read_text(picture), self._offer, self._say
+                    self._kind, lambda _: ocr.read_text(picture), self._offer, self._say
                 )
         self.setVisible(picture is not None)
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from replay import ragged
 from replay.formats import limits
-from replay.formats.studies.stacked_table import StackedTable
+from replay.study.stacked import StackedTable
 from replay.study.tables import BOX, Tables
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from msgspec import structs
 
 from replay.formats.studies.settling import Sessions
-from replay.formats.studies.stacked_table import StackedTable
 from replay.study.corrections import Corrections, checksum
+from replay.study.stacked import StackedTable
 from replay.study.tables import Tables
 
 

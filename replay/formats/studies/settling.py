@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from replay import ragged
+from replay.analysis.plausibility import plausible_words
 from replay.arrays import Bools, Floats, Ints
-from replay.formats.studies import plausible_words
-from replay.formats.studies.stacked_table import StackedTable
 from replay.formats.tables import row_kinds
 from replay.phrases import counted, quoted
+from replay.study.stacked import StackedTable
 from replay.study.tables import BOX, FIXATION_COLUMNS, SCREEN_KEY, LeftOut
 
 _FIXATION_INDEX = re.compile(r"(?i)(current_)?fix(ation)?[ _.]?(index|idx|id|n|nr|num|number)")

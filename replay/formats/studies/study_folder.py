@@ -11,19 +11,19 @@ from typing import Any
 import pyarrow as pa
 
 from replay import parallel
+from replay.analysis.plausibility.gate import Gate, kinds
+from replay.analysis.plausibility.plausible_words import OddScreen, odd_screens
 from replay.errors import InputError
 from replay.formats import transaction
 from replay.formats.decoding import check_encoding
 from replay.formats.studies import earlier_corrections, settling, study_file
 from replay.formats.studies.consistency import check_screens, check_sessions
-from replay.formats.studies.plausibility import Gate, kinds
-from replay.formats.studies.plausible_words import OddScreen, odd_screens
-from replay.formats.studies.stacked_table import StackedTable
 from replay.formats.studies.study_tables import SESSIONS, STIMULI, TableFolder
 from replay.formats.studies.study_tables import data_files as data_files
 from replay.phrases import quoted
 from replay.progress import Progress, part, silent
 from replay.study.corrections import Corrections
+from replay.study.stacked import StackedTable
 from replay.study.study import Study
 from replay.study.tables import Tables
 

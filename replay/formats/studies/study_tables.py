@@ -10,12 +10,12 @@ import pyarrow as pa
 
 from replay.errors import InputError
 from replay.formats import decoding, limits, manifest
-from replay.formats.studies.stacked_table import StackedTable
 from replay.formats.studies.study_reading import read_fixations, read_words
 from replay.formats.tables import many_files
 from replay.formats.tables.table import Table, read_tables
 from replay.phrases import quoted
 from replay.progress import Progress
+from replay.study.stacked import StackedTable
 from replay.study.tables import FIXATION_COLUMNS, WORD_COLUMNS
 
 _TEXT = ".csv", ".tsv", ".txt"

@@ -12,13 +12,13 @@ from msgspec import structs
 from replay.errors import InputError, StudyWarning
 from replay.formats.output import file_names, free_path, write_csv
 from replay.formats.studies import study_file, study_folder
+from replay.formats.studies.carrying_over import carry_over
 from replay.formats.studies.named_files import named_files
 from replay.formats.studies.study_file import Saved
 from replay.formats.studies.study_folder import HOMES
 from replay.formats.transaction import Outgoing, all_or_none, free_for_replaced, recover
 from replay.phrases import quoted
 from replay.progress import Progress
-from replay.reading.carrying_over import carry_over
 from replay.study.corrections import Corrections
 from replay.study.study import Study
 from replay.study.tables import Tables

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from replay import ragged
+from replay.analysis.plausibility import plausible_words
 from replay.arrays import Floats, Ints
 from replay.formats import limits
-from replay.formats.studies import plausible_words
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import Areas, ImportLog
 from replay.reading.layout import find_lines, is_vertical

@@ -7,10 +7,10 @@ from itertools import groupby
 import numpy as np
 
 from replay import ragged
+from replay.analysis.plausibility import plausible_words
 from replay.analysis.result_tables import REGION
 from replay.arrays import Bools, Floats, Ints
 from replay.errors import InputError
-from replay.formats.studies import plausible_words
 from replay.importing.records import Areas, ImportLog
 from replay.phrases import quoted
 from replay.semantics import tokens

@@ -14,7 +14,7 @@ from replay.arrays import Bools, Floats
 from replay.errors import InputError
 from replay.formats.decoding import read_text
 from replay.formats.tables.table import Table, read_tables
-from replay.importing.trackers.samples_stretches import HeldSamples
+from replay.importing.trackers.samples.stretches import HeldSamples
 from replay.importing.trackers.tracker_events import (
     Blink,
     BlockEnd,

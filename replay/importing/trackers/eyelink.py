@@ -11,7 +11,7 @@ import numpy as np
 
 from replay.errors import InputError
 from replay.formats import decoding, limits, stream
-from replay.importing.trackers.samples_asc import AscSamples
+from replay.importing.trackers.samples.in_asc import AscSamples
 from replay.importing.trackers.tracker_events import (
     Blink,
     BlockEnd,

@@ -8,7 +8,7 @@ import numpy as np
 
 from replay.errors import InputError
 from replay.formats.tables.cells import HEADER_WITHIN
-from replay.importing.trackers.samples_stretches import HeldSamples
+from replay.importing.trackers.samples.stretches import HeldSamples
 from replay.importing.trackers.tracker_events import (
     BlockEnd,
     BlockStart,

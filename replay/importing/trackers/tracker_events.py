@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from replay.importing.trackers.samples_stretches import RecordingKey, Stretch
+from replay.importing.trackers.samples.stretches import RecordingKey, Stretch
 from replay.progress import Progress
 
 EYES = {"L": "left", "R": "right", "C": "cyclopean"}

@@ -14,9 +14,9 @@ from replay.formats import decoding, limits
 from replay.formats.tables.table import Table
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import ImportLog
-from replay.importing.trackers.samples_asc import AscSamples
-from replay.importing.trackers.samples_stretches import RecordingKey, Stretch
-from replay.importing.trackers.samples_table import SampleTable
+from replay.importing.trackers.samples.in_asc import AscSamples
+from replay.importing.trackers.samples.in_tables import SampleTable
+from replay.importing.trackers.samples.stretches import RecordingKey, Stretch
 from replay.importing.trackers.tracker_events import (
     Event,
     Fixation,

@@ -16,8 +16,9 @@ from replay.errors import InputError
 from replay.formats import limits
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import Areas, ImportLog
-from replay.importing.stimuli import paragraphs, pictures_ink
-from replay.importing.stimuli.pictures_alignment import InkMarks, align
+from replay.importing.stimuli import paragraphs
+from replay.importing.stimuli.pictures.alignment import InkMarks, align
+from replay.importing.stimuli.pictures.ink import is_dot, read_ink
 from replay.importing.stimuli.typesetting import MONO, SANS, Text, ems
 from replay.phrases import counted
 from replay.semantics import tokens
@@ -72,7 +73,7 @@ def from_picture(
     """
     words = [word for text in texts for word in text.words]
     limits.check_count(path, len(words), MOST_WORDS, "words in a picture")
-    page = _page(pictures_ink.read(path))
+    page = _page(read_ink(path))
     box = None
     unspaced = tokens.mostly(tokens.unspaced, words)
     if page and words:
@@ -231,7 +232,7 @@ def _marks(page: _Page, box: Floats, block: Ints) -> InkMarks:
     for n in np.flatnonzero(np.isinf(blank) | ends_line):
         x0, y0, x1, y1 = box[n].astype(int)
         apart = min(blank[n], np.roll(blank, -1)[n]) >= _LIKELY_SPACE * page.space
-        if apart and pictures_ink.is_dot(page.ink[y0:y1, x0:x1]):
+        if apart and is_dot(page.ink[y0:y1, x0:x1]):
             omit_from[n] = n
     for start, stop in pairwise(ragged.run_offsets(ragged.run_starts(block) | far_below)):
         omit_from[stop - 1] = start

@@ -17,7 +17,7 @@ from replay.formats import decoding, stream
 from replay.formats.tables.table import Table, parse_table
 from replay.importing.import_options import ImportOptions
 from replay.importing.trackers import vendors
-from replay.importing.trackers.samples_stretches import (
+from replay.importing.trackers.samples.stretches import (
     RecordingKey,
     Stretch,
     StretchBuffer,

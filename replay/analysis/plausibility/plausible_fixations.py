@@ -10,8 +10,8 @@ import numpy as np
 
 from replay import ragged
 from replay.arrays import Bools, Floats
-from replay.formats.studies.stacked_table import StackedTable
 from replay.study.odd_fixations import distinct_values, first_alike, group_share
+from replay.study.stacked import StackedTable
 from replay.study.tables import Tables
 
 _MANY = 0.1  # of a participant's fixations

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from replay.arrays import Floats, Ints
 from replay.errors import InputError
 from replay.formats import limits, stream
-from replay.importing.trackers.samples_stretches import (
+from replay.importing.trackers.samples.stretches import (
     RecordingKey,
     Stretch,
     StretchBuffer,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from replay.importing.stimuli import pictures_ink
+from replay.importing.stimuli.pictures.ink import letters_on_white
 
 _PATIENCE = 60  # seconds; a screen takes about one
 _ENLARGEMENT = 2  # Tesseract is trained on print, whose letters have more pixels than a screen's
@@ -22,7 +22,7 @@ def read_text(picture: Path) -> str:
     """Line by line; empty where Tesseract is absent, fails or finds none."""
     if not (program := shutil.which("tesseract")):
         return ""
-    shown = pictures_ink.letters_on_white(picture)
+    shown = letters_on_white(picture)
     shown = shown.resize([_ENLARGEMENT * side for side in shown.size], Image.Resampling.BICUBIC)
     data = io.BytesIO()
     shown.save(data, "PPM")

@@ -12,9 +12,9 @@ import pandas as pd
 
 from replay import ragged
 from replay.arrays import Bools, Floats, Ints
-from replay.formats.studies.stacked_table import StackedTable
 from replay.reading.layout import find_lines, is_vertical
 from replay.semantics import tokens
+from replay.study.stacked import StackedTable
 from replay.study.tables import BOX
 
 _REGION = re.compile(r"(?i)(ia|aoi|roi|region|area|rect\w*|interest.?area|line|box)[ _.-]?\d+")

@@ -15,7 +15,7 @@ from replay.arrays import Bools
 from replay.errors import InputError
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import Areas, ImportLog, Placement, Record
-from replay.importing.stimuli.pictures_ink import open_picture
+from replay.importing.stimuli.pictures.ink import open_picture
 from replay.phrases import quoted
 
 Size = tuple[int, int]  # width and height

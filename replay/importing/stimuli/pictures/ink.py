@@ -45,7 +45,7 @@ def open_picture(path: Path) -> Image.Image:
         ) from None
 
 
-def read(path: Path) -> Bools:
+def read_ink(path: Path) -> Bools:
     """Rows × columns."""
     return _without_ornaments(_ink(_shades(path), _DEEPEST_PANEL))
 

@@ -1,0 +1,1 @@
+"""Whether two tables can be a recording of reading, whichever files they came from."""

@@ -1,0 +1,1 @@
+"""Pictures of screens: where each stood, and where its words are."""
