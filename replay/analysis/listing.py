@@ -44,7 +44,7 @@ class Listing(Where, frozen=True):
 
     @property
     def by_visit(self) -> bool:
-        """Whether it goes by what a screen's main visit was like."""
+        """Whether the filter, order or grouping depends on each screen's main visit."""
         marks = "all", *get_args(Mark)
         of_visit = {"condition", *RANK_COLUMNS}
         return bool(of_visit & {self.sort, self.group}) or self.only not in marks

@@ -63,13 +63,15 @@ class Scanpath:
 
     @cached_property
     def main_visit(self) -> int | None:
+        """The visit that stands for this screen, as `main_visits` chooses it; None if it has
+        none."""
         own = slice(self.visits.start, self.visits.stop)
         main = main_visits(self.analysis, self.presentation + 1, own)[-1]
         return int(main) if self.visits else None
 
     @cached_property
     def places(self) -> Ints:
-        """The number of each of the screen's fixations that belong to a visit."""
+        """The indexes, on this screen, of the fixations that belong to a visit."""
         return self.trace.visits.fixations[self.on_text] - int(self.span.start)
 
     @cached_property
@@ -81,6 +83,7 @@ class Scanpath:
 
     @cached_property
     def recorded(self) -> tuple[Floats, Floats]:
+        """Each fixation's x and y in pixels as they were recorded, before any correction."""
         return self.tables.column("x", self.span), self.tables.column("y", self.span)
 
     @cached_property
@@ -94,10 +97,12 @@ class Scanpath:
         return np.append(0, np.cumsum(np.maximum(steps, 1)))
 
     def at_time(self, time: float) -> int:
+        """The index of the fixation under way at `time`, in ms from the screen's first."""
         return int(np.clip(np.searchsorted(self.times, time, "right") - 1, 0, len(self) - 1))
 
     @cached_property
     def regression(self) -> Bools:
+        """Whether each fixation was reached by a regression within its visit."""
         back = saccades.within_visits(self.trace, self.on_text)[1]
         return ragged.scatter(back, self.places, len(self), False)
 
@@ -120,7 +125,7 @@ class Scanpath:
 
     @cached_property
     def cosines(self) -> Floats:
-        """Of every word on the screen with the goal."""
+        """(words,) the cosine of each of the screen's words with the goal."""
         whole = [
             self.layout.vocabulary[t] for t in self.layout.words.whole_token[self.words].tolist()
         ]
@@ -135,6 +140,7 @@ class Scanpath:
         return {block: of_text[text[block]] for block in self.blocks if text[block] in of_text}
 
     def processed_rows(self, reading: int) -> slice:
+        """The rows of `Trace.processed` that belong to one reading."""
         return slice(*np.searchsorted(self.trace.processed.reading, [reading, reading + 1]))
 
     @cached_property
@@ -152,16 +158,23 @@ class Scanpath:
 
     @cached_property
     def processed_at(self) -> Floats:
-        """The fixation that processed each word: negative on an earlier screen, else infinite."""
+        """(words,) the index of the fixation that processed each word.
+
+        It is negative if that was on an earlier screen, and infinite if none has by this one's end.
+        """
         taken, visits = np.flatnonzero(self.processed >= 0), self.trace.visits
         fixation = visits.fixations[self.trace.processed.fixation[self.processed[taken]]]
         return ragged.scatter(fixation - self.span.start, taken, len(self.processed), np.inf)
 
     def visit_span(self, visit: int) -> slice:
+        """A visit's fixations, as a slice of the analysis's (fixations in visits,) arrays."""
         return slice(*self.trace.visits.offsets[visit : visit + 2].tolist())
 
     def stop_fixation(self, visit: int, name: str) -> int | None:
-        """The fixation of one of `Decisions.stops` in a visit, if the reader got so far."""
+        """The screen's fixation at which the stop `name`, of `Decisions.stops`, falls in a visit.
+
+        None if the reader left before it.
+        """
         if name == READER_STOP:
             return self.ends_of(visit)[1]
         span, rank = self.visit_span(visit), self.decisions.stops[name][visit]
@@ -200,6 +213,7 @@ class Scanpath:
         return [stop for visit in first for stop in self.stops_in(visit)]
 
     def ends_of(self, visit: int) -> tuple[int, int]:
+        """The indexes, on this screen, of a visit's first fixation and its last."""
         span, start = self.visit_span(visit), self.on_text.start
         return int(self.places[span.start - start]), int(self.places[span.stop - 1 - start])
 
@@ -212,10 +226,10 @@ def left_early(analysis: Analysis, some: slice = slice(None)) -> Bools:
 
 
 def main_visits(analysis: Analysis, presentations: int, some: slice = slice(None)) -> Ints:
-    """The visit, among `some`, that stands for each presentation; -1 where it has none.
+    """(presentations,) the visit, among `some`, that stands for each; -1 where it has none.
 
-    It is the last first visit that followed another paragraph and ended in a stop; or else the
-    last first visit; or else the first of all.
+    It is the last first visit that followed another paragraph and ended in a stop. Failing that, it
+    is the last first visit, or else the screen's earliest visit.
     """
     visits = analysis.trace.visits
     presentation, number = visits.presentation[some], np.arange(*some.indices(len(visits)))
@@ -230,6 +244,8 @@ def main_visits(analysis: Analysis, presentations: int, some: slice = slice(None
 
 @dataclass(frozen=True, eq=False)
 class Moment:
+    """A scanpath as it stands at one of its fixations, counted from 0."""
+
     scanpath: Scanpath
     fixation: int
     first: int = 0  # of a range of fixations
@@ -246,7 +262,7 @@ class Moment:
 
     @cached_property
     def now(self) -> int:
-        """The latest fixation on the text, in the analysis's numbering of those."""
+        """The latest fixation in a visit, as an index into the (fixations in visits,) arrays."""
         passed = np.searchsorted(self.scanpath.places, self.fixation, "right")
         return int(self.scanpath.on_text.start + passed - 1)
 
@@ -265,7 +281,7 @@ class Moment:
 
     @cached_property
     def at(self) -> int | None:
-        """The visit's latest fixation, once it has begun."""
+        """The latest fixation of this moment's visit, indexed as `now` is; None until it begins."""
         if self.visit is None or self.now < self.scanpath.on_text.start:
             return None
         return min(self.now, self.scanpath.visit_span(self.visit).stop - 1)
@@ -277,6 +293,7 @@ class Moment:
 
     @property
     def condition(self) -> str:
+        """The visit's condition, which is one of `gap.CONDITIONS`, or "" if there is no visit."""
         return (
             ""
             if self.visit is None
@@ -284,7 +301,7 @@ class Moment:
         )
 
     def sim_of(self, block: int) -> float:
-        """Of the words processed so far in one of the screen's paragraphs."""
+        """The similarity to the goal of the words processed so far in a paragraph, or NaN."""
         processed = self.scanpath.trace.processed
         rows = self.scanpath.processed_rows(self.scanpath.readings.get(block, -1))
         until = self.now if self.at is None else self.at
@@ -292,7 +309,11 @@ class Moment:
         return float(processed.sim[rows.start + taken - 1]) if taken else np.nan
 
     def events(self, level: str) -> tuple[Ints, int]:
-        """The searcher's events up to the end of the visit or screen, and how many have passed."""
+        """The searcher's successes (1) and failures (-1), and how many of them have passed.
+
+        At the `level` "paragraphs" they are the trial's, up to the end of this screen. At "words"
+        they are the paragraph's, up to the end of the visit.
+        """
         scanpath, visits = self.scanpath, self.scanpath.trace.visits
         if level == "paragraphs":
             some = slice(scanpath.visits_so_far.start, scanpath.visits_so_far.stop)

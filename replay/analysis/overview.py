@@ -28,6 +28,8 @@ DISAGREEING = 5  # ranks between two rules' stops
 
 @dataclass(frozen=True)
 class Overview:
+    """A table of all the screens shown in a study, from which the list of trials is made."""
+
     study: Study
     analysis: Analysis | None
     table: pd.DataFrame  # one row for each presentation; the user's variables are text
@@ -38,7 +40,10 @@ class Overview:
 
 
 def overview(study: Study, analysis: Analysis | None) -> Overview:
-    """Without an analysis, the models' columns are empty, and the variables are not yet read."""
+    """Tabulate a study's presentations, with their stops, marks and variables.
+
+    Without an analysis, the models' columns are empty and the variables are left out.
+    """
     table = _own_columns(study, analysis)
     columns: dict[str, str] = {}
     for name in study.variables.own if analysis else ():
@@ -108,7 +113,7 @@ def _stop_columns(analysis: Analysis, visit: Ints) -> dict[str, Floats | Bools]:
 
 
 def _paragraph_names(analysis: Analysis) -> "pd.api.extensions.ExtensionArray":
-    """(screens,)"""
+    """(screens,) the names of each screen's paragraphs, joined by commas."""
     layout = analysis.trace.layout
     names, offsets = list(layout.blocks.name), layout.screen_blocks.tolist()
     return pd.array([", ".join(names[start:end]) for start, end in pairwise(offsets)], dtype="str")
@@ -148,7 +153,7 @@ def listed(found: Overview, listing: Listing) -> Ints:
 
 
 def _sorted(found: Overview, rows: Ints, column: str, descending: bool) -> Ints:
-    """Rows that tie keep their order, and those without a value come last."""
+    """The rows sorted by a column. Ties keep their order, and rows without a value come last."""
     if column in found.variable_columns:
         values = found.study.variables.column(found.variable_columns[column]).take(rows)
     elif column in _ORDERS:

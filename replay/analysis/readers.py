@@ -13,7 +13,7 @@ from replay.arrays import Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class Reader:
-    """A first visit, moved onto the paragraph as another screen shows it."""
+    """One participant's first visit to a paragraph, moved onto the screen being shown."""
 
     participant: str
     x: Floats
@@ -24,10 +24,16 @@ class Reader:
     ending: str  # as `Scanpath.ending` gives it
 
     def passed(self, time: float) -> int:
+        """How many of the visit's fixations have begun by `time`, in ms from its start."""
         return min(int(np.searchsorted(self.times, time, "right")), len(self.x))
 
 
 class Readers:
+    """The first visits, among those that count, to the paragraph `block` of a scanpath's screen.
+
+    Visits to the same paragraph on other screens are included.
+    """
+
     def __init__(self, scanpath: Scanpath, block: int) -> None:
         self.scanpath, self.block = scanpath, block
         self.analysis, self.layout = scanpath.analysis, scanpath.layout
@@ -67,9 +73,10 @@ class Readers:
 
     @cached_property
     def leaving(self) -> pd.DataFrame:
-        """A row for each first visit, by its number, with words counted from the paragraph's first.
+        """Where each reader left: a row for each first visit, indexed by the visit.
 
-        It has the `furthest` word fixated, and a column for each name of a `StopOnText`.
+        It has the `participant`, the `furthest` word fixated, and the word of each stop under its
+        name in `StopOnText`. Words are numbered from 1 within the paragraph.
         """
         visits, rows = self.scanpath.trace.visits, []
         for visit, participant in zip(self.visits.tolist(), self.participants, strict=True):
@@ -83,7 +90,7 @@ class Readers:
         return table.astype(dict.fromkeys(stops, float))
 
     def mean(self, measure: str) -> Floats:
-        """Each word's mean over the screens on which readers first visited the paragraph."""
+        """(words,) a measure's mean over the screens on which the paragraph was first visited."""
         visits, (presentations, words) = self.scanpath.trace.visits, self.analysis.word_rows
         first = self.layout.blocks.words[visits.block[self.visits]]
         start = ragged.SortedGroups(presentations, words).search(

@@ -22,7 +22,7 @@ _ALL_THE_WAY = 10**9  # fixations
 
 
 def table(workspace: Workspace, files: Files, exports: Exports) -> dict[str, Menu]:
-    """A name with a slash is a submenu."""
+    """The window's menus by title, each with its actions. A title with a slash is a submenu."""
     return {
         "&File": _file(workspace, files, exports),
         "&Edit": _edit(workspace),

@@ -49,7 +49,7 @@ class Manual(QDialog):
         self.search.returnPressed.connect(self._find_next)
 
     def show_page(self, name: str, heading: str = "") -> None:
-        """`heading` is written as in a link."""
+        """Show a page, named by its file's stem, at a `heading` written as in a Markdown link."""
         self.page = name
         with QSignalBlocker(self.contents):
             self.contents.setCurrentRow(self.names.index(name))
@@ -104,7 +104,7 @@ def _as_in_a_link(heading: str) -> str:
 
 
 def _typeset(document: QTextDocument, pixel_ratio: float) -> None:
-    """Qt sets Markdown with no room around headings or in tables, and pictures at full size."""
+    """Add room around headings and in tables, and shrink pictures: Qt's Markdown does neither."""
     for block in _blocks(document):
         look = block.blockFormat()
         look.setNonBreakableLines(False)

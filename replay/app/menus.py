@@ -23,6 +23,8 @@ from replay.app.parts import widgets
 
 @dataclass(frozen=True)
 class Action:
+    """One entry of the table of actions: its name, menu text, keys and what it runs."""
+
     name: str
     text: str
     run: Callable[[], object]  # any text that it returns is shown
@@ -34,6 +36,7 @@ class Action:
 
     @staticmethod
     def anytime(*fields: Any) -> "Action":
+        """An action that is enabled even when no study is open."""
         return replace(Action(*fields), needs_study=False)
 
 
@@ -41,6 +44,8 @@ Menu = list[Action | None]  # None is a separator
 
 
 class Menus(QObject):
+    """Builds the window's menus and shortcuts from a table, and keeps their states current."""
+
     def __init__(self, window: QMainWindow, state: State, table: dict[str, Menu]) -> None:
         super().__init__(window)
         self.window, self.state, self.table = window, state, table
@@ -66,7 +71,7 @@ class Menus(QObject):
         self.refresh()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """On Linux a text field would take Ctrl+E for itself, as the end of the line."""
+        """Keep Ctrl+E for exporting. On Linux, a text field would take it as "end of line"."""
         if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
             return False
         return bool(QKeySequence(event.keyCombination()) == self.actions["figure"].shortcut())

@@ -28,18 +28,23 @@ _NAMES = re.compile(r" \(“.*?”[^“”()]*\)")  # a list of them, in bracket
 
 
 class Notice(NamedTuple):
+    """One thing that is wrong with the open study, and its kind, which decides the remedy."""
+
     kind: str
     text: str
 
     @property
     def headline(self) -> str:
-        """Its first sentence, without lists of names. A fault in the files is given whole."""
+        """The notice's first sentence, without lists of names. A fault in the files is whole."""
         short = " ".join(_NAMES.sub("", self.text).split())
         return short if self.kind == _IN_THE_FILES else re.split(r"(?<=\.) (?=[A-Z])", short)[0]
 
     @property
     def key(self) -> str:
-        """What is remembered of it once dismissed. A check stays so as its counts change."""
+        """What is remembered of a dismissed notice.
+
+        For a check it is the kind, so that the notice stays dismissed when its counts change.
+        """
         return self.text if self.kind in (_UNSAVED, _IN_THE_FILES) else self.kind
 
 
@@ -81,6 +86,8 @@ def remedies(
 
 
 class Notices(QFrame):
+    """The status bar's line for the gravest notice that has not been dismissed."""
+
     def __init__(self, state: State, files: Files, remedies: Mapping[str, Remedy]) -> None:
         super().__init__()
         self.setObjectName("notice")
@@ -107,7 +114,7 @@ class Notices(QFrame):
 
     @property
     def all(self) -> list[Notice]:
-        """The gravest first, dismissed or not."""
+        """Every notice about the study, dismissed or not, with the gravest first."""
         return [*self._unsaved, *self._found]
 
     def show_all(self) -> None:

@@ -15,6 +15,8 @@ from replay.formats.studies.study_file import Saved
 
 
 class Saver(QObject):
+    """Writes the study's settings and corrections to its folder soon after each edit."""
+
     message = Signal(str)
 
     def __init__(self, parent: QWidget, state: State) -> None:

@@ -119,7 +119,7 @@ class Window(QMainWindow):
         self.workspace.replay.page.setFocus()
 
     def welcome(self) -> None:
-        """At the first opening ever, the example gets its tour once it shows."""
+        """Ask for the tour to start once the example shows, unless it has been given before."""
         self._tour_wanted = not self.memory.contains("toured")
 
     def tour(self) -> None:
@@ -177,7 +177,10 @@ class Window(QMainWindow):
     def unexpected(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
-        """For `sys.excepthook`: Qt would only print an exception in a slot."""
+        """Show an uncaught exception to the user.
+
+        This is the `sys.excepthook`, as Qt would only print an exception in a slot.
+        """
         details = "".join(traceback.format_exception(kind, error, trace))
         self.player.play(False)
         if not QApplication.activeModalWidget():

@@ -85,6 +85,7 @@ class Workspace(QSplitter):
 
     @property
     def plays(self) -> bool:
+        """Whether the current view is one that the transport plays."""
         view = self.tabs.currentWidget()
         return view is self.replay or (view is self.readers and view.panels == ("readers",))
 
@@ -98,7 +99,7 @@ class Workspace(QSplitter):
             self.leave_field()
 
     def _scanpath_changed(self) -> None:
-        """Keys that are meant for the next screen must not land in its note or its shift."""
+        """Leave the Correct tab's fields on a new screen, so that keys do not land in them."""
         shown, self._shown = self._shown, self.state.presentation
         typing = any(field.hasFocus() for field in self.corrections.findChildren(QWidget))
         if typing and shown != self._shown:
@@ -135,11 +136,11 @@ class Workspace(QSplitter):
         self.trial_list.search.selectAll()
 
     def leave_field(self) -> None:
-        """What was typed in it takes effect, and the keys work again."""
+        """Take the focus from a field, so that what was typed takes effect and keys work again."""
         self.tabs.setFocus()
 
     def escape(self) -> None:
-        """Out of one thing at a time."""
+        """Handle Escape: leave any field, and end one of the selection, the range or Page Alone."""
         typing = isinstance(QApplication.focusWidget(), _FIELDS)
         self.leave_field()
         keyboard.mark(self.tabs.tabBar(), tabbed=False)
@@ -151,7 +152,7 @@ class Workspace(QSplitter):
             self.toggle_alone()
 
     def zoom_by(self, factor: float) -> None:
-        """The plot that has the focus, or else the page."""
+        """Zoom the plot that has the focus, or else the page."""
         focused = QApplication.focusWidget()
         (focused if isinstance(focused, ChartView) else self.replay.page).zoom_by(factor)
 

@@ -19,7 +19,7 @@ class GarbageCollector(QTimer):
 
 
 def _collect() -> None:
-    """The oldest generation that is due, as Python would."""
+    """Collect the oldest generation that is due, as Python would."""
     counts = enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True))
     if due := [generation for generation, (count, limit) in counts if count > limit]:
         gc.collect(max(due))

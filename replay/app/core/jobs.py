@@ -48,6 +48,8 @@ FOR_THE_OPEN_STUDY = (
 
 @dataclass(eq=False)
 class Job:
+    """One piece of running work: its progress, its callbacks, and whether it was cancelled."""
+
     kind: Hashable
     done: Callable[[Any], object]
     failed: Callable[[str], object] | None
@@ -59,23 +61,27 @@ class Job:
     _deciding: threading.Lock = field(default_factory=threading.Lock)
 
     def report(self, share: float, doing: str) -> None:
+        """The work's progress callback. It raises `Cancelled` once the job has been cancelled."""
         if self.cancelled:
             raise Cancelled
         self.share, self.doing = share, doing
 
     def commit(self) -> None:
+        """Mark the point past which the job cannot be cancelled, as its files move into place."""
         with self._deciding:
             self.report(1, "Saving")
             self.committed = True
 
     def cancel(self) -> bool:
-        """Whether it was in time. If so, the job will change no file."""
+        """Cancel the job, and return whether that was in time. If so, it will change no file."""
         with self._deciding:
             self.cancelled = not self.committed
         return self.cancelled
 
 
 class Jobs(QObject):
+    """Runs jobs on worker threads, one of each kind, and hands their results to the window."""
+
     failed = Signal(str)
     _ended = Signal(object, object)
 
@@ -92,7 +98,11 @@ class Jobs(QObject):
         done: Callable[[Any], object],
         failed: Callable[[str], object] | None = None,
     ) -> None:
-        """`done` and `failed` run on the window's thread. A cancel fails with an empty message."""
+        """Run `work` on a worker thread, in place of any running job of this kind.
+
+        `done` gets its result, or `failed` a message, on the window's thread. A cancel fails with
+        an empty message.
+        """
         self.drop(kind)
         job = self.running[kind] = Job(kind, done, failed, time.monotonic())
 
@@ -110,7 +120,10 @@ class Jobs(QObject):
                 job.cancel()
 
     def cancel(self, kind: Hashable) -> bool:
-        """False if it is too late. The job then ends as usual, so that the window shows it."""
+        """Cancel the job of this kind at the user's wish. Returns False if it is too late.
+
+        The job then ends as usual, so that the window shows it.
+        """
         if job := self.running.get(kind):
             if not job.cancel():
                 return False

@@ -24,7 +24,7 @@ class Bookmark(msgspec.Struct, frozen=True):
 
 
 class Arrangement(msgspec.Struct, frozen=True):
-    """Of the Replay view."""
+    """Which panes of the Replay view are open, and how they share its room."""
 
     # Panes that the user has closed or opened. The rest show if there is room.
     closed: frozenset[str] = frozenset()
@@ -35,6 +35,8 @@ class Arrangement(msgspec.Struct, frozen=True):
 
 
 class Memory(QSettings):
+    """The window's stored preferences, and its bookmarks in recent studies."""
+
     def __init__(self) -> None:
         super().__init__(
             self.Format.IniFormat, self.Scope.UserScope, "Replay", f"window-{_VERSION}"
@@ -42,10 +44,11 @@ class Memory(QSettings):
 
     @property
     def places(self) -> dict[str, Bookmark]:
-        """By the study's folder, the latest first."""
+        """The bookmarks of recent studies by their folders, the latest first."""
         return self._recall("places", dict[str, Bookmark], {})
 
     def leave(self, folder: Path, place: Bookmark) -> None:
+        """Remember where a study was left, and make it the most recent one."""
         here = {str(folder): place}
         self._keep("places", dict(list((here | self.places | here).items())[:_RECENT]))
 

@@ -13,6 +13,8 @@ SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 
 
 class Player(QObject):
+    """The replay's clock, in ms, which moves the state from fixation to fixation as it runs."""
+
     ticked = Signal()
     changed = Signal()  # playing, speed or looping
     range_changed = Signal()
@@ -37,7 +39,7 @@ class Player(QObject):
 
     @property
     def times(self) -> Floats:
-        """The ms at which anything moves, and the end."""
+        """The times in ms at which anything moves, and then the time of the end."""
         if self.shared is not None:
             return self.shared
         return self.state.moment.scanpath.times if self.state.is_open else np.zeros(2)
@@ -51,7 +53,7 @@ class Player(QObject):
         return 0.0, float(times[-1])
 
     def choose(self, ends: tuple[int, int] | None) -> None:
-        """A range of fixations, in either order."""
+        """Set the range of fixations to play, from its two ends in either order. None clears it."""
         self.range = ends and (min(ends), max(ends))
         self.range_changed.emit()
 
@@ -74,6 +76,7 @@ class Player(QObject):
             self.choose(None)
 
     def share(self, times: Floats | None) -> None:
+        """Run the clock over several readers' `times` in ms or, with None, over the screen's."""
         self.shared = times
         self.clock = 0.0 if times is None else float(times[-1])
         self._follow()
@@ -121,13 +124,17 @@ class Player(QObject):
             self.state.seek(fixation)
 
     def to_visit(self, direction: int) -> None:
+        """Jump to the start of the next visit (1) or of the one before (-1)."""
         moment = self.state.moment
         starts = [moment.scanpath.ends_of(visit)[0] for visit in moment.scanpath.visits]
         onward = (n for n in starts[::direction] if (n - moment.fixation) * direction > 0)
         self.jump(next(onward, None))
 
     def to_stop(self, name: str) -> str:
-        """Returns what to tell the user, if the reader never got there."""
+        """Jump to the stop of this name in the current visit.
+
+        Returns a message for the user if the reader never got there, and otherwise "".
+        """
         moment = self.state.moment
         if moment.visit is None:
             return "There is no visit here."

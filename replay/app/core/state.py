@@ -34,6 +34,8 @@ _SETTLED = 120  # ms without an edit before the whole study is analysed again
 
 
 class State(QObject):
+    """The open study, its analysis and the moment shown, with a signal for each kind of change."""
+
     opened = Signal()
     edited = Signal()
     analysed = Signal()
@@ -64,7 +66,7 @@ class State(QObject):
 
     @property
     def is_open(self) -> bool:
-        """Until a study is, what needs one is disabled, and `study` and `moment` raise."""
+        """Whether a study is open. Until one is, `study` and `moment` raise `LookupError`."""
         return self._moment is not None
 
     @property
@@ -89,7 +91,7 @@ class State(QObject):
         return self._spaces[_space_key(self.study)]
 
     def open(self, study: Study, presentation: int, trial: Analysis) -> None:
-        """`trial` is the analysis of the presentation's trial."""
+        """Make a study the open one, at a presentation. `trial` is the analysis of its trial."""
         self.jobs.drop(*FOR_THE_OPEN_STUDY)
         self.undo.clear()
         self.fit = None  # of the study before, which must not be drawn over this one
@@ -138,6 +140,7 @@ class State(QObject):
         self.moved.emit()
 
     def change(self, text: str = "", **settings: Any) -> None:
+        """Change settings as one undoable step named `text`. Bad values emit `refused`."""
         if not self.is_open:
             return
         try:
@@ -150,10 +153,15 @@ class State(QObject):
         self.edit(text or f"Change {titles}", lambda now: now.with_settings(**checked), not text)
 
     def correct(self, text: str, corrections: Corrections, merge: bool = False) -> None:
+        """Replace the study's corrections, as one undoable step named `text`."""
         self.edit(text, lambda now: replace(now, corrections=corrections), merge)
 
     def edit(self, text: str, change: Callable[[Study], Study], merge: bool = False) -> None:
-        """One undoable step. If it needs another space, that is read first."""
+        """Apply `change` to the study, as one undoable step named `text`.
+
+        If the result needs another space, that is read first. With `merge`, edits of the same name
+        in quick succession are one step.
+        """
         study = change(self.study)
         if _space_key(study) not in self._spaces:
 
@@ -166,7 +174,7 @@ class State(QObject):
             self.undo.push(Edit(self.adopt, text, self.study, study, merge))
 
     def use_new_space(self, path: str) -> None:
-        """For a file that has just been written, which may replace one that was read before."""
+        """Switch to a space whose file was just written. It is read anew, even if read before."""
         if not self.is_open:
             return
         study = with_settings(self.study, space=path)
@@ -179,6 +187,7 @@ class State(QObject):
         self.jobs.start(Work.SPACE, partial(spaces.for_study, study), loaded, self._refuse)
 
     def adopt(self, study: Study) -> None:
+        """Put an edited study in place of the open one, with no undo step, and analyse it again."""
         self._study = study
         self.jobs.drop(Work.ANALYSIS)
         self._refresh(self.moment.fixation)

@@ -11,6 +11,8 @@ _ONE_GESTURE = 0.8  # seconds within which like edits are one undo step
 
 
 class Edit(QUndoCommand):
+    """One undo step: the study before an edit and after it, either of which `adopt` is given."""
+
     def __init__(
         self, adopt: Callable[[Study], None], text: str, before: Study, after: Study, merge: bool
     ) -> None:

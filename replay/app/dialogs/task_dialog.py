@@ -18,6 +18,8 @@ Chosen = TypeVar("Chosen", bound=Options)
 
 
 class TaskDialog(QDialog):
+    """A dialog for long work. A subclass lays itself out with `fill`, and defines `go`."""
+
     def __init__(self, parent: QWidget, state: State, title: str, verb: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
@@ -38,14 +40,17 @@ class TaskDialog(QDialog):
 
     @property
     def ready(self) -> bool:
-        """Whether there is anything to go with."""
+        """Whether the dialog has all that it needs for its main button to be enabled."""
         return True
 
     def go(self) -> None:
         raise NotImplementedError
 
     def changed(self, options: Chosen, form: Form, name: str, value: object) -> Chosen:
-        """The options with one changed; or as they were, if the value will not do."""
+        """`options` with one value changed, and shown in the form.
+
+        If the value will not do, the problem is shown and the options come back as they were.
+        """
         try:
             options = options.changed(**{name: value})
             self.fail("")
@@ -55,6 +60,7 @@ class TaskDialog(QDialog):
         return options
 
     def fail(self, message: str) -> None:
+        """Show a problem, or clear it with "", and enable the main button if work can start."""
         self.problem.setText(message)
         self.problem.setVisible(bool(message))
         self.go_button.setEnabled(self.ready and self._working not in self.state.jobs.running)
@@ -86,7 +92,8 @@ class TaskDialog(QDialog):
             self.state.jobs.start(kind, work, finished, failed)
 
     def reject(self) -> None:
-        """While its files move into place, the dialog stays, to say how that ended."""
+        """Cancel the work and close. If its files are already moving into place, the dialog stays
+        open to say how that ended."""
         if self.state.jobs.cancel(self._working):
             super().reject()
 

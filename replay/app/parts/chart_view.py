@@ -64,6 +64,8 @@ class _ViewBox(pg.ViewBox):  # type: ignore[misc]
 
 
 class ChartView(pg.GraphicsView):  # type: ignore[misc]
+    """A widget that shows one chart, with zooming, panning, tooltips and clicks."""
+
     clicked = Signal(object, object)  # a point, and the keyboard's modifiers
 
     def __init__(self, name: str, parent: QWidget | None = None) -> None:
@@ -95,7 +97,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def sizeHint(self) -> Any:
-        """The least size: a QGraphicsView would ask for the size that it last had."""
+        """Ask for the least size. A QGraphicsView would ask for the size that it last had."""
         return self.minimumSize()
 
     def show_chart(self, chart: Chart | None, theme: Theme) -> None:
@@ -112,6 +114,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         )
 
     def picked(self, point: QPointF) -> Any:
+        """What the chart has at a point of the widget, such as a fixation's index, or None."""
         return self.chart.pick(self.frame, point) if self.chart else None
 
     def reset_zoom(self) -> None:

@@ -10,7 +10,7 @@ from replay.app.parts import messages, widgets
 
 
 class _FolderDialog(QDialog):
-    """Qt's own dialogs can name a new folder or pick an old one, but none does both."""
+    """A dialog that names a new folder or picks an old one. None of Qt's own does both."""
 
     def __init__(self, parent: QWidget, title: str, start: Path) -> None:
         super().__init__(parent)
@@ -34,7 +34,10 @@ class _FolderDialog(QDialog):
 
 
 def folder(parent: QWidget, title: str, start: Path) -> Path | None:
-    """New or not: whoever writes to it must look at what is there."""
+    """Ask for a folder to write to; None if cancelled.
+
+    It may exist already, so the caller must look at what is there.
+    """
     dialog = _FolderDialog(parent, title, start)
     name = dialog.name.text().strip() if dialog.exec() else ""
     dialog.deleteLater()
@@ -43,7 +46,10 @@ def folder(parent: QWidget, title: str, start: Path) -> Path | None:
 
 
 def results_folder(parent: QWidget, title: str, start: Path, pattern: str) -> Path | None:
-    """`pattern` matches the files that would be written."""
+    """Ask for a folder for results, and confirm if it holds some already; None if cancelled.
+
+    `pattern` matches the files that would be written.
+    """
     if not (chosen := folder(parent, title, start)) or not (
         taken := next(chosen.glob(pattern), None)
     ):
@@ -56,7 +62,10 @@ def results_folder(parent: QWidget, title: str, start: Path, pattern: str) -> Pa
 
 
 def new_file(parent: QWidget, start: Path, kinds: Collection[str]) -> Path | None:
-    """A name that ends in none of the `kinds` gets the ending of `start`."""
+    """Ask for a file to write; None if cancelled.
+
+    A name that ends in none of the `kinds`, such as "png", gets the ending of `start`.
+    """
     offered = f"{start.suffix[1:].upper()} (*{start.suffix})"
     if not (name := QFileDialog.getSaveFileName(parent, "Save", str(start), offered)[0]):
         return None

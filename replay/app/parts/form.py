@@ -23,6 +23,8 @@ _STEPS |= dict.fromkeys(("pi", "strong", "weak", "success", "power"), "0.01")
 
 
 class Editors(QWidget):
+    """A widget with an editor for each of some options. Its subclasses lay them out."""
+
     changed = Signal(str, object)  # an option's name, and its new value
 
     def __init__(self) -> None:
@@ -75,7 +77,7 @@ class Editors(QWidget):
 
 
 class Form(Editors):
-    """One option a row, under headings."""
+    """A form with one option in each row, under headings."""
 
     def __init__(
         self,
@@ -84,8 +86,11 @@ class Form(Editors):
         suggested: Collection[str] = (),
         folded: Collection[str] = (),
     ) -> None:
-        """The options in `suggested` get a list to choose from, which the owner fills. The
-        sections in `folded` show only their headings until they are opened."""
+        """`sections` gives the names of the record's options under each heading.
+
+        The options in `suggested` get a list to choose from, which the owner fills. The sections in
+        `folded` show only their headings until they are opened.
+        """
         super().__init__()
         self.folds: dict[str, Fold] = {}
         self.rows = rows()
@@ -146,8 +151,11 @@ def rows() -> QFormLayout:
 
 
 def add_row(layout: QFormLayout, label: str, widget: QWidget, at: int = -1) -> None:
-    """The label names the widget for screen readers, and explains it on hover as the widget does.
-    Without one, the widget takes the whole row."""
+    """Add a labelled widget to a form, at its end or in row `at`.
+
+    The label names the widget for screen readers, and has the widget's tooltip. Without a label,
+    the widget takes the whole row.
+    """
     if not label:
         layout.insertRow(at, widget)
         return

@@ -12,7 +12,7 @@ from replay.options import exact
 
 
 def show_unit(line: QLineEdit, unit: str) -> None:
-    """In grey, at the box's right end."""
+    """Show a unit in grey at the right end of a text field."""
     label = QLabel(unit)
     label.setProperty("role", "hint")
     label.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -23,7 +23,7 @@ def show_unit(line: QLineEdit, unit: str) -> None:
 
 
 class NumberBox(QAbstractSpinBox):
-    """Holds a number as it was typed, so that 4/11 stays exact. The arrows step it."""
+    """A box that holds a number as it was typed, so that 4/11 stays exact. The arrows step it."""
 
     changed = Signal(str)
 
@@ -76,7 +76,7 @@ class NumberBox(QAbstractSpinBox):
 
 
 class Choice(QComboBox):
-    """Given a mapping, it holds the keys as its values, and shows the words for them."""
+    """A drop-down list. Given a mapping, its values are the keys, and it shows their words."""
 
     chosen = Signal(str)  # the value
 
@@ -110,13 +110,14 @@ class Choice(QComboBox):
         self.setCurrentText(self._words.get(value, value))
 
     def offer(self, items: Iterable[str], current: str) -> None:
+        """Replace the items and show `current`, without emitting a signal."""
         with QSignalBlocker(self):
             self.clear()
             self._fill(items)
             self.show_value(current)
 
     def showPopup(self) -> None:
-        """The list is as wide as its words, however narrow the box."""
+        """Open the list, as wide as its words however narrow the box is."""
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 40, 600))
         super().showPopup()
 

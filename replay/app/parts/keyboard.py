@@ -29,7 +29,10 @@ _INTERRUPTIONS = Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFoc
 
 
 class TabbedControls(QObject):
-    """Space and the arrows drive the replay, except on a control that was reached with Tab."""
+    """Lets a control that was reached with Tab keep Space and the arrows.
+
+    Everywhere else, those keys drive the replay.
+    """
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -49,6 +52,7 @@ class TabbedControls(QObject):
 
 
 def mark(control: QObject, tabbed: bool) -> None:
+    """Record whether a control was reached with Tab, which the style sheet then shows."""
     if isinstance(control, QWidget) and bool(control.property("tabbed")) != tabbed:
         control.setProperty("tabbed", tabbed)
         control.style().polish(control)  # the style sheet reads the property
@@ -56,7 +60,7 @@ def mark(control: QObject, tabbed: bool) -> None:
 
 
 def tab_in_reading_order(dialog: QWidget) -> None:
-    """Qt's own order is that in which the controls were made."""
+    """Make Tab follow a dialog's layout. Qt's own order is that in which controls were made."""
     for first, second in pairwise(_controls(dialog)):
         QWidget.setTabOrder(first, second)
 

@@ -34,7 +34,7 @@ def _box(parent: QWidget, text: str, icon: QMessageBox.Icon) -> QMessageBox:
 def tell(
     parent: QWidget, text: str, details: str = "", icon: QMessageBox.Icon = QMessageBox.Icon.Warning
 ) -> None:
-    """Returns at once; the dialog stays until it is dismissed."""
+    """Show a message box, and return at once. The box stays until it is dismissed."""
     box = _box(parent, text, icon)
     box.setDetailedText(details)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -46,7 +46,10 @@ def inform(parent: QWidget, text: str, details: str = "") -> None:
 
 
 def ask(parent: QWidget, text: str, answers: Sequence[str]) -> str:
-    """The last answer is the safe one, which Escape gives."""
+    """Ask a question, and return the answer that was chosen.
+
+    The last answer must be the safe one, as Escape gives it.
+    """
     box = _box(parent, text, QMessageBox.Icon.Question)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers]
     box.setEscapeButton(buttons[-1])

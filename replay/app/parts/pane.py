@@ -9,6 +9,8 @@ from replay.app.parts import widgets
 
 
 class Pane(QFrame):
+    """A frame around some content, with a button that closes it and any other tools."""
+
     def __init__(
         self,
         name: str,

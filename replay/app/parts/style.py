@@ -115,7 +115,7 @@ def apply(window: QWidget, theme: Theme) -> None:
 
 
 def icon(name: str, theme: Theme) -> QIcon:
-    """A name after "-" is mirrored."""
+    """The icon of this name, in the theme's colours. A leading "-" mirrors it."""
     image = QPixmap(96, 96)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:

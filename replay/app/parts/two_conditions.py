@@ -31,12 +31,15 @@ class TwoConditions(QWidget):
 
     @property
     def compare(self) -> str:
-        """Empty if the study has nothing to compare."""
+        """The choice as NAME=A,B, or "" if the study has nothing to compare."""
         pair = ",".join(side.value for side in self.sides)
         return f"{self.variable.value}={pair}" if self.variable.count() else ""
 
     def offer(self, variables: Variables, compare: str = "") -> None:
-        """The likeliest conditions come first: variables of two values, with short names."""
+        """List a study's variables, and show the choice `compare` if one is given.
+
+        The likeliest conditions come first: variables of two values, with short names.
+        """
         if variables is self.variables:
             return
         self.variables = variables

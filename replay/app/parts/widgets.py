@@ -56,7 +56,7 @@ def column(*parts: Part, margin: int = 0, grow: Part = None, gap: int = 6) -> QB
 
 
 def named(widget: Widget, name: str, tip: str = "") -> Widget:
-    """The name is for screen readers, and the tip for them and for hovering."""
+    """Give a widget a name for screen readers, and a tip for them and for hovering. Returns it."""
     widget.setAccessibleName(name)
     if tip:
         widget.setAccessibleDescription(tip)
@@ -65,11 +65,13 @@ def named(widget: Widget, name: str, tip: str = "") -> Widget:
 
 
 def describe(widget: QWidget, field: Field) -> None:
+    """Give the editor of an option that option's name and explanation."""
     name = ", ".join(filter(None, (option_words.label(field), option_words.unit(field))))
     named(widget, name, option_words.explanation(field))
 
 
 def holding(layout: QLayout) -> QWidget:
+    """A plain widget that holds a layout."""
     widget = QWidget()
     widget.setLayout(layout)
     return widget
@@ -98,7 +100,7 @@ def flat_button(text: str, pressed: Callable[[], object], tip: str = "") -> QToo
 
 
 def menu_button(text: str, fill: Callable[[QMenu], object], tip: str = "") -> QToolButton:
-    """`fill` is given the emptied menu each time that it opens."""
+    """A button that opens a menu. `fill` is given the emptied menu each time that it opens."""
     made = named(QToolButton(autoRaise=True), text, tip)
     made.setText(f"{text} ▾")
     made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -123,7 +125,10 @@ def add_tick(menu: QMenu, text: str, checked: bool, chosen: Callable[[], object]
 
 
 def fill_ticked(view: QListWidget, names: Iterable[str], chosen: Collection[str]) -> None:
-    """Given a mapping, it shows the words for each name."""
+    """Fill a list with names to tick, and tick those `chosen`.
+
+    If `names` is a mapping, the list shows the words for each name.
+    """
     view.clear()
     for name in dict.fromkeys(names):
         item = QListWidgetItem(names[name] if isinstance(names, Mapping) else name, view)

@@ -20,8 +20,10 @@ _ACCEPT = "Saves that this screen's lines are right, and shows the next screen o
 
 
 class Checking(QWidget):
-    """The buttons for it. Each step keeps to the list's filter and order, and returns what to
-    tell the user."""
+    """The buttons for checking screens' lines, one screen after another.
+
+    Each step keeps to the list's filter and order, and returns a message for the user, or "".
+    """
 
     def __init__(self, corrector: Corrector, trial_list: TrialList) -> None:
         super().__init__()

@@ -93,7 +93,7 @@ class TrialList(QWidget):
             self._show(listed[np.clip(here[0] + steps, 0, len(listed) - 1) if len(here) else 0])
 
     def _names(self) -> dict[str, str]:
-        """Of everything that the list can show or be ordered by."""
+        """The menu text of each column that the list can show or be ordered by."""
         if not (found := self._overview):
             return {}
         return {
@@ -146,7 +146,7 @@ class TrialList(QWidget):
         self.show_listing(self.listing.changed(find="", only="all", where=()), self.columns)
 
     def _heading_clicked(self, section: int) -> None:
-        """Rising, then falling, then as recorded."""
+        """Sort by the clicked column: rising at first, then falling, then as recorded."""
         again = self.listing.sort == (name := self.model.columns[section])
         if again and self.listing.descending:
             self._change(sort="none", descending=False)
@@ -182,7 +182,11 @@ class TrialList(QWidget):
         return [*usual, "goal", "stop", *STOPS]
 
     def _list(self, found: Overview) -> tuple[Listing, Ints]:
-        """Without the variables, if they are not yet read or the study has lost one since."""
+        """The listing that can be applied, and the presentations that it lists.
+
+        Conditions, order and groups are dropped if the variables are not yet read, or if the study
+        has lost one since.
+        """
         plain = self.listing.changed(where=(), sort="none", group="")
         if found.analysis:
             try:
@@ -222,7 +226,7 @@ class TrialList(QWidget):
             self._show(self.model.presentations[index.row()])
 
     def _show(self, presentation: int) -> None:
-        """A screen found by its visit's stop or condition opens on that visit."""
+        """Show a presentation. One found by its main visit's stop or condition opens there."""
         if presentation == self.state.presentation:
             return
         self.state.show(presentation)

@@ -85,7 +85,10 @@ def column_of(overview: Overview, name: str) -> ListColumn:
 
 
 class TrialRows(QAbstractTableModel):
-    """The goal is no column: it is written under each row, where it has the whole width."""
+    """Qt's model of the list of trials: a row for each listed screen, and for each group.
+
+    The goal is no column: it is written under each row, where it has the whole width.
+    """
 
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent)

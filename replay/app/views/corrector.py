@@ -25,6 +25,11 @@ _ON_NO_LINE = "That fixation is on no line. Press a line's number to give it one
 
 
 class Corrector:
+    """The corrections that keys, buttons and the mouse make to the screen being shown.
+
+    Methods that return text return a message for the user, or "".
+    """
+
     def __init__(self, state: State) -> None:
         self.state = state
 
@@ -40,7 +45,7 @@ class Corrector:
 
     @property
     def chosen(self) -> list[int]:
-        """The selection, or else the current fixation."""
+        """The indexes of the selected fixations, or else of the current one."""
         return sorted(self.state.selection or [self.state.moment.fixation])
 
     def _store(self, text: str, edit: ScreenEdit, merge: bool = False) -> None:
@@ -96,7 +101,7 @@ class Corrector:
         self._store("Reset Fixations", self.edit.with_fixations(numbers, line=None, position=None))
 
     def send_to_line(self, line: int) -> str:
-        """Each goes to that line of its own paragraph. Returns what to tell the user."""
+        """Send each chosen fixation to the line of this number, from 1, in its own paragraph."""
         scanpath, chosen = self.state.moment.scanpath, np.array(self.chosen)
         first_lines, blocks = scanpath.layout.blocks.lines, self._blocks(chosen)
         if (blocks < 0).any() or (np.diff(first_lines)[blocks] < line).any():
@@ -104,7 +109,7 @@ class Corrector:
         return self._send(f"Send to Line {line}", self.edit, chosen, first_lines[blocks] + line - 1)
 
     def send_by_a_line(self, step: int) -> str:
-        """Each goes one line down (1) or up (-1), which reaches the lines that have no key."""
+        """Send each chosen fixation one line down (1) or up (-1), even to a line with no key."""
         scanpath, chosen = self.state.moment.scanpath, np.array(self.chosen)
         if (scanpath.line[chosen] < 0).any():
             return _ON_NO_LINE
@@ -114,7 +119,7 @@ class Corrector:
         return self._send(f"Send a Line {_WAY[step]}", self.edit, chosen, lines)
 
     def move_screen(self, step: int) -> str:
-        """The fixations whose lines are clear go one line down (1) or up (-1), and the rest follow.
+        """Send the fixations whose lines are clear one line down (1) or up (-1). The rest follow.
 
         Their lines are stored, and not the step, so the result does not rest on the model's guess.
         """
@@ -132,7 +137,7 @@ class Corrector:
         return ""
 
     def move_stretch(self, step: int) -> str:
-        """The stretch that slipped with the current fixation goes one line down (1) or up (-1).
+        """Send the stretch that slipped with the current fixation one line down (1) or up (-1).
 
         The clear fixations around it are sent to the lines that they have, so that they stay.
         """
@@ -154,7 +159,7 @@ class Corrector:
         return f"Fixations {first} to {last} went a line {_WAY[step].lower()}."
 
     def _clear(self, fixations: Ints) -> Bools:
-        """Whether each one's line is beyond doubt, apart from any doubt about the whole screen."""
+        """Whether each fixation's line is beyond doubt, apart from doubt about the whole screen."""
         scanpath = self.state.moment.scanpath
         screen_confidence = scanpath.trace.gaze.screen_confidence[scanpath.presentation]
         return np.asarray(~(scanpath.confidence[fixations] < DOUBTFUL * screen_confidence))
@@ -166,7 +171,10 @@ class Corrector:
         return nearest_block(scanpath.layout, screen, x, y, ANY_REACH)
 
     def _send(self, text: str, edit: ScreenEdit, fixations: Ints, lines: Ints) -> str:
-        """`lines` are the layout's. Says how many other fixations went with these."""
+        """Send fixations to these lines of the layout, as one undo step named `text`.
+
+        Returns a message that says how many other fixations changed line too, or "".
+        """
         before = self.state.moment.scanpath
         blocks = before.layout.blocks
         for line in np.unique(lines):
@@ -179,6 +187,7 @@ class Corrector:
         return f"{counted(others, 'other fixation')} changed line too." if others else ""
 
     def choose(self, fixation: int | None, keys: Qt.KeyboardModifier) -> None:
+        """Change the selection for a click on a fixation, or on none, with these keys held."""
         before = self.state.selection or frozenset()
         if fixation is None:
             self.state.select(frozenset())
@@ -189,7 +198,10 @@ class Corrector:
             self.state.select(before ^ {fixation} if keys & _ADDING else frozenset([fixation]))
 
     def grab(self, view: ChartView, start: QPointF, keys: Qt.KeyboardModifier) -> Drag | None:
-        """While correcting, a drag moves a fixation, or with Shift selects all in a box."""
+        """The handler for a drag that begins at `start`, or None to let the view pan.
+
+        While correcting, a drag moves a fixation, or with Shift or Ctrl selects all in a box.
+        """
         state = self.state
         if state.selection is None or not state.is_open:
             return None
@@ -223,5 +235,8 @@ class Corrector:
 
 
 def _lines_on_screen(scanpath: Scanpath) -> Ints:
-    """Numbered from the screen's first, as a trial alone has a layout of its own."""
+    """Each fixation's line, numbered from 1 on its screen.
+
+    The layout's own indexes would not do, as a trial analysed alone has a layout of its own.
+    """
     return checked_lines.numbered_on_screen(scanpath.layout, scanpath.screen, scanpath.line)

@@ -58,8 +58,11 @@ class RuleEditor(QWidget):
         self.in_force.currentRowChanged.connect(self._chosen)
 
     def show_for(self, analysis: Analysis | None, of: str, outliers: dict[str, int]) -> None:
-        """`of` says whether the rule is for PARTICIPANTS or SCREENS, and `outliers` how many each
-        of the study's measures has. Until one is chosen, that with the most is shown."""
+        """Show an analysis's exclusions, and offer its measures for a new rule.
+
+        `of` is PARTICIPANTS or SCREENS. `outliers` says how many of those stand out on each
+        measure. Until a measure is chosen, that with the most is shown.
+        """
         self.analysis, self.of = analysis, of
         self.heading.setText(f"Exclude {of} by a rule")
         worst = max(outliers, key=lambda name: (outliers[name], name == "short"), default="")
@@ -78,7 +81,7 @@ class RuleEditor(QWidget):
 
     @property
     def rules(self) -> tuple[str, ...]:
-        """Those in force for this kind of row, and the one being written."""
+        """The rules in force for participants or for screens, and the one being written."""
         draft = self._draft()
         return (*self._in_force(self.of), *([str(draft)] if draft else []))
 

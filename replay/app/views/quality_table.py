@@ -31,7 +31,7 @@ class QualityTable(QAbstractTableModel):
         self._sorted: dict[str, str] = {}  # a column's name, and its arrow
 
     def show(self, table: pd.DataFrame) -> None:
-        """By participant or by screen. A measure that the study lacks gets no column."""
+        """Show a table of quality by participant or by screen, without measures that it lacks."""
         self.beginResetModel()
         self.table, self.far = table, outliers(table)
         self.measures = [name for name in self.far.columns if table[name].notna().any()]
@@ -81,7 +81,7 @@ class QualityTable(QAbstractTableModel):
         return None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        """Names keep the study's order, which is that of the list of trials."""
+        """Sort by a column. Names sort in the study's order, as in the list of trials."""
         if not 0 <= column < len(self.names):
             return
         name, rising = self.names[column], order == Qt.SortOrder.AscendingOrder

@@ -96,7 +96,7 @@ class QualityView(QWidget):
         self._fill()
 
     def _outdated(self) -> None:
-        """The table stays until the new one comes, but no rule is judged on it."""
+        """Disable the rules after an edit. The outdated table stays until the new one comes."""
         if self.analysis and self.analysis is not self.state.fresh:
             self.rules.setEnabled(False)
 
@@ -136,7 +136,7 @@ class QualityView(QWidget):
         self.rules.show_for(analysis, self.of, outliers)
 
     def _fit_columns(self) -> None:
-        """More tightly than Qt would."""
+        """Fit the columns to their contents, more tightly than Qt would."""
         for column in range(len(self.model.names)):
             heading = self.model.headerData(column, Qt.Orientation.Horizontal)
             needed = max(map(self.fontMetrics().horizontalAdvance, heading.split("\n"))) + 14

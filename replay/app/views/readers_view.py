@@ -100,7 +100,10 @@ class ReadersView(QWidget):
         self._load()
 
     def _paragraph_chosen(self, index: int) -> None:
-        """The replay moves to it too, if it was read, so that a figure is of the same one."""
+        """Show the chosen paragraph.
+
+        The replay moves to it too, if it was read, so that an exported figure is of the same one.
+        """
         scanpath = self.state.moment.scanpath
         self._place = scanpath.key, index
         blocks = scanpath.trace.visits.block
@@ -190,7 +193,7 @@ class ReadersView(QWidget):
         self._ticked()
 
     def _show_maps(self) -> None:
-        """One; or those of two conditions, and perhaps a third of their difference."""
+        """Show the charts that were made: one or two, or the map of two conditions' difference."""
         maps, difference = self._maps[:2], self._maps[2:]
         self.difference.setEnabled(bool(difference))
         maps = difference if difference and self.difference.isChecked() else maps

@@ -53,7 +53,7 @@ class ReplayView(QSplitter):
         super().__init__(childrenCollapsible=False)
         self.state, self.player, self.corrector = state, player, corrector
         self.arrangement = Arrangement()
-        self.alone = False  # the page is, whichever panes are open
+        self.alone = False  # whether the page shows alone, whichever panes are open
         self._has_goal = True
         self._other = OtherSpace(state)
         self._key: tuple[object, int] | None = None
@@ -117,14 +117,14 @@ class ReplayView(QSplitter):
         return ""
 
     def shows(self, pane: str) -> bool:
-        """Until the user opens or closes it, a pane shows only if it crowds nothing."""
+        """Whether a pane is visible. Until the user opens or closes it, it is if it has room."""
         if self.alone or self.why_empty(pane):
             return False
         usual = {"chance": False, "timeline": self._roomy or not self._has_goal}.get(pane, True)
         return pane in self.arrangement.opened or (usual and pane not in self.arrangement.closed)
 
     def toggle(self, pane: str) -> str:
-        """Returns why it cannot be opened, if so."""
+        """Open or close a pane. Returns why it cannot be opened, or ""."""
         if why := self.why_empty(pane):
             return why
         closed, opened = self.arrangement.closed - {pane}, self.arrangement.opened - {pane}
@@ -169,7 +169,7 @@ class ReplayView(QSplitter):
         return self.arrangement.sizes.get(f"{self._shape} {name}", usual)
 
     def _keep_sizes(self, name: str, *_: int) -> None:
-        """A closed pane keeps its share, for when it opens again."""
+        """Remember a splitter's sizes. A closed pane keeps its share, for when it opens again."""
         before, now = self._sizes(name), self._splitters[name].sizes()
         scale = sum(now) / sum(old for old, new in zip(before, now, strict=True) if new)
         kept = tuple(new or round(old * scale) for old, new in zip(before, now, strict=True))
@@ -195,7 +195,10 @@ class ReplayView(QSplitter):
             widgets.add_tick(menu, text, self.state.view.panels == panels, choose)
 
     def show_still(self, moment: Moment | None) -> None:
-        """Until a study is open. It is no part of the state, so nothing can edit or save it."""
+        """Show a still page while a study is being opened.
+
+        It is no part of the state, so nothing can edit or save it.
+        """
         self._still = moment
         self._draw()
 
@@ -207,9 +210,10 @@ class ReplayView(QSplitter):
         self._draw()
 
     def _new_screen(self) -> None:
-        """Where most pages are tall, a short one is laid out as they are, so that nothing jumps.
+        """On a new screen, reset the zoom, and put the plots beside the page or under it.
 
-        Among wide pages, only one that is clearly tall has its plots beside it.
+        Where most pages are tall, a short one is laid out as they are, so that nothing jumps. Among
+        wide pages, only one that is clearly tall has its plots beside it.
         """
         tables = self.state.study.tables
         if (key := (tables, self.state.presentation)) == self._key:

@@ -26,7 +26,10 @@ _REACH = 16  # pixels from a fixation within which a click means it
 
 
 def positions(scanpath: Scanpath) -> tuple[Floats, Floats]:
-    """Where this page draws the fixations: with their drift, by which their lines are judged."""
+    """The x and y in pixels at which the correcting page draws each fixation.
+
+    The drift is left in, as the lines are judged by it.
+    """
     return scanpath.x, scanpath.trace.gaze.y_with_drift[scanpath.span]
 
 
@@ -95,7 +98,7 @@ class CorrectingPage(Page):
         return (numbered_on_screen(self.scanpath.layout, self.scanpath.screen, line) - 1) % _COLOURS
 
     def _lines(self, canvas: Canvas, theme: Theme) -> None:
-        """A band of its colour behind each line, and its number in its paragraph."""
+        """Draw a coloured band behind each line, and the line's number in its paragraph."""
         layout, unit = self.scanpath.layout, self.stimulus.unit
         for block in self.scanpath.blocks:
             lines = np.arange(*layout.blocks.lines[block : block + 2])
