@@ -13,13 +13,13 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame
 
 from replay.analysis import checks
+from replay.analysis.plausibility.gate import Gate
 from replay.app.core.jobs import Work
 from replay.app.core.state import State
 from replay.app.files import Files
 from replay.app.parts import messages, widgets
 from replay.app.parts.short_label import ShortLabel
 from replay.app.workspace import Workspace
-from replay.formats.studies.plausibility import Gate
 from replay.progress import Progress
 
 # Kinds of notice, besides the names of the checks in `checks.by_check`.
@@ -27,7 +27,7 @@ _UNSAVED, _IN_THE_FILES = "unsaved", "files"
 _NAMES = re.compile(r" \(“.*?”[^“”()]*\)")  # a list of them, in brackets
 
 
-class Notice(NamedTuple):
+class StudyNotice(NamedTuple):
     """One thing that is wrong with the open study, and its kind, which decides the remedy."""
 
     kind: str
@@ -92,9 +92,9 @@ class Notices(QFrame):
         super().__init__()
         self.setObjectName("notice")
         self.state, self.memory, self.remedies = state, files.memory, remedies
-        self.shown: Notice | None = None
-        self._found: list[Notice] = []
-        self._unsaved: list[Notice] = []
+        self.shown: StudyNotice | None = None
+        self._found: list[StudyNotice] = []
+        self._unsaved: list[StudyNotice] = []
         self._dismissed: set[str] = set()
         self._gate: Gate | None = None
         self.text = ShortLabel()
@@ -113,7 +113,7 @@ class Notices(QFrame):
         files.gated.connect(self._judge_by)
 
     @property
-    def all(self) -> list[Notice]:
+    def all(self) -> list[StudyNotice]:
         """Every notice about the study, dismissed or not, with the gravest first."""
         return [*self._unsaved, *self._found]
 
@@ -122,7 +122,7 @@ class Notices(QFrame):
         messages.inform(self.window(), texts or "Nothing was found wrong with this study.")
 
     def _not_saved(self, text: str) -> None:
-        self._unsaved = [Notice(_UNSAVED, text)]
+        self._unsaved = [StudyNotice(_UNSAVED, text)]
         self._show()
 
     def _judge_by(self, gate: Gate) -> None:
@@ -137,16 +137,16 @@ class Notices(QFrame):
     def _check(self) -> None:
         whole, gate, study = self.state.fresh, self._gate, self.state.study
 
-        def find(_: Progress) -> list[Notice]:
+        def find(_: Progress) -> list[StudyNotice]:
             faults = gate.faults(study.corrections, study.settings) if gate else []
             wrong = [f"Results are wrong until this is settled. {fault}" for fault in faults]
             by_check = checks.by_check(whole) if whole else {}
             problems = checks.problems(whole) if whole else []
             kinds = {text: name for name, text in by_check.items()}
             texts = [*wrong, *problems, *study.notes]
-            return [Notice(kinds.get(text, _IN_THE_FILES), text) for text in texts]
+            return [StudyNotice(kinds.get(text, _IN_THE_FILES), text) for text in texts]
 
-        def found(notices: list[Notice]) -> None:
+        def found(notices: list[StudyNotice]) -> None:
             self._found = notices
             self._show()
 
