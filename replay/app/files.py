@@ -53,7 +53,7 @@ def _load(folder: Path, presentation: int, progress: Progress) -> _Loaded:
 
 
 def _first_screen(folder: Path, progress: Progress) -> Moment | None:
-    """Of a large study, to look at while the whole is read."""
+    """The first screen of a large study, to look at while the whole is read, or None."""
     if not (start := glimpse.of(folder)):
         return None
     try:
@@ -65,6 +65,8 @@ def _first_screen(folder: Path, progress: Progress) -> Moment | None:
 
 
 class Files(QObject):
+    """The File menu's ways to get a study into the window, and to leave the open one safely."""
+
     remembered = Signal()
     gated = Signal(object)  # the gate of the study that has just been opened
 
@@ -85,7 +87,7 @@ class Files(QObject):
             self.remembered.emit()
 
     def may_leave(self) -> bool:
-        """Saves; and asks, if work would be lost all the same."""
+        """Save, and return whether the study may be left. If work would be lost, ask the user."""
         self.workspace.leave_field()
         self.saver.save()
         self._remember()
@@ -108,7 +110,7 @@ class Files(QObject):
             self.import_files(list(map(Path, names)))
 
     def take(self, paths: list[Path]) -> None:
-        """A study, or anything in one, is opened; anything else is imported."""
+        """Open the study that these paths are, or lie in. Import them if they are no study."""
         first = paths[0]
         own = first.name in (*HOMES, study_file.NAME) or first.parent.name in HOMES
         homes = [first, *(first.parents[:2] if own else ())]
@@ -119,7 +121,7 @@ class Files(QObject):
             self.import_files(paths)
 
     def open(self, folder: Path, message: str = "") -> None:
-        """`message` is said once it shows."""
+        """Open a study in the background, where it was left. `message` is shown once it is open."""
         if not self.may_leave():
             return
         usual = _IN_THE_EXAMPLE if folder == EXAMPLE else Bookmark()
@@ -163,7 +165,7 @@ class Files(QObject):
         dialog.open()
 
     def _import_logs(self, paths: list[Path]) -> None:
-        """The logs of an experiment leave nothing to choose but the study that they go into."""
+        """Import an experiment's logs. The only choice to make is the study that they go into."""
         from replay.importing import importer
         from replay.importing.assembly import Imported
         from replay.importing.import_options import ImportOptions
@@ -180,7 +182,7 @@ class Files(QObject):
         self.state.jobs.start(Work.COPY, partial(importer.run, paths, to, ImportOptions()), done)
 
     def _study_for_logs(self, usual: Path) -> Path | None:
-        """The open study or another, new or not; None if the user gives up."""
+        """Ask which study's folder to import into, new or not; None if the user cancels."""
         shown = self.state.study.folder if self.state.is_open else None
         if shown and shown != EXAMPLE:
             answers = "Add to This Study", "Another Study…", "Cancel"

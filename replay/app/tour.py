@@ -56,7 +56,7 @@ def _steps(workspace: Workspace) -> list[TourStep]:
 
 
 class Tour(QWidget):
-    """Covers the window until it is finished or skipped."""
+    """The tour's veil and card, which cover the window until it is finished or skipped."""
 
     ended = Signal()
 
@@ -112,7 +112,7 @@ class Tour(QWidget):
         return QRect(part.mapTo(self.window(), QPoint()), part.size())
 
     def _place(self) -> None:
-        """On the first side of the part that has room."""
+        """Put the card on the first side of the step's part that has room for it."""
         self.setGeometry(self.window().rect())
         self.card.resize(_CARD_WIDTH, self.card.heightForWidth(_CARD_WIDTH))
         lit, size = self._lit, self.card.size()

@@ -26,6 +26,8 @@ _TALLEST = 1300  # pixels of text, which only the largest monitors have room for
 
 
 class Word(Struct, frozen=True, array_like=True):
+    """One word of a paragraph to be shown, with its spacing from the word before."""
+
     text: str
     space_before: bool
     # Character widths from the centre of the word before it, as `reading/layout.py` counts them.
@@ -45,7 +47,7 @@ class Goal(Struct, frozen=True):
 
 
 class ScreenLayout(Struct, frozen=True):
-    """Lengths are in font sizes, so that the two runners show the same screen at any size."""
+    """The sizes of a screen's text, in font sizes, so that both runners show the same screen."""
 
     column: float  # a paragraph's width
     width: float = 58
@@ -53,6 +55,8 @@ class ScreenLayout(Struct, frozen=True):
 
 
 class ExperimentPlan(Struct, frozen=True):
+    """Everything that the browser's page or the PsychoPy script needs to run an experiment."""
+
     version: int
     design: str  # a checksum of the procedure and texts, under which a browser keeps its logs
     procedure: str
@@ -97,7 +101,8 @@ def make(
 
 
 def for_trying(participant: str) -> ExperimentPlan:
-    """Four screens of the example's model-written texts, for one person and with no practice."""
+    """The plan for "Try It Yourself": four screens of the example's model-written texts, for one
+    person and with no practice."""
     # Of each goal's seven paragraphs: two that are related, so that one of them is on every screen.
     texts = {goal: [*some[:2], some[-1]] for goal, some in islice(goal_texts.example().items(), 2)}
     said = instructions.read() | {"saved": "Now go back to Replay, to see your reading replayed."}

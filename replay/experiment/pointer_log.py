@@ -53,6 +53,8 @@ class LoggedScreen(Struct):
 
 
 class PointerLog(Struct):
+    """One participant's sitting, as the experiment's page saves it."""
+
     version: Annotated[int, Meta(le=VERSION)]
     participant: Annotated[str, Meta(min_length=1)]
     sitting: str  # random: it tells two people with one code from two saves of one log

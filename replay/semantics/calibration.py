@@ -18,7 +18,7 @@ _SAMPLE = 200  # screens
 
 
 def weights(frequency: Floats) -> Floats:
-    """Common words count for little."""
+    """Each word's weight in a sum, from its share of running text. Common words count little."""
     return np.asarray(_SMOOTHING / (_SMOOTHING + frequency))
 
 
@@ -28,7 +28,11 @@ def _zipf(words: int) -> Floats:
 
 
 def principal(vectors: Floats, mass: Floats, dimensions: int) -> tuple[Floats, Floats]:
-    """The vectors, centred, along their leading weighted principal axes; and each axis's SD."""
+    """Centre (words, dimensions) vectors and turn them to their leading principal axes.
+
+    `mass` is each word's weight. Returns the vectors along at most `dimensions` axes, and the SD
+    along each axis.
+    """
     share = (mass / mass.sum()).astype(vectors.dtype)
     centred = vectors - share @ vectors
     variance, axes = np.linalg.eigh(((centred * share[:, None]).T @ centred).astype(float))
@@ -37,13 +41,20 @@ def principal(vectors: Floats, mass: Floats, dimensions: int) -> tuple[Floats, F
 
 
 def whitened(vectors: Floats, frequency: Floats) -> Floats:
-    """Unit rows, with the mean and the covariance of running text taken out."""
+    """(words, dimensions) vectors with the mean and covariance of running text taken out.
+
+    `frequency` is each word's share of such text. The rows come back with length 1.
+    """
     along, sd = principal(np.nan_to_num(unit(vectors)), frequency * weights(frequency), DIMENSIONS)
     return np.nan_to_num(unit(along / sd.astype(along.dtype)))
 
 
 def calibrated(space: Space, counts: Mapping[str, float] | None = None) -> Space:
-    """Without a corpus's counts, frequencies follow from the order of the words, by Zipf's law."""
+    """A copy of a space on the paper's scale: whitened, with common words weighted down.
+
+    `counts` are the words' counts in a corpus. Without them, frequencies follow from the order of
+    the words, by Zipf's law.
+    """
     words = list(space.index)
     if len(words) < max(100, 2 * min(space.table.shape[1], DIMENSIONS)):
         raise InputError(
@@ -82,6 +93,7 @@ class SpaceCheck:
 
 
 def check_space(space: Space, tables: Tables) -> SpaceCheck:
+    """Measure how much of a study a space knows, and how near 0 it scores unrelated text."""
     unknown = unknown_words(space.index, tables.token_counts)
     goal_words = dict.fromkeys(" ".join(tables.presentations.goals[1]).split(), 1)
     return SpaceCheck(
@@ -93,8 +105,10 @@ def check_space(space: Space, tables: Tables) -> SpaceCheck:
 
 
 def _unrelated(space: Space, tables: Tables) -> float:
-    """Each goal against the screens of the other goals. With only one goal, words drawn from the
-    space stand in for them."""
+    """The mean similarity of each goal to the screens of the other goals.
+
+    With only one goal, words drawn from the space stand in for those screens.
+    """
     screens, rng = tables.screens, np.random.default_rng(0)
     chosen = [
         n for n in rng.permutation(len(screens.names))[:_SAMPLE] if isinstance(screens.goal[n], str)

@@ -112,7 +112,10 @@ def _encoder(progress: Progress) -> Any:
 
 
 def _encoded(words: list[str], encoder: Any, progress: Progress) -> Any:
-    """(words, dimensions) Words of a length go together, as a batch is padded to its longest."""
+    """(words, dimensions) the encoder's vector for each word.
+
+    Words of a length are encoded together, as a batch is padded to its longest.
+    """
     order = np.argsort([len(ids) for ids in encoder.tokenizer(words)["input_ids"]], kind="stable")
     batches = []
     for start in range(0, len(words), _BATCH):

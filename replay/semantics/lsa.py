@@ -21,11 +21,13 @@ FEWEST_PASSAGES = 3  # in which a term must occur
 
 
 class TooSmall(Exception):
-    """The message says what the corpus lacks."""
+    """The corpus is too small to train on. The message says what it lacks."""
 
 
 @dataclass(frozen=True)
 class Counts:
+    """How often each term of a corpus occurs in each passage, as a sparse matrix."""
+
     terms: list[str]
     matrix: Any  # passages × terms
 
@@ -35,7 +37,10 @@ class Counts:
 
 
 def count(batches: Iterable[list[str]]) -> Counts:
-    """Terms are matched as a study's words are, but each spelling is worked out only once."""
+    """Count the terms in batches of passages.
+
+    Terms are matched as a study's words are, but each spelling is worked out only once.
+    """
     terms: dict[str, int] = {}
     terms_of: dict[str, list[int]] = {}
     blocks = []
@@ -64,7 +69,10 @@ def _ones(columns: Any, offsets: Any, width: int) -> Any:
 
 
 def weighted(counts: Counts) -> tuple[list[str], Floats, Any, Floats]:
-    """The terms kept, their frequencies, the matrix of log(1 + tf) × g, and the weights g."""
+    """Drop the rare terms, and apply log-entropy weights.
+
+    Returns the terms kept, their frequencies, the matrix of log(1 + tf) × g, and the weights g.
+    """
     kept = np.bincount(counts.matrix.indices, minlength=len(counts.terms)) >= FEWEST_PASSAGES
     matrix = counts.matrix[:, kept]
     counts = Counts(list(compress(counts.terms, kept)), matrix[np.diff(matrix.indptr) > 0])
@@ -79,6 +87,7 @@ def weighted(counts: Counts) -> tuple[list[str], Floats, Any, Floats]:
 def train(
     batches: Iterable[list[str]], options: TrainOptions, progress: Progress = silent
 ) -> Space:
+    """Train an LSA space on batches of passages. Raises `TooSmall` if they will not do."""
     dimensions = options.dimensions
     words, frequency, matrix, weight = weighted(count(batches))
     pa.default_memory_pool().release_unused()

@@ -34,7 +34,7 @@ def similarities(
 def word_cosines(
     space: Space, spellings: list[str], token: Ints, goal_texts: list[str], goal: Ints
 ) -> Floats:
-    """The first result of `similarities` alone."""
+    """(words,) each word's cosine with its goal. The arguments are those of `similarities`."""
     return _with_goals(space, space.vectors(spellings), token, goal_texts, goal)[1]
 
 
@@ -60,7 +60,11 @@ def _cosine(product: Floats, squared_norm: Floats) -> Floats:
 def _running_sums(
     vectors: Floats, token: Ints, product: Floats, offsets: Ints, progress: Progress
 ) -> tuple[Floats, Floats]:
-    """Adds the k-th word of many runs at once. The longest go first, so the live ones lead."""
+    """For each run's sum of words so far: its product with the goal, and its squared length.
+
+    Both are (words,). The k-th words of many runs are added at once. The longest runs go first, so
+    those not yet ended always lead.
+    """
     running, squared = np.empty(len(token)), np.empty(len(token))
     lengths = np.diff(offsets)
     order = np.argsort(-lengths, kind="stable")

@@ -67,7 +67,7 @@ NO_SPACE = Space("none", "", {}, np.zeros((0, 1)), np.zeros(0))
 
 
 def rows(index: Mapping[str, int], token: str) -> list[int]:
-    """The token's own row, or else those of its known parts."""
+    """The rows of a space's table that stand for a token: its own, or else its known parts'."""
     key = tokens.key(token)
     if (row := index.get(key)) is not None:
         return [row]
@@ -107,6 +107,7 @@ def segments(index: Mapping[str, int], text: str) -> list[str]:
 
 
 def unknown_words(index: Mapping[str, int], counts: Mapping[str, int]) -> dict[str, int]:
+    """The tokens in `counts` that are words and that the space lacks, with their counts."""
     return {token: n for token, n in counts.items() if not rows(index, token) and is_word(token)}
 
 
@@ -121,6 +122,6 @@ def is_word(token: str) -> bool:
 
 
 def unit(vectors: Floats) -> Floats:
-    """Rows of length 1; a row of zeros has no direction and becomes NaN."""
+    """The vectors scaled to length 1, row by row. A row of zeros becomes NaN."""
     norm = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     return np.asarray(vectors / np.where(norm > 0, norm, np.nan)[:, None])

@@ -22,6 +22,7 @@ _DENSE = 2000  # columns, up to which the direct solution is quicker
 
 
 def leading_vectors(matrix: Any, count: int, seed: int, progress: Progress) -> Floats:
+    """(columns, count) a sparse CSR matrix's leading right singular vectors, largest first."""
     size = matrix.shape[1]
     if size <= max(_DENSE, 6 * count):
         found = linalg.eigh(

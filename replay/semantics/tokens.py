@@ -9,7 +9,7 @@ from replay.study.hyphenation import LINE_BREAK
 
 
 class _Table(dict[int, str]):
-    """For `str.translate`: punctuation becomes a space, and invisible characters vanish."""
+    """A table for `str.translate` that blanks punctuation and drops invisible characters."""
 
     def __missing__(self, code: int) -> str:
         category = unicodedata.category(chr(code))
@@ -70,7 +70,7 @@ def right_to_left(token: str) -> bool:
 
 
 def unspaced(text: str) -> bool:
-    """Whether it has Chinese or Japanese characters, which are written without spaces."""
+    """Whether text has Chinese or Japanese characters, which are written without spaces."""
     return not text.isascii() and _UNSPACED.search(text) is not None
 
 

@@ -20,7 +20,7 @@ class OtherSpace:
         self._pair: tuple[Scanpath, Scanpath] | None = None  # a screen, and the same in this space
 
     def at(self, moment: Moment) -> Moment | None:
-        """None if no space is chosen, or while it is being read."""
+        """The same moment in the other space; None if none is chosen, or while it is being read."""
         state, name, scanpath = self.state, self.state.view.other_space, moment.scanpath
         if not name:
             self._read = self._pair = None

@@ -1,4 +1,5 @@
-"""Under the side panel, until a study of the user's is open: the way to one."""
+"""Buttons under the side panel that lead to the user's own data, until a study of theirs is
+open."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame

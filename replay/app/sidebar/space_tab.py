@@ -82,7 +82,7 @@ class SpaceTab(QWidget):
         self._show()
 
     def _named(self, item: str) -> str:
-        """Empty if the user chose no file after all."""
+        """The name or path of the space for an item of the list; "" if browsing was cancelled."""
         if item == _BROWSE:
             return QFileDialog.getOpenFileName(self, "Choose a File of Word Vectors")[0]
         return item if item in (_NONE, "auto", *spaces.BUNDLED) else str(self._path(item))
