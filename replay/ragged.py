@@ -68,7 +68,10 @@ def nth_members(offsets: Ints, group: Ints) -> Iterator[tuple[Ints, Ints]]:
 
 
 def group_ids(*keys: Any) -> Ints:
-    """Each row's group, where rows with equal keys are a group, numbered from 0 as they appear."""
+    """Each row's group, where rows with equal keys are a group, numbered from 0 as they appear.
+
+    With only one key, a row whose key is missing gets -1.
+    """
     group = keys[0]
     for key in keys[1:]:
         other = _codes(key)

@@ -19,6 +19,8 @@ SETTINGS = ("space", "slope", "intercept", "strong", "weak")  # all that a desig
 
 @dataclass(frozen=True, repr=False)
 class Design:
+    """Candidate paragraphs scored against their goals: each as a whole, and word by word."""
+
     paragraphs: pd.DataFrame
     curves: pd.DataFrame  # word by word
 

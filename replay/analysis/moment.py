@@ -51,6 +51,7 @@ class Scanpath:
         edges = [self.in_trial.start, presentation, presentation + 1]
         trial_start, first, end = np.searchsorted(self.trace.visits.presentation, edges).tolist()
         self.visits, self.visits_so_far = range(first, end), range(trial_start, end)
+        # This screen's part of the (fixations in visits,) arrays, which leave glances out.
         self.on_text = slice(*self.trace.visits.offsets[[first, end]].tolist())
 
     def __len__(self) -> int:

@@ -24,7 +24,7 @@ class MakeSpaceDialog(TaskDialog):
     made = Signal(str)  # the space's file
 
     def __init__(self, parent: QWidget, state: State, words: Iterable[str]) -> None:
-        """`words` go into the space however rare they are."""
+        """`words` are those of the user's texts, which go into the space however rare they are."""
         super().__init__(parent, state, "Make a Space", "Make…")
         self.words, self.language = words, widgets.named(Choice(), "Language")
         own = QLocale().name().partition("_")[0]

@@ -51,7 +51,7 @@ class GazeSample(NamedTuple):
 
 
 def shuffled(items: list[Row], participant: str) -> list[Row]:
-    """Goals or paragraphs, in the order that the participant's name gives them."""
+    """Goals or paragraphs, shuffled into an order that the participant's code decides."""
 
     def place(item: Row) -> int:
         value = 0x811C9DC5
@@ -80,7 +80,10 @@ def gaze_of(event: Any, size: tuple[int, int]) -> GazeSample | None:
 
 
 def tracked_spans(events: list[Any], end: float) -> list[Span]:
-    """The fixations that the tracker found in one eye. The last may still be going on."""
+    """The start and end in ms of each fixation that the tracker found in one eye.
+
+    If the last is still going on, it is ended at `end`.
+    """
     marks = [event for event in events if type(event).__name__.startswith("Fixation")]
     eyes = [event.eye for event in marks]
     eye = max(sorted(set(eyes)), key=eyes.count, default=None)
@@ -187,7 +190,7 @@ class Session:
         self.tracker = self.hub.devices.tracker
 
     def _lay_out(self) -> None:
-        """Pictures keep their size, unless the tallest screen would not fit the monitor."""
+        """Place the screen's parts. Pictures shrink only if a screen would not fit the monitor."""
         font, sizes = self.pictures["font_size"], self.pictures["sizes"]
         goals = self.plan["practice"] + self.plan["goals"]
         goal_height = max(sizes[goal["name"]][1] for goal in goals)
@@ -246,7 +249,7 @@ class Session:
         )
 
     def key(self, *keys: str) -> str:
-        """One of these keys if it has been pressed, or else nothing. Escape quits."""
+        """The one of these keys that has been pressed, or "". Escape quits."""
         pressed = [key.removeprefix("num_") for key in self.event.getKeys()]
         if "escape" in pressed:
             raise KeyboardInterrupt
