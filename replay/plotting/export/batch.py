@@ -1,13 +1,11 @@
 """Many screens at once: as files, on all cores, or as one booklet."""
 
-import io
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -138,30 +136,11 @@ def _draw(
     data: bool,
 ) -> None:
     fonts.start()
-    sheets = [figures.sheet(presentation) for presentation in presentations]
     kind, marks = paths[0].suffix[1:], data_source.marks(figures.analysis.study)
-    singly = map(figure_files.encode, sheets, repeat(kind), metadata)
-    encoded = _pdfs(sheets, metadata) if kind == "pdf" else singly
-    for sheet, path, content in zip(sheets, paths, encoded, strict=True):
-        path.write_bytes(content)
+    for presentation, path, about in zip(presentations, paths, metadata, strict=True):
+        sheet = figures.sheet(presentation)
+        path.write_bytes(figure_files.encode(sheet, kind, about))
         figure_files.write_beside(sheet, path, data, marks)
-
-
-def _pdfs(sheets: list[Sheet], metadata: list[dict[str, Any]]) -> Iterator[bytes]:
-    """Embedding fonts takes Qt longer than a page does, so pages are drawn together, then cut."""
-    import pikepdf
-
-    with pikepdf.open(io.BytesIO(figure_files.pdf(sheets, ""))) as together:
-        for page, about in zip(together.pages, metadata, strict=True):
-            single, file = pikepdf.new(), io.BytesIO()
-            single.pages.append(page)
-            single.docinfo["/Creator"] = figure_files.SOFTWARE
-            xmp = figure_files.xmp(figure_files.describe(about))
-            single.Root.Metadata = single.make_stream(
-                xmp, Type=pikepdf.Name.Metadata, Subtype=pikepdf.Name.XML
-            )
-            single.save(file, min_version=together.pdf_version, fix_metadata_version=False)
-            yield file.getvalue()
 
 
 def _shareable(screens: Batch, figures: Figures) -> list[str]:

@@ -123,7 +123,7 @@ def pdf_writer(buffer: QBuffer, description: str) -> QPdfWriter:
     writer = QPdfWriter(buffer)
     writer.setResolution(_PDF_RESOLUTION)
     writer.setCreator(SOFTWARE)
-    writer.setDocumentXmpMetadata(xmp(description))
+    writer.setDocumentXmpMetadata(_XMP.format(escape(description, quote=False)).encode())
     return writer
 
 
@@ -149,10 +149,6 @@ def pdf(sheets: Iterable[Sheet], description: str) -> bytes:
         if painter.isActive():
             painter.end()
     return bytes(buffer.data().data())
-
-
-def xmp(description: str) -> bytes:
-    return _XMP.format(escape(description, quote=False)).encode()
 
 
 _XMP = """<?xpacket begin="" id="W5M0MpCehiHzreSzNTczkc9d"?>
