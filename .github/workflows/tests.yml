@@ -50,7 +50,7 @@ jobs:
           .venv/bin/python -m pytest
 
   checks:
-    name: Style, types, imports and the wheel
+    name: Style, types, imports and wheels
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
@@ -66,6 +66,8 @@ jobs:
       - run: python -m pip install -e ".[lint]"
       - run: ruff check .
       - run: ruff format --check .
+      - run: git ls-files -z '*.js' '*.mjs' | xargs -0 -r npx --yes @biomejs/biome@2.6.9 lint --error-on-warnings
       - run: mypy
       - run: lint-imports
       - run: python scripts/check_wheel.py
+      - run: python scripts/check_platforms.py
