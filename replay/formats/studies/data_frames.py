@@ -16,9 +16,9 @@ from replay.arrays import Floats
 from replay.errors import InputError
 from replay.formats import limits
 from replay.formats.studies import study_folder
-from replay.formats.studies.stacked_table import StackedTable
 from replay.formats.studies.study_tables import SESSIONS, STIMULI, Home
 from replay.formats.tables.table import Table
+from replay.study.stacked import StackedTable
 from replay.study.study import Study
 
 
