@@ -20,7 +20,14 @@ from replay.app.parts import messages, widgets
 _PACKAGE = Path(__file__).resolve().parents[1]
 # The wheel carries the manual inside the package; a checkout has it at the top.
 FOLDER = _PACKAGE / "manual" if (_PACKAGE / "manual").is_dir() else _PACKAGE.parent / "docs"
-_FIRST = "tutorial", "window", "glossary", "importing"  # what a newcomer needs; then by name
+# Tutorials, tasks and reference, as the README lists them. Any other page follows, by name.
+_ORDER = (
+    *("tutorial", "own-data"),
+    *("spaces", "simulating", "experiment", "importing", "samples", "word-boxes", "lines"),
+    *("quality", "fitting", "figures", "sharing"),
+    *("window", "models", "files", "results", "saving", "commands", "api", "glossary"),
+    *("performance", "architecture"),
+)
 _PICTURE_WIDTH = 720  # pixels
 
 
@@ -29,7 +36,7 @@ class Manual(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Replay's Manual")
         self.texts = {path.stem: path.read_text("utf-8") for path in sorted(FOLDER.glob("*.md"))}
-        self.names = [name for name in dict.fromkeys([*_FIRST, *self.texts]) if name in self.texts]
+        self.names = [name for name in dict.fromkeys([*_ORDER, *self.texts]) if name in self.texts]
         self.page = ""
         search = QLineEdit(placeholderText="Find in the manual", clearButtonEnabled=True)
         self.search = widgets.named(search, "Find in the manual", "Enter finds the next place")
