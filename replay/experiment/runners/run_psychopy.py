@@ -41,7 +41,7 @@ Row = dict[str, Any]
 Span = tuple[float, float]  # a start and an end, in ms
 
 
-class GazeSample(NamedTuple):
+class TrackerSample(NamedTuple):
     time: float
     x: float
     y: float
@@ -66,7 +66,7 @@ def shuffled(items: list[Row], participant: str) -> list[Row]:
 # ---- From a tracker's events to fixations
 
 
-def gaze_of(event: Any, size: tuple[int, int]) -> GazeSample | None:
+def gaze_of(event: Any, size: tuple[int, int]) -> TrackerSample | None:
     """A sample's position, averaged over the eyes that were seen. None if it has none."""
     if hasattr(event, "left_gaze_x"):
         eyes = [eye for eye, lost in LOST.items() if event.status not in lost]
@@ -76,7 +76,7 @@ def gaze_of(event: Any, size: tuple[int, int]) -> GazeSample | None:
     if not (points := [point for point in points if math.isfinite(sum(point))]):
         return None
     x, y = fmean(x for x, _ in points), fmean(y for _, y in points)
-    return GazeSample(1000 * event.time, size[0] / 2 + x, size[1] / 2 - y)
+    return TrackerSample(1000 * event.time, size[0] / 2 + x, size[1] / 2 - y)
 
 
 def tracked_spans(events: list[Any], end: float) -> list[Span]:
@@ -97,14 +97,14 @@ def tracked_spans(events: list[Any], end: float) -> list[Span]:
     return [*spans, (1000 * marks[-1].time, end)] if going_on else spans
 
 
-def detected_spans(samples: list[GazeSample]) -> list[Span]:
+def detected_spans(samples: list[TrackerSample]) -> list[Span]:
     """The fixations that Replay's own detector finds, for a tracker that finds none itself."""
     columns = np.array(samples, float).reshape(-1, 3).T
     found = detect(Samples(*columns), Thresholds())
     return list(zip(found.start.tolist(), (found.start + found.duration).tolist(), strict=True))
 
 
-def fixations(spans: list[Span], samples: list[GazeSample], shown: Span) -> list[Row]:
+def fixations(spans: list[Span], samples: list[TrackerSample], shown: Span) -> list[Row]:
     """The rows of the fixations that began while the text was shown, at their median position."""
     rows = []
     for start, end in spans:
@@ -289,7 +289,7 @@ class Session:
             for word, *box in self.pictures["words"][name]
         ]
 
-    def read(self, goal: Row, names: list[str]) -> tuple[str, list[Row], list[GazeSample]]:
+    def read(self, goal: Row, names: list[str]) -> tuple[str, list[Row], list[TrackerSample]]:
         """Shows the cross and then the text. Gives the arrow key, the fixations and the samples."""
         heading = self.picture(goal["name"], self.top)
         lefts = self.lefts(len(names))
@@ -343,7 +343,12 @@ class Session:
             shown[1 if pairs and key == "left" else 0] = waiting.pop(0)
 
     def save(
-        self, goal: Row, names: list[str], answer: Row, rows: list[Row], samples: list[GazeSample]
+        self,
+        goal: Row,
+        names: list[str],
+        answer: Row,
+        rows: list[Row],
+        samples: list[TrackerSample],
     ) -> None:
         """Adds a screen to the tables. Its words go first, so that the study always opens."""
         screen = declare_screen("-".join(names), self.words(goal, names))
@@ -355,7 +360,7 @@ class Session:
         with (HERE / "samples" / path.name).open("a", encoding="utf-8", newline="") as file:
             writer = csv.writer(file)
             if not file.tell():
-                writer.writerow([*key, *GazeSample._fields, *about])
+                writer.writerow([*key, *TrackerSample._fields, *about])
             for sample in samples:
                 writer.writerow([*key.values(), *(round(v, 1) for v in sample), *about.values()])
 
