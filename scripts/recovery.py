@@ -36,6 +36,7 @@ KINDS: dict[str, Options] = {
     "Gap, 1.5, readers and goals differ": {"participant_slope_sd": 1.5, "goal_slope_sd": 0.75},
     "Gap, 0.75": {"rule": "gap", "effect": 0.75},
     "Kantor, −6": {"rule": "kantor"},
+    "Gap, 1.5, all 20 goals": {"rule": "gap", "goals": 20},
 }
 # Each is planned with the defaults: readers and goals that differ, and lost trials.
 PLANS: dict[str, Options] = {
