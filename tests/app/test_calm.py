@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 
 from replay.analysis import checks
 from replay.app.core.memory import Memory
-from replay.app.notices import Notice
+from replay.app.notices import StudyNotice
 from replay.app.parts.chart_view import ChartView
 from replay.formats.studies.study_folder import EXAMPLE
 
@@ -102,7 +102,7 @@ def test_every_check_has_a_button(window):
 
 def test_a_notices_line_is_its_first_sentence_without_names():
     text = "It might be off on 7 screens (“a. B / (1)”, “c” and 5 more). In the window, list them."
-    assert Notice("a_line_off", text).headline == "It might be off on 7 screens."
+    assert StudyNotice("a_line_off", text).headline == "It might be off on 7 screens."
 
 
 def test_a_click_where_a_reader_left_replays_that_stop(qtbot, window, tmp_path):

@@ -5,6 +5,7 @@ import json
 import shutil
 import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -338,3 +339,19 @@ def test_the_real_log(data, run):
     assert found["stops_after_success"] == pytest.approx(0.70, abs=0.005)
     assert found["supported"] == "satisfaction"
     assert found["hazard"]["effects"]["kantor"]["estimate"] > 0
+
+
+@pytest.mark.filterwarnings("ignore::replay.StudyWarning")
+@pytest.mark.parametrize("name", ["gazere", "webqa-seek", "webqa-control", "onestop"])
+def test_the_manuals_real_results_are_those_of_today(data, name):
+    manual = (Path(__file__).parents[2] / "docs" / "fitting.md").read_text("utf-8")
+    row = next(line for line in manual.splitlines() if line.startswith(f"| `{name}`"))
+    stops, gap, result = (cell.strip() for cell in row.split("|")[2:5])
+    found = compared(replay.analyze(replay.load(data / "studies" / name)), "all")
+    assert stops == f"{found.rows.stop.sum():,}"
+    assert result.startswith("No verdict" if found.problem else "Nothing is credited")
+    assert not found.credited
+    if gap:
+        effect = found.tests["gap"].effect
+        written = [float(part) for part in gap.replace("−", "-").rstrip(")").split(" (")]
+        assert written == pytest.approx([effect.estimate, effect.se], abs=0.011)
