@@ -32,7 +32,7 @@ _HOMES = {
     "save_fit": "api.publishing",
     "report": "api.reports",
     "save_plan": "api.plans",
-    "Study": "api.data_frames",  # which gives it `of`
+    "Study": "api.study_class",  # which gives it `of`
     "Picture": "plotting.export.picture",
     "SharedReplay": "plotting.web.shared_replay",
     "Analysis": "analysis.analysis",

@@ -23,7 +23,9 @@ def install(target: str) -> None:
         venv.create(HOME, with_pip=True)
     if not stamp.exists() or stamp.read_bytes() != wanted:
         print("Installing into .venv ...", flush=True)
-        if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "-e", target], cwd=ROOT):
+        # A newer release that has no wheel for this system would need a compiler.
+        pip = [PYTHON, "-m", "pip", "install", "--quiet", "--prefer-binary"]
+        if subprocess.call([*pip, "-e", target], cwd=ROOT):
             sys.exit("The installation failed; pip's message is above.")
         stamp.write_bytes(wanted)
 

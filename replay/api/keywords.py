@@ -81,6 +81,6 @@ def _entry(field: Field) -> str:
 
 
 def _with_parameters(docstring: str, entries: str) -> str:
-    """They go at the end of the Parameters section."""
+    """The docstring with these entries at the end of its Parameters section."""
     end = docstring.index("\n\n", docstring.index("Parameters\n---")) + 1
     return docstring[:end] + entries + docstring[end:]

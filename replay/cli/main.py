@@ -69,7 +69,7 @@ def _run(options: dict[str, object]) -> int:
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
-    """For a Windows pipe, which has no π or ₀. What has no plain spelling is escaped as in JSON."""
+    """A plain spelling of a sign that a Windows pipe lacks, such as π; else its JSON escape."""
     assert isinstance(error, UnicodeEncodeError)
     sign = error.object[error.start]
     plain = _SPELLINGS.get(sign) or unicodedata.normalize("NFKC", sign)

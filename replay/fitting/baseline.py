@@ -33,7 +33,7 @@ class Baseline:
 
     @staticmethod
     def of(rows: StopRows) -> "Baseline":
-        """The knots part the stops into equal shares, as it is the stops that shape a hazard."""
+        """The rows' baseline. Knots part the stops equally, as it is they that shape a hazard."""
         terms = int(np.clip(rows.stop.sum() // _STOPS_FOR_EACH_TERM, 1, _MOST_TERMS))
         knots = {}
         for name, amount in _AMOUNTS.items():

@@ -43,7 +43,7 @@ def by_visit(analysis: Analysis) -> pd.DataFrame:
 
 
 def conditions(visits: pd.DataFrame) -> pd.DataFrame:
-    """The mean of participants' means, and its standard error."""
+    """Each condition's behaviour: the mean of participants' means, and its standard error."""
     by_participant = visits.groupby(["condition", "participant"]).mean()
     means = by_participant.groupby("condition")[list(BEHAVIOURS)]
     found = pd.concat([means.mean(), means.sem().add_suffix("_se")], axis=1)
@@ -97,7 +97,7 @@ def difference(
 
 
 def choices(analysis: Analysis) -> pd.DataFrame:
-    """For each screen's last visit, where the reader chose that paragraph or the prior one."""
+    """One row for each screen on which the reader chose the last paragraph or the prior one."""
     tables, visits, decisions = analysis.study.tables, analysis.trace.visits, analysis.decisions
     last = np.intersect1d(
         ragged.run_offsets(ragged.run_starts(visits.presentation))[1:] - 1, analysis.counted_visits

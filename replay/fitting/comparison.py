@@ -18,8 +18,8 @@ from replay.fitting.hazard_model import (
     PARAGRAPH,
     PARTICIPANT,
     Effect,
-    HazardModel,
     FoldFits,
+    HazardModel,
     factor_levels,
     slope_factors,
 )

@@ -28,7 +28,7 @@ class Curvature:
     """
 
     def __init__(self, data: Observations, sd: Floats, variance: Floats) -> None:
-        """`sd` is (terms,), and `variance` is (rows,): p·(1 − p)."""
+        """Factorises H, from the (terms,) SDs and the (rows,) variances p·(1 − p)."""
         self.data, self.sd = data, sd
         largest, terms = largest_factor(data.terms), data.terms
         self.many = [n for n, term in enumerate(terms) if term.factor == largest]
@@ -118,7 +118,7 @@ class Curvature:
         return list(combinations_with_replacement(self.many + self.few, 2))
 
     def _divide(self, right: Floats) -> Floats:
-        """`many`'s own part of H, inverted, times (its scores,) or (its scores, columns)."""
+        """The inverse of the largest factor's part of H, times a vector or a matrix."""
         levels, count, _ = self.blocks.shape
         by_term = right.reshape(count, levels, right.size // (count * levels))
         return np.asarray(

@@ -98,7 +98,7 @@ class Fit:
 
     @cached_property
     def frontier(self) -> frontier.Frontier | None:
-        """As learnt from the training visits."""
+        """The paper's frontier, learnt from the training visits; None if there is none."""
         try:
             return frontier.learn(self.sample.take(self.paper.train))
         except frontier.NoFrontier:
@@ -124,7 +124,7 @@ class Fit:
 
     @cached_property
     def predictions(self) -> Predictions | None:
-        """Of the best rule's model, or else the baseline's. None where there is no verdict."""
+        """The chances under the credited leader's model, or else the baseline's, if fitted."""
         return Predictions(self.comparison.model) if self.comparison.model else None
 
     @cached_property
@@ -133,7 +133,7 @@ class Fit:
 
     @cached_property
     def reproduction(self) -> Reproduction | None:
-        """Of the same model as `predictions`."""
+        """Observed against simulated stops, under the same model as `predictions`."""
         if not (model := self.comparison.model):
             return None
         held_out, settings = self.comparison.held_out, self.analysis.study.settings
@@ -157,7 +157,7 @@ class Fit:
 
     @cached_property
     def median_stops(self) -> pd.DataFrame | None:
-        """Where Gap is credited, the median stop for each constant Gap."""
+        """The median stop for each constant Gap; None unless Gap is credited."""
         compared = self.comparison
         drawable = compared.credits("gap") and compared.tests["gap"].effect.bounded
         return median_stops(compared.models["gap"], self.options.seed) if drawable else None

@@ -25,7 +25,7 @@ _UNBOUNDED = 2.0  # a standard error, in log odds for one SD, at which the data 
 
 @dataclass(frozen=True)
 class Effect:
-    """In log odds for one unit of a rule's evidence. NaN where the data put no bound on it."""
+    """An effect in log odds for one unit of evidence. NaN where the data put no bound on it."""
 
     estimate: float = np.nan
     se: float = np.nan
@@ -53,7 +53,7 @@ class Effect:
 
 
 def degrees_of_freedom(variance: Any, sds: Sequence[Any], levels: Sequence[int]) -> Floats:
-    """Of Student's t for an effect with this variance, and random slopes of these SDs and levels.
+    """Student's df for an effect with this variance, and random slopes of these SDs and levels.
 
     With c = SD² ÷ levels and r = variance − Σc, it is variance² ÷ Σ (c + r)² / (levels − 1), over
     the slopes whose c is not negligible; infinite if none is. Arrays are taken element by element.
@@ -99,7 +99,10 @@ class HazardModel:
         progress: Progress = silent,
         without_slopes: Collection[tuple[str, str]] = (),
     ) -> None:
-        """`simpler` has the first few of these rules. `without_slopes` holds (rule, factor)."""
+        """Fits the model. The search starts from `simpler`, which has the first few of the rules.
+
+        `without_slopes` holds the (rule, factor) pairs that get no random slope.
+        """
         self.rows, self.baseline, self.rules = rows, baseline, tuple(rules)
         self.means = np.array([rows.evidence[name].mean() for name in rules])
         self.sds = np.array([rows.evidence[name].std() for name in rules])
@@ -132,8 +135,10 @@ class HazardModel:
         return Observations(rows.stop.astype(float), predictors, rows.offsets, terms, scaled)
 
     def random_sds(self, rule: str | None = None) -> dict[str, tuple[float, int]]:
-        """By factor, the SD and the number of levels of a rule's slopes, in log odds for one unit;
-        or without a rule, of the intercepts. A factor with one level has none."""
+        """The SD of a rule's slopes in log odds for one unit, and their number, by factor.
+
+        Without a rule, it gives the intercepts'. A factor with one level has neither.
+        """
         column = 0 if rule is None else self.rules.index(rule) + 1
         unit = self.sds[column - 1] if column else 1
         return {
@@ -168,7 +173,9 @@ class HazardModel:
         for name, weights in self.baseline.control_weights.items():
             variance = weights @ self.estimate.covariance[own, own] @ weights
             estimate = weights @ self.estimate.coefficients[own]
-            found[name] = Effect.of(estimate, np.sqrt(variance)) if variance else Effect()
+            found[name] = (
+                Effect.of(float(estimate), float(np.sqrt(variance))) if variance else Effect()
+            )
         return found
 
     @property
@@ -183,7 +190,7 @@ class HazardModel:
         return replace(fitted, sd=sd).log_odds(data)
 
     def held_out(self, groups: Groups, progress: Progress) -> FoldFits:
-        """Each held-out participant's intercept and slopes are integrated out."""
+        """Predicts each fold from the others, with its participants' effects integrated out."""
         data, log_odds, fits = self.observations(), np.empty(len(self.rows)), []
         for n, weights in enumerate(groups.training):
             progress(n / len(groups.training), "Predicting held-out participants")

@@ -92,7 +92,7 @@ def _text(value: object) -> str:
 def differences(
     compared: Comparison, variable: Moderator, progress: Progress
 ) -> dict[str, Difference]:
-    """By rule, for those whose interaction can be estimated."""
+    """Each rule's interaction with the variable, where it can be estimated."""
     known = ~np.isnan(variable.codes[:, 0])
     rows, codes = compared.rows.take(known), variable.codes[known]
     growth = np.log1p(rows.rank)
@@ -152,7 +152,7 @@ def _difference(
 
 
 def table_of(found: dict[str, Difference], variable: str) -> pd.DataFrame:
-    """As in differences.csv: a row for each rule and value, with the rule's test repeated."""
+    """The table differences.csv: a row for each rule and value, with the rule's test."""
     rows = [
         (
             *(variable, rule, value, effect.estimate, effect.se, *effect.interval),

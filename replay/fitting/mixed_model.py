@@ -197,7 +197,7 @@ def fit(
     loss, gradient = objective(values)
     at, information = point.at, point.information[0]
     # The SDs' own uncertainty widens the coefficients'.
-    hessian = scipy.linalg.block_diag(information, np.eye(len(free)))
+    hessian: Floats = scipy.linalg.block_diag(information, np.eye(len(free)))
     uncertain = size + np.flatnonzero(values[size:] > 10 * _NUDGE)
     for n in uncertain:
         change = (objective(values + _NUDGE * (np.arange(len(values)) == n))[1] - gradient) / _NUDGE

@@ -84,8 +84,10 @@ class Observations:
         return np.concatenate([weights @ block for block in self.predictors])
 
     def moments(self, weights: Floats) -> tuple[Floats, Floats]:
-        """With (rows,) weights: the predictors' sums for each score (scores, coefficients), and the
-        sums of their products (coefficients, coefficients). It goes in parts, to spare memory.
+        """The predictors' sums for each score, and the sums of their products, with row weights.
+
+        They are (scores, coefficients) and (coefficients, coefficients), and are worked out a few
+        visits at a time, to spare memory.
         """
         sums = np.empty((len(self.columns), len(self.lengths), self.size))
         products = np.zeros((self.size, self.size))

@@ -69,7 +69,7 @@ class PaperScore:
 def held_out(
     sample: Sample, models: Sequence[Model], seed: int, progress: Progress = silent
 ) -> tuple[Ints, dict[str, HeldOut]]:
-    """Trains on two thirds of the visits, which it gives first, and scores on the rest."""
+    """A random two thirds of the visits, and each model's score on the rest when so trained."""
     if len(sample) < FEWEST_VISITS:
         raise InputError(f"There are {len(sample)} stops to fit, where {FEWEST_VISITS} are needed.")
     order = np.random.default_rng(seed).permutation(len(sample))
@@ -120,7 +120,7 @@ def _cross_validated_errors(training: TrainingSet, model: Model, groups: Groups)
 
 
 def _summary(errors: Floats, baseline: Floats, groups: Groups) -> CrossValidated | None:
-    """From each group's total error, and a fixed rank's."""
+    """A model's cross-validated error, from each group's total error and a fixed rank's."""
     if np.isnan(errors).any():
         return None
     return CrossValidated(

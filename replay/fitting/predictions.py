@@ -45,7 +45,7 @@ class Predictions:
         return slice(*rows.offsets[found[0] : found[0] + 2].tolist()) if len(found) else slice(0, 0)
 
     def surprises(self) -> pd.DataFrame:
-        """For each visit, the chance of a stop so early, or of reading so long; the least first."""
+        """Each visit's chance of a stop so early, or of reading so long; the least first."""
         rows = self.model.rows
         last = rows.last
         stopped, read_on = rows.stop[last], 1 - self.stopped_by[last]

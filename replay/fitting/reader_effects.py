@@ -18,7 +18,7 @@ _COLUMNS = "participant", "rule", "stops", "estimate", "se", "low", "high", "poo
 
 
 def table_of(compared: Comparison, names: Sequence[str]) -> pd.DataFrame:
-    """As in reader_effects.csv. `names` has the name of each participant's number."""
+    """The table reader_effects.csv. `names` has the name of each participant's number."""
     bounded = [name for name, test in compared.tests.items() if test.effect.bounded]
     parts = [_of_rule(compared.models[name], names) for name in bounded]
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=_COLUMNS)

@@ -12,7 +12,7 @@ import pandas as pd
 
 from replay import ragged
 from replay.arrays import Bools, Floats, Ints
-from replay.fitting.hazard_model import HazardModel, FoldFits
+from replay.fitting.hazard_model import FoldFits, HazardModel
 from replay.fitting.stop_rows import StopRows
 
 SIMULATIONS = 200
@@ -30,7 +30,7 @@ _LONGEST = 3  # times the longest real visit: a simulated one goes no further
 
 @dataclass(frozen=True, eq=False)
 class Reproduction:
-    """In both tables: `observed`, the median `simulated`, and the simulations' 95% range."""
+    """Two tables of what was `observed`, the median `simulated`, and the 95% range of that."""
 
     curve: pd.DataFrame  # the share still reading after each `fixation`
     statistics: pd.DataFrame  # one row for each `statistic`
@@ -47,6 +47,7 @@ class Reproduction:
 def reproduce(
     model: HazardModel, held_out: FoldFits, finish_share: float, seed: int
 ) -> Reproduction:
+    """Simulates the model's visits from its fits without each reader, beside the real ones."""
     rng, real = np.random.default_rng([seed, 4]), model.rows
     more = _fixations_left(real, finish_share)
     order = rng.permutation(len(more))
@@ -86,7 +87,7 @@ def _fixations_left(rows: StopRows, finish_share: float) -> Floats:
     pace = (gained + _USUAL_PACE_COUNTS * usual) / (taken + _USUAL_PACE_COUNTS)
     left = (np.ceil(finish_share * rows.length[last]) - 0.5 - rows.words[last]) // pace
     most = _LONGEST * rows.fixation.max() - rows.fixation[last]
-    return np.c_[np.where(rows.stop[last], np.clip(left, 0, most), 0), pace]
+    return np.column_stack([np.where(rows.stop[last], np.clip(left, 0, most), 0), pace])
 
 
 def _read_on(rows: StopRows, visits: Ints, more: Floats) -> StopRows:
@@ -115,7 +116,7 @@ def _statistics(length: Ints, stopped: Bools, reader: Ints) -> list[float]:
 
 
 def _beside(key: dict[str, object], values: Floats) -> pd.DataFrame:
-    """From (1 + simulations, rows) values, of which the first are the observed ones."""
+    """A table of observed and simulated values, from (1 + simulations, rows), observed first."""
     low, median, high = np.percentile(values[1:], (2.5, 50, 97.5), axis=0)
     return pd.DataFrame(
         key | {"observed": values[0], "simulated": median, "low": low, "high": high}

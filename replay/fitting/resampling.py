@@ -26,7 +26,7 @@ class Groups:
 
     @staticmethod
     def of(participant: Ints, seed: int, draws: int) -> "Groups":
-        """From each visit's participant."""
+        """The groups, with their folds and bootstrap draws, from each visit's participant."""
         rng = np.random.default_rng([seed, 1])
         reader = group = ragged.group_ids(participant)
         readers = int(reader.max()) + 1
@@ -47,7 +47,7 @@ class Groups:
         return ragged.group_sums(by_visit, self.of_visit)
 
     def mean_interval(self, totals: Floats) -> Interval:
-        """Of the mean for a visit, from each group's total."""
+        """The bootstrap interval of the mean for a visit, from each group's total."""
         return interval(self.draws @ totals / (self.draws @ np.bincount(self.of_visit)))
 
 

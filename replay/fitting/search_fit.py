@@ -73,7 +73,10 @@ class SearchFit:
 def fit_log(
     searches: list[str], censored_at: int, settings: Settings, progress: Progress = silent
 ) -> SearchFit:
-    """A search of `censored_at` events ran out of items, and so did not quit. 0 means none did."""
+    """Tests the rules on searches, each a run of S, F and N.
+
+    A search of `censored_at` events ran out of items, and so did not quit. 0 means that none did.
+    """
     sample = _sample(searches, censored_at)
     models = baselines.MODELS + kantor.RULE.models
     scored = paper_score.score_models(sample, models, 0, _DRAWS, part(progress, 0, 0.5))
@@ -88,7 +91,7 @@ def fit_log(
 
 
 def _sample(searches: list[str], censored_at: int) -> Sample:
-    """Each search is a visit, and each event a rank. There is no Gap."""
+    """The searches as a sample, with a visit for each search and a rank for each event."""
     counts = [np.array(event_counts(search))[:, 1:] for search in searches if search]
     successes, failures = np.concatenate([np.zeros((2, 0)), *counts], axis=1)
     lengths = np.array([search.shape[1] for search in counts], int)
@@ -113,7 +116,7 @@ def _sample(searches: list[str], censored_at: int) -> Sample:
 
 
 def _rows(sample: Sample, settings: Settings, censored_at: int) -> StopRows:
-    """A log names neither searchers nor lists, so the model has no random effects."""
+    """A log's rows. It names neither searchers nor lists, so there are no random effects."""
     events = pd.DataFrame(searcher_columns(sample, settings))
     search, nobody = sample.visit_of_fixation, np.zeros(len(sample.rank), int)
     rows = StopRows(

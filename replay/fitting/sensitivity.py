@@ -31,9 +31,10 @@ _PLACEBOS = 3
 def table_of(
     analysis: Analysis, options: FitOptions, own: Sequence[Rule], progress: Progress
 ) -> pd.DataFrame:
-    """As in sensitivity.csv: one row for each variation of the analysis."""
-    settings, rows = analysis.study.settings, []
-    variations = [
+    """The table sensitivity.csv: one row for each variation of the analysis."""
+    settings = analysis.study.settings
+    rows: list[dict[str, Any]] = []
+    variations: list[tuple[str, dict[str, Any]]] = [
         (WINDOW, dict(zip(_SETTINGS, (*window, rank), strict=True)))
         for window in WINDOWS
         for rank in ("fixations", "words")

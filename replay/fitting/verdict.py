@@ -141,7 +141,7 @@ def rule_name(test: RuleTest) -> str:
 
 
 def odds_ratio(log_odds: float, rule: Rule) -> float:
-    """For one step of a rule's evidence, from the log odds for one unit."""
+    """The odds ratio for one step of a rule's evidence, from the log odds for one unit."""
     return math.exp(min(log_odds * (rule.step or 1), 700))
 
 
@@ -164,5 +164,5 @@ def p_text(p: float) -> str:
 
 
 def p_equals(p: float) -> str:
-    """As in a sentence: "p = 0.042" or "p < 0.001"."""
+    """A p value for a sentence: "p = 0.042" or "p < 0.001"."""
     return f"p {p_text(p)}" if p < 0.001 else f"p = {p_text(p)}"

@@ -43,7 +43,7 @@ class _Studies:
 
 
 def standard_error(truth: Truth, information: Floats, participants: int, goals: int) -> float:
-    """Of the true rule's effect. `information` is (rules, rules), for one trial."""
+    """The SE of the true rule's effect. `information` is (rules, rules), for one trial."""
     of_slopes = truth.participant_sd**2 / participants + truth.goal_sd**2 / goals
     return float(
         np.sqrt(of_slopes + 1 / (information[truth.rule, truth.rule] * participants * goals))
@@ -113,7 +113,8 @@ def _test(studies: _Studies, weights: Floats) -> tuple[Floats, Floats, Floats]:
     reader_variance = np.maximum(readers / participants - of_reader, 0)
     goal_variance = np.maximum(goals / levels - of_level, 0)
     variance = (reader_variance + of_reader) / participants + goal_variance / levels
-    df = degrees_of_freedom(variance, np.sqrt([reader_variance, goal_variance]), studies.sizes)
+    sds = np.sqrt(reader_variance), np.sqrt(goal_variance)
+    df = degrees_of_freedom(variance, sds, studies.sizes)
     p = 2 * scipy.special.stdtr(df, -abs(estimate) / np.sqrt(variance))
 
     # A held-out participant's slope is integrated out, and the goals' come from the other folds.

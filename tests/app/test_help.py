@@ -53,7 +53,7 @@ def manual(window):
 
 
 def test_help_opens_the_glossary(manual):
-    assert "An unbroken run of fixations on one paragraph" in manual.text.toPlainText()
+    assert "A stay on one paragraph" in manual.text.toPlainText()
 
 
 def test_a_link_goes_to_its_heading(manual):

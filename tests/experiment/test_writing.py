@@ -140,7 +140,9 @@ def test_gaze_is_from_the_top_left_and_of_the_eyes_that_were_seen(script):
 
 def test_the_last_fixation_is_kept_and_that_on_the_cross_is_not(script):
     events = [End(1.25, 21, 0.5), Start(1.25, 21), End(1.5, 21, 0.25), End(1.5, 22, 0.25), Start(1.5, 21)]  # fmt: skip
-    samples = [script["GazeSample"](t, 100 if t < 1500 else 200, 50) for t in range(750, 2000, 10)]
+    samples = [
+        script["TrackerSample"](t, 100 if t < 1500 else 200, 50) for t in range(750, 2000, 10)
+    ]
     rows = script["fixations"](script["tracked_spans"](events, 1900), samples, (1000, 1900))
     assert [tuple(row.values()) for row in rows] == [(100, 50, 250, 1250), (200, 50, 400, 1500)]
 
