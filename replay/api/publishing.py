@@ -1,4 +1,5 @@
-"""Figures, videos, shared replays and a fit's folder. They need Qt, but no display."""
+"""The Python functions for figures, videos, shared replays and a fit's folder. They need Qt, but no
+display."""
 
 import warnings
 from pathlib import Path
@@ -265,8 +266,11 @@ def _prepare(
     progress: Progress,
     first_only: bool,
 ) -> tuple[Figures, batch.Batch]:
-    """The figures that the options ask for, and the screens that they select. With `first_only`,
-    screens beyond the first one's trial are not wanted, and so may go unanalysed."""
+    """Analyses what a call needs, and returns the `Figures` that its options ask for and the
+    screens that they select.
+
+    With `first_only`, screens beyond the first one's trial are not wanted, and may go unanalysed.
+    """
     fonts.start(on_display=True)
     given = set(options)
     presets = PaperFigure.taken_from(options)
@@ -311,6 +315,7 @@ def _prepare(
 
 
 def _among(presentations: Ints, study: Study, where: tuple[str, ...]) -> Ints:
+    """Keeps the presentations that meet the `where` conditions, and refuses if none does."""
     found = (
         presentations[study.variables.matching(where)[presentations]] if where else presentations
     )
@@ -320,6 +325,7 @@ def _among(presentations: Ints, study: Study, where: tuple[str, ...]) -> Ints:
 
 
 def _unused(chosen: FigureOptions) -> list[str]:
+    """The names of the options that have no effect on the chosen panels."""
     of_fit = [] if chosen.needs_fit else OF_ONE_FIT
     of_screen = (
         []

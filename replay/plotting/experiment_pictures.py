@@ -148,7 +148,8 @@ def _paragraph(
 
 
 def _lines(words: list[Word], metrics: QFontMetricsF, width: float) -> list[list[Word]]:
-    """The words line by line. Qt would also break within them, at a hyphen or in Chinese."""
+    """Breaks words into lines of at most `width` pixels. Qt's own wrapping would also break within
+    words, at a hyphen or in Chinese."""
     lines = [words[:1]]
     for word in words[1:]:
         if metrics.horizontalAdvance(_joined([*lines[-1], word])) <= width:
@@ -167,8 +168,8 @@ def _qt_length(text: str) -> int:
 
 
 def _extent(line: QTextLine, start: int, length: int) -> QRectF:
-    """The widest unbroken part of some characters: between scripts of two directions, a word's
-    punctuation can stand apart from it."""
+    """The box of the widest unbroken part of some characters in a line. Between scripts of two
+    directions, a word's punctuation can stand apart from it."""
     parts: list[QRectF] = []
     for box in sorted((run.boundingRect() for run in line.glyphRuns(start, length)), key=QRectF.x):
         if parts and box.left() <= parts[-1].right() + 1:

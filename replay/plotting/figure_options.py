@@ -35,7 +35,7 @@ Count = Annotated[int, Meta(ge=0)]
 
 
 class Selection(Options, frozen=True):
-    """Empty means the first that matches, or in a batch, all."""
+    """Which screens to draw. An empty field means the first that matches or, in a batch, all."""
 
     participant: Annotated[str, about("Participant", "the participant", python="str | int")] = ""
     trial: Annotated[str, about("Trial", "the trial", python="str | int")] = ""
@@ -131,15 +131,17 @@ class FigureOptions(Options, frozen=True):
 
     @property
     def plots_gap(self) -> bool:
-        """Whether it has the plot whose legend explains the marks of the stops."""
+        """Whether the figure has a Gap plot, whose legend explains the marks of the stops."""
         return not {"gap", "similarities"}.isdisjoint(self.panels)
 
     def without(self, names: Iterable[str]) -> "FigureOptions":
+        """A copy with the named options back at their defaults."""
         return self.changed(**{name: self.fields()[name].default for name in names})
 
 
 def panels_for(has_goal: bool) -> tuple[str, ...]:
-    """The default figure's. Without a goal there is no Gap, and the searcher has no events."""
+    """The default figure's panels. Without a goal there is no Gap, and the searcher has no
+    events."""
     return USUAL_PANELS if has_goal else WITHOUT_GOAL
 
 

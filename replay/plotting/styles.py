@@ -52,13 +52,15 @@ def read(name: str | Path) -> dict[str, Any]:
 
 
 def of_presets(presets: PaperFigure) -> dict[str, Any]:
-    """The options that a style and a paper's figure stand for. The figure's come first."""
+    """The options that a style and a paper's figure stand for. Where both set one, the paper's
+    figure wins."""
     style = read(presets.style) if presets.style else {}
     return style | PAPER_FIGURES.get(presets.paper, {})
 
 
 def write(options: FigureOptions, path: Path) -> None:
-    """It replaces only another style, so that a slip cannot lose a study's replay.json."""
+    """Saves the options' look as a style file. It replaces only another style, so that a slip
+    cannot lose a study's replay.json."""
     if path.suffix.lower() != ".json":
         raise InputError(f"{path}: a style's name ends in .json.")
     if path.exists() and b'"replay_style"' not in path.read_bytes():

@@ -1,4 +1,4 @@
-"""Marks, placed in a chart's units and sized in pixels of 1/96 inch."""
+"""Draws a chart's marks, which are placed in the chart's units and sized in pixels of 1/96 inch."""
 
 import re
 from collections.abc import Callable, Hashable
@@ -40,6 +40,8 @@ _FAR = 1e5  # pixels: Qt's rasteriser overflows well beyond this
 
 @dataclass(frozen=True)
 class Style:
+    """How a mark is drawn: its line's colour, width and dashes (in pixels), and its fill."""
+
     line: str | None = None
     width: float = 1.0
     dash: tuple[float, ...] = ()
@@ -49,6 +51,8 @@ class Style:
 
 
 class Canvas:
+    """Draws marks on a painter, within a frame. Most coordinates may be numbers or arrays."""
+
     def __init__(
         self, painter: QPainter, frame: Frame, theme: Theme, layers: Layers | None = None
     ) -> None:
@@ -68,7 +72,8 @@ class Canvas:
 
     @staticmethod
     def _rows(*columns: Any) -> Rows:
-        """Rows with a missing value are left out."""
+        """Turns columns, each a number or an array, into rows. A row with a missing or far-off
+        value is left out."""
         sizes = [len(column) for column in columns if isinstance(column, np.ndarray)]
         if not sizes:
             return [list(map(float, columns))] if sum(map(abs, columns)) < _FAR else []
@@ -84,7 +89,7 @@ class Canvas:
             self._lines(rows, style)
 
     def arcs(self, x0: Any, y0: Any, x1: Any, y1: Any, sag: Any, style: Style) -> None:
-        """Each hangs below its chord by `sag`."""
+        """Draws arcs from (x0, y0) to (x1, y1), each hanging `sag` chart units below its chord."""
         middle = self.frame.map((x0 + x1) / 2, (y0 + y1) / 2 + 2 * sag)
         self._curves(self._rows(*self.frame.map(x0, y0), *middle, *self.frame.map(x1, y1)), style)
 
@@ -93,13 +98,16 @@ class Canvas:
             self._polyline(rows, style)
 
     def upright(self, x: Any, style: Style) -> None:
+        """Draws a vertical line across the frame at each `x`."""
         self.segments(x, self.frame.y[0], x, self.frame.y[1], style)
 
     def level(self, y: Any, style: Style) -> None:
+        """Draws a horizontal line across the frame at each `y`."""
         self.segments(self.frame.x[0], y, self.frame.x[1], y, style)
 
     def straight(self, slope: float, intercept: float, style: Style, shade: int = 0) -> None:
-        """A line across the frame, shading the side above it (1) or below it (-1)."""
+        """Draws a straight line across the frame. `shade` tints the side above (1) or below
+        (-1)."""
         (left, right), (low, high) = self.frame.x, self.frame.y
         crossings = [(edge - intercept) / slope for edge in (low, high)] if slope else []
         x = np.sort(np.clip([left, right, *crossings], left, right))
@@ -170,7 +178,8 @@ class Canvas:
     def text(
         self, x: float, y: float, text: str, tone: str, align: float = 0, bold: bool = False
     ) -> None:
-        """At a position in pixels: `y` is the middle, and `align` is 0 for left to 1 for right."""
+        """Writes text at a position in pixels, in the colour `tone`. `y` is the text's middle, and
+        `align` runs from 0, where it starts at `x`, to 1, where it ends there."""
         self.painter.setFont(fonts.font(self.theme.font, self.theme.size, bold))
         self.painter.setPen(colour(tone))
         start = QPointF(x - align * self.width(text, bold), y + 0.35 * self.theme.size)
@@ -179,7 +188,8 @@ class Canvas:
     def label(
         self, x: float, y: float, text: str, tone: str, away: float = 4, bold: bool = False
     ) -> None:
-        """Above or below a point, in the frame and clear of what is reserved; or else left out."""
+        """Writes a label `away` pixels above or below a point in the chart's units. It is left out
+        if no such place is inside the frame and clear of the reserved boxes."""
         across, down = self.frame.map(x, y)
         wide, high = self.width(text, bold) + 3, 0.85 * self.theme.size
         for dx, dy in product((0, 0.6, -0.6, 1.1, -1.1), (-1, 1)):
@@ -198,11 +208,12 @@ class Canvas:
                 return
 
     def reserve(self, left: Any, top: Any, right: Any, bottom: Any) -> None:
-        """Boxes, in pixels, that labels must keep off."""
+        """Reserves boxes, in pixels, that later labels must keep off."""
         self._taken = np.vstack([self._taken, np.column_stack([left, top, right, bottom])])
 
     def layer(self, name: str, key: Hashable, draw: Callable[["Canvas"], None]) -> None:
-        """On the screen and in video, the painting is kept until `key` or the view changes."""
+        """Paints what `draw` draws. In the window and in video, the result is kept as an image
+        under `name`, and is reused until `key` or the view changes."""
         if self.layers is None:
             draw(self)
             return
@@ -239,8 +250,8 @@ class Canvas:
 
     @cached_property
     def _kept_frame(self) -> Frame:
-        """What a layer holds. Zoomed in a little on a page, that is all of it, so that a view
-        which follows the reader repaints nothing when it moves."""
+        """The frame that a kept layer covers: the view, or the whole page if the view is zoomed in
+        only a little, so that following the reader repaints nothing."""
         view = self.frame
         if not self.extent:
             return view
@@ -264,4 +275,5 @@ def _tools(style: Style) -> tuple[QPen, QBrush]:
 
 
 def printable(text: str) -> str:
+    """The text with spaces in place of control characters, and of others that XML forbids."""
     return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)

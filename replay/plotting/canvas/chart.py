@@ -48,14 +48,15 @@ class Axis:
             object.__setattr__(self, "high", low + max(1, abs(low)))
 
     def position(self, values: Any) -> Any:
-        """Where values lie along the axis."""
+        """The positions of values along the axis: the values themselves, unless it is
+        compressed."""
         if not self.compressed:
             return values
         bend, factor = self.compressed
         return np.minimum(values, bend) + np.maximum(np.subtract(values, bend), 0) / factor
 
     def ticks(self, shown: Range, room: float) -> list[tuple[float, str]]:
-        """About `room` ticks, at round numbers."""
+        """About `room` ticks at round numbers in the `shown` range, each a position and a label."""
         if self.names:
             return list(enumerate(self.names))
         low, high = sorted(shown)
@@ -96,7 +97,7 @@ class Axis:
 
 
 def _ratio_ticks(low: float, high: float, room: float) -> list[tuple[float, str]]:
-    """Outwards from 1, at the round ratios that are far enough apart."""
+    """The ticks of a log axis: round ratios, chosen outwards from 1 and far enough apart."""
     candidates = [
         1.01,
         1.02,
@@ -137,6 +138,8 @@ class ColourBar:
 
 
 class Chart:
+    """What every chart has: a heading, optional axes, a legend, its marks and their numbers."""
+
     title = ""
     notes: tuple[str, ...] = ()
     x: Axis | None = None
@@ -153,7 +156,7 @@ class Chart:
 
     @property
     def caption(self) -> str:
-        """Its part of a figure's draft caption."""
+        """This chart's part of a figure's draft caption."""
         return sentences(self.title, *self.notes)
 
     def colour_bar(self, theme: Theme) -> ColourBar | None:
@@ -166,37 +169,41 @@ class Chart:
         raise NotImplementedError
 
     def data(self) -> pd.DataFrame:
-        """What is plotted."""
+        """The plotted numbers, as the table that is saved beside a figure."""
         raise NotImplementedError
 
     def ranges(self, rect: QRectF, theme: Theme) -> tuple[Range, Range]:
+        """The x and y ranges to show in a plotting area of this size."""
         assert self.x and self.y
         return (self.x.low, self.x.high), (self.y.low, self.y.high)
 
     def height(self, width: float, theme: Theme) -> float:
-        """Of the plotting area in a figure."""
+        """The height of the plotting area, in pixels, when a figure gives the chart this width."""
         return min(max(width * 0.42, 110), 170) * theme.size / fonts.SMALLEST
 
     def pick(self, frame: Frame, point: QPointF) -> Any:
-        """What a click there chooses, if anything."""
+        """What a click at a point chooses, such as a fixation or a visit, or None."""
         return None
 
     def explain(self, frame: Frame, point: QPointF) -> str:
+        """The tooltip for a point inside the plotting area, or ""."""
         return ""
 
     def tooltip(self, frame: Frame, point: QPointF) -> str:
-        """What the mark there is; or, over the heading, axes and legend, how to read the chart."""
+        """The tooltip at a point: what the mark there is or, over the heading, axes and legend, how
+        to read the chart."""
         return self.explain(frame, point) if frame.rect.contains(point) else self.about
 
 
 def sentences(*parts: str) -> str:
-    """Headings as running text."""
+    """Joins headings and notes into running text, each as a sentence."""
     said = [part.replace(" · ", ", ") for part in parts if part]
     return " ".join(part if part.endswith((".", "?", "?”")) else f"{part}." for part in said)
 
 
 def wrap(text: str, width: float, theme: Theme, bold: bool = False) -> list[str]:
-    """On the screen a note is cut short instead, so that plots do not jump during a replay."""
+    """Breaks text into lines of at most `width` pixels. On the screen, text that is not bold is cut
+    short to one line instead, so that plots do not jump during a replay."""
 
     def fits(line: str) -> bool:
         return fonts.width(line, theme.font, theme.size, bold) <= width
@@ -218,7 +225,7 @@ def wrap(text: str, width: float, theme: Theme, bold: bool = False) -> list[str]
 
 
 def say(canvas: Canvas, text: str) -> None:
-    """In the middle of a chart that has nothing to show."""
+    """Writes a message in the middle of a chart that has nothing to show."""
     area = canvas.frame.rect
     lines = wrap(text, area.width() - 16, canvas.theme, bold=True)
     for row, line in enumerate(lines):
@@ -227,7 +234,7 @@ def say(canvas: Canvas, text: str) -> None:
 
 
 class Notice(Chart):
-    """Stands where a chart cannot be drawn, and says why."""
+    """A message that stands in for a chart which cannot be drawn, and says why."""
 
     def __init__(self, text: str) -> None:
         self.text = text

@@ -32,7 +32,8 @@ class ChartLayout:
         legends: bool = True,
         in_row: bool = False,
     ) -> None:
-        """`in_row` is for a figure's chart, whose axes must stay level with its neighbours'."""
+        """Measures a chart for `width` pixels. `in_row` is for a figure's chart, whose axes must
+        stay level with its neighbours'."""
         self.chart, self.theme, self.letter = chart, theme, letter
         self.pitch = theme.size * 1.35
         self.indent = theme.size * 1.3 if letter else 0
@@ -61,7 +62,8 @@ class ChartLayout:
             self.right = theme.size * 0.9
 
     def _tucked(self, rect: QRectF) -> float:
-        """The height saved in a low pane, where the horizontal label ends the legend's row."""
+        """The pixels of height that a low pane saves by moving the x label to the end of the
+        legend's last row, or 0 if the label stays."""
         size = self.theme.size
         return _LABEL_PITCH * size if self.may_tuck and rect.height() < _LOW_PANE * size else 0
 
@@ -147,7 +149,7 @@ class ChartLayout:
             canvas.text(across, down, line, theme.ink, 0.5)
 
     def _y_label(self, canvas: Canvas, area: QRectF, rect: QRectF, y: Axis) -> None:
-        """One that is longer than its axis hangs down beside the ticks, clear of the heading."""
+        """Draws the y label. If it is longer than its axis, it hangs down clear of the heading."""
         theme, size, lines = self.theme, self.theme.size, self.y_label
         room = area.height() + size / 2 + self.axis_room - self._tucked(rect)
         if max(map(canvas.width, lines), default=0) > room:
@@ -163,7 +165,8 @@ class ChartLayout:
 
 
 def _keys(chart: Chart, theme: Theme) -> tuple[LegendEntry | ColourBar, ...]:
-    """In the author's words. An entry that is left without any is left out."""
+    """A chart's legend entries and colour bar, in the author's wording. An entry whose words the
+    author has removed is left out."""
     keys: list[LegendEntry | ColourBar] = [
         LegendEntry(text, key.style, key.mark)
         for key in chart.legend(theme)
@@ -193,7 +196,7 @@ def _labels(
 def _flow(
     keys: tuple[LegendEntry | ColourBar, ...], width: float, theme: Theme
 ) -> list[tuple[float, int, LegendEntry | ColourBar]]:
-    """Each key with its distance from the left, and its row."""
+    """Flows a legend's keys into rows. Each gives its pixels from the left, its row and itself."""
     placed: list[tuple[float, int, LegendEntry | ColourBar]] = []
     across, row, size = 0.0, 0, theme.size
     for key in keys:
@@ -208,7 +211,7 @@ def _flow(
 def _pieces(
     key: LegendEntry | ColourBar, width: float, theme: Theme
 ) -> list[tuple[LegendEntry | ColourBar, float]]:
-    """A key and its width; or, where it is too wide for one row, each of its rows."""
+    """Splits a legend's key into pieces that each fit a row, with their widths in pixels."""
 
     def measured(text: str) -> float:
         return fonts.width(text, theme.font, theme.size)
@@ -247,7 +250,7 @@ def _bar(canvas: Canvas, x: float, y: float, bar: ColourBar) -> None:
 
 
 def draw_key(canvas: Canvas, x: float, y: float, key: LegendEntry) -> None:
-    """An entry of a legend, from its left end at `x` and its middle at `y`, in pixels."""
+    """Draws a legend's entry, with its left end at `x` and its middle at `y`, in pixels."""
     size = canvas.theme.size
     if key.mark == "heading":  # of the entries that follow
         canvas.text(x + 1.8 * size, y, key.text, canvas.theme.ink)

@@ -1,4 +1,4 @@
-"""Qt for drawing, with the bundled fonts, so that a figure is the same on every machine."""
+"""Starts Qt for drawing, with the bundled fonts, so that a figure is the same on every machine."""
 
 import os
 import sys
@@ -57,6 +57,7 @@ def font(family: str, size: int, bold: bool = False) -> QFont:
 
 
 def width(text: str, family: str, size: int, bold: bool = False) -> float:
+    """The width of a line of text in pixels, in type of `size` pixels."""
     return _width(text, family, bold) * size / 100
 
 
@@ -67,7 +68,8 @@ def _width(text: str, family: str, bold: bool) -> float:
 
 @lru_cache(maxsize=500)
 def _font(family: str, size: int, bold: bool, thread: int) -> tuple[QFont, QFontMetricsF]:
-    """A font's engine belongs to the thread that first used it, so each thread has its own."""
+    """A font and its metrics. They are cached for each thread, since a font's engine belongs to the
+    thread that first used it."""
     made = QFont(family)
     made.setPixelSize(size)
     made.setBold(bold)

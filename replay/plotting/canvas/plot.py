@@ -20,7 +20,10 @@ _SHADES = 24
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """`tone` names a colour of the theme, or numbers one of its series."""
+    """One set of a plot's marks: a line, dots, a cloud of small dots, or a straight line.
+
+    `tone` names a colour of the theme, or numbers one of its series' colours.
+    """
 
     name: str
     kind: Literal["line", "dots", "cloud", "straight"]
@@ -72,6 +75,8 @@ class Grid:
 
 
 class Plot(Chart):
+    """A chart that draws its `series` on two axes, over an optional shaded `grid`."""
+
     def __init__(
         self,
         title: str,
@@ -191,4 +196,5 @@ def spanning(label: str, *values: Any, zero: bool = False, whole: bool = False) 
 
 
 def categories(label: str, names: Sequence[str]) -> Axis:
+    """An axis with the names at 0, 1, 2 and so on."""
     return Axis(label, -0.6, len(names) - 0.4, names=tuple(names))

@@ -33,7 +33,7 @@ class Theme:
         return replace(self, size=size, live=True)
 
     def over(self, dark: bool) -> "Theme":
-        """With marks that show on a dark or a light picture, whatever the paper."""
+        """This theme with colours of marks that show on a dark or a light picture."""
         names = ("ink", "muted", "reader", "regression", "model")
         if self.grey:
             return replace(self, **dict.fromkeys(names, self.paper)) if dark else self  # type: ignore[arg-type]
@@ -41,9 +41,11 @@ class Theme:
         return replace(self, **{name: getattr(ground, name) for name in (*names, "series")})
 
     def pale(self, tone: str, strength: float) -> str:
+        """The colour `tone` faded towards the paper's: `strength` 0 is paper, and 1 is `tone`."""
         return mix(self.paper, tone, strength)
 
     def tint(self, strength: float) -> str:
+        """A processed word's colour, from unrelated to the goal (0) to related (1)."""
         return mix(self.unrelated, self.related, strength)
 
 
@@ -96,6 +98,7 @@ GREY = Theme(
 
 @lru_cache(maxsize=2048)
 def mix(start: str, end: str, share: float) -> str:
+    """The colour that lies `share` (0 to 1) of the way between two #rrggbb colours."""
     pairs = zip(bytes.fromhex(start[1:]), bytes.fromhex(end[1:]), strict=True)
     return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
 

@@ -25,7 +25,8 @@ _WIDEST_BARS = 400  # fixations, past which bars would be under a pixel and slow
 
 @lru_cache(maxsize=1)
 def _in_the_fit(fit: Fit, key: PresentationKey) -> Scanpath:
-    """The window may hold the trial alone, where visits have other numbers."""
+    """A presentation's scanpath in the fit's own analysis. The window may hold the trial alone,
+    where its visits have other numbers."""
     return Scanpath(fit.analysis, fit.analysis.study.tables.presentations.by_key[key])
 
 
@@ -37,7 +38,8 @@ class ChancePlot(Chart):
     )
 
     def __init__(self, moment: Moment, fit: Fit, names_stop: bool = True) -> None:
-        """Without `names_stop`, another chart's legend explains the mark of the reader's stop."""
+        """Plots the fit's chances for the moment's visit. Turn `names_stop` off where another
+        chart's legend explains the mark of the reader's stop."""
         self.names_stop, self.ending = names_stop, READER_STOP
         scanpath = _in_the_fit(fit, moment.scanpath.key)
         self.moment = moment = Moment(scanpath, moment.fixation, moment.first, moment.whole)
@@ -112,7 +114,7 @@ class ChancePlot(Chart):
         )
 
     def pick(self, frame: Frame, point: QPointF) -> int | None:
-        """The fixation at that rank."""
+        """The index of the fixation at the rank that was clicked, or None."""
         if self.why_not:
             return None
         scanpath = self.moment.scanpath
@@ -127,7 +129,7 @@ class ChancePlot(Chart):
 
 
 def _percent(chance: float) -> str:
-    """A fitted chance is never certain, however it rounds."""
+    """A fitted chance as a percentage, never rounded to a certain 0% or 100%."""
     return "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"
 
 

@@ -23,7 +23,8 @@ class Follower:
         self._last: Frame | None = None
 
     def frame(self, whole: Frame, page: Page, theme: Theme) -> Frame:
-        """What to show, given the frame of the whole page: that itself, if it is legible."""
+        """The frame in which to show a page: `whole`, the whole page's, if its words are legible
+        there, or else one that is zoomed in on the current fixation."""
         type_size = page.type_size(whole, theme) / whole.scale / theme.size  # at a scale of 1
         if whole.scale * type_size >= _LEGIBLE:
             return whole
@@ -51,7 +52,8 @@ def on_the_eyes(frame: Frame, page: Page, theme: Theme) -> Frame:
 
 
 def following(shown: Range, eyes: float, page: Range) -> Range:
-    """Along one axis. It moves seldom and far, as text that slides is hard to read."""
+    """The range to show along one axis, so that it holds `eyes` and keeps to the `page`. It moves
+    seldom and far, as text that slides is hard to read."""
     low, high = shown
     span = high - low
     if math.isfinite(eyes) and not low + _EDGE * span <= eyes <= high - _EDGE * span:

@@ -33,6 +33,7 @@ def gap_axis(highest: float = 1) -> Axis:
 
 
 def threshold(theme: Theme) -> Style:
+    """The style of the stopping line."""
     return Style(theme.model, 1.4)
 
 
@@ -80,7 +81,8 @@ class GapPlot(Chart):
     def __init__(
         self, moment: Moment, similarities: bool = False, overlay: Moment | None = None
     ) -> None:
-        """`overlay` is the same moment in another space, whose curve is overlaid."""
+        """Plots the moment's visit: its Gap, or with `similarities` the two similarities behind it.
+        `overlay` is the same moment in another semantic space, whose curve is added."""
         self.moment, self.similarities, self.overlay = moment, similarities, overlay
         self.settings, decisions = moment.scanpath.settings, moment.scanpath.decisions
         self.why_not = labels.no_gap(moment)
@@ -135,7 +137,7 @@ class GapPlot(Chart):
 
     @property
     def _marked_stops(self) -> dict[str, float]:
-        """The ranks, by their names in `stop_marks`."""
+        """The rank of each stop, under its name in `stop_marks`."""
         return {self.ending if n == READER_STOP else n: rank for n, rank in self.stops.items()}
 
     @property
@@ -196,7 +198,8 @@ class GapPlot(Chart):
         return bool(np.nan_to_num(self.values[-1]) < sum(frame.y) / 2)
 
     def _finishing(self, canvas: Canvas) -> None:
-        """A bar from where the paragraph counts as finished, along the edge far from the curve."""
+        """Draws a bar over the ranks at which the paragraph counts as finished, along the edge that
+        is further from the curve."""
         late = self.moment.scanpath.decisions.finished[self.span]
         if len(finished := self.across[late]):
             theme, word, foot = canvas.theme, self.worded("finished"), canvas.frame.rect.bottom()
@@ -213,7 +216,7 @@ class GapPlot(Chart):
         return min(0.25 * canvas.theme.size, 0.4 * canvas.frame.scale)
 
     def _gaps(self, count: int, passed: bool, canvas: Canvas) -> None:
-        """The curve's first `count` points."""
+        """Draws the curve's first `count` points: in colour if `passed`, or else faintly."""
         rank, values, radius = self.across[:count], self.values[:count], self._radius(canvas)
         tone = canvas.theme.reader if passed else canvas.theme.faint
         # Gap often holds still for many fixations, and a level stretch needs only its ends.
@@ -239,7 +242,7 @@ class GapPlot(Chart):
             mark.draw(canvas, across, height, 0.42 * theme.size)
 
     def pick(self, frame: Frame, point: QPointF) -> int | None:
-        """The fixation of the nearest point."""
+        """The index of the fixation whose point on the curve is nearest to a click, or None."""
         scanpath = self.moment.scanpath
         found = frame.nearest(point, self.across, np.nan_to_num(self.values), 25)
         if found is None:

@@ -72,7 +72,8 @@ def _basis(means: WordMeans) -> str:
 
 
 def compared(scanpath: Scanpath, measure: str, compare: str) -> list[Chart]:
-    """Each of two conditions on one scale; then, if they read the same words, their difference."""
+    """Heat maps of a measure in two conditions, on one scale, and of their difference if both read
+    the same words. `compare` is a variable, as NAME or NAME=A,B."""
     name, *values = word_means.two_conditions(scanpath.analysis.study.variables, compare)
     sides = [word_means.in_condition(scanpath, measure, name, value) for value in values]
     found, label = [side for side in sides if side], MEASURES[measure].label

@@ -1,4 +1,4 @@
-"""A moment in words: for headings, tooltips, the status bar and screen readers."""
+"""Phrases about a moment of a replay, for headings, tooltips, the status bar and screen readers."""
 
 import numpy as np
 
@@ -31,6 +31,7 @@ def goal(scanpath: Scanpath) -> str:
 
 
 def place(moment: Moment) -> str:
+    """A subtitle that names the moment's participant, trial, screen and fixation."""
     scanpath = moment.scanpath
     parts = [f"Participant {scanpath.key.participant}", f"trial {scanpath.key.trial}"]
     if len(scanpath.in_trial) > 1:
@@ -47,7 +48,8 @@ def place(moment: Moment) -> str:
 
 
 def captions(moment: Moment) -> dict[int, str]:
-    """Over the current paragraph, and over the previous one if it is on the screen."""
+    """The captions that give similarity to the goal, by block number: for the current paragraph,
+    and for the previous one if it is on the screen."""
     if moment.visit is None or (current := moment.block) is None or not moment.scanpath.goal:
         return {}
     if len(moment.scanpath.blocks) == 1:
@@ -67,12 +69,13 @@ def captions(moment: Moment) -> dict[int, str]:
 
 
 def line(settings: Settings) -> str:
+    """The stopping line's equation, as in "Gap₀ = −0.090·Rank + 1.768"."""
     sign = "+" if settings.intercept >= 0 else "−"
     return f"Gap₀ = {number(settings.slope, 3)}·Rank {sign} {number(abs(settings.intercept), 3)}"
 
 
 def no_gap(moment: Moment) -> str:
-    """Why this moment's visit has no Gap, if it has none."""
+    """A sentence that says why the moment's visit has no Gap, or "" if it has one."""
     scanpath = moment.scanpath
     if moment.visit is None:
         return "No fixation on this screen is on the text."
@@ -86,6 +89,7 @@ def no_gap(moment: Moment) -> str:
 
 
 def scope(moment: Moment) -> str:
+    """A subtitle that says which visit this is, what it follows, and if the paper leaves it out."""
     assert moment.visit is not None
     scanpath, visit = moment.scanpath, moment.visit
     visits, condition = scanpath.trace.visits, moment.condition
@@ -126,7 +130,7 @@ def far_past_the_line(moment: Moment) -> bool:
 
 
 def word(moment: Moment, n: int) -> str:
-    """A word's cosine, and why it did or did not count."""
+    """The tooltip of the screen's nth word: its cosine, and why it did or did not count."""
     scanpath, settings = moment.scanpath, moment.scanpath.settings
     spelling, cosine, at = scanpath.spellings[n], scanpath.cosines[n], scanpath.processed_at[n]
     known = scanpath.analysis.space.vectors([spelling]).any()

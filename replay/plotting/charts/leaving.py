@@ -81,7 +81,7 @@ class LeavingPage(PageChart):
         ]
 
     def pick(self, frame: Frame, point: QPointF) -> int | None:
-        """The visit of the first reader who left at that word."""
+        """The visit of the first reader who left at the word that was clicked, or None."""
         return next(iter(self._leavers(self.stimulus.word_at(frame, point)).index), None)
 
     def explain(self, frame: Frame, point: QPointF) -> str:
@@ -135,7 +135,7 @@ class LeavingPlot(Chart):
             stop_marks(theme)[name].draw(canvas, self.leaving[name].to_numpy(float), rows, radius)
 
     def pick(self, frame: Frame, point: QPointF) -> int | None:
-        """The visit in that row."""
+        """The visit in the row that was clicked, or None."""
         row = round(frame.values(point)[1])
         return int(self.leaving.index[row]) if row in self.rows else None
 

@@ -38,6 +38,8 @@ _THINNEST = 1 / 3  # pixels: the 0.25 pt that journals still print
 
 @dataclass(frozen=True)
 class Marks:
+    """The style of each kind of mark on a page."""
+
     past: Style
     current: Style
     coming: Style
@@ -52,7 +54,8 @@ class Marks:
     def of(
         theme: Theme, on_picture: bool = False, character: float = 10, strength: float = 1
     ) -> "Marks":
-        """`character` is the width of one as drawn, in pixels: lines thin as the text shrinks."""
+        """The styles for a page whose characters are drawn `character` pixels wide: lines thin as
+        the text shrinks. A `strength` below 1 fades them."""
         # Qt strokes lines of one pixel many times faster than wider ones.
         thin = float(np.clip(character / 9, _THINNEST, 1.0 if theme.live else 0.7))
 
@@ -85,7 +88,7 @@ class PageChart(Chart):
     margin = 0.0  # sizes of the type to the right of the text, for captions and flags
 
     def extent(self, scale: float, theme: Theme) -> Bounds:
-        """The bounds with the room for notes around them, when drawn at this scale."""
+        """The page's bounds, widened by the room that captions and flags need at this scale."""
         (left, top, right, bottom), size = self.bounds, theme.size / scale
         return left, top - self.headroom * size, right + self.margin * size, bottom
 
@@ -109,12 +112,14 @@ class PageChart(Chart):
         return (self.bounds[3] - self.bounds[1]) * scale + self.headroom * theme.size
 
     def type_size(self, frame: Frame, theme: Theme) -> float:
-        """Of its smallest words as drawn, in pixels."""
+        """The font size of the page's smallest words as drawn in this frame, in pixels."""
         paragraphs = page_text.typeset(self.stimulus, theme.font).values()
         return min((one.size for one in paragraphs), default=np.inf) * frame.scale
 
 
 class Page(PageChart):
+    """The chart of a screen's text with one reader's scanpath, up to a moment."""
+
     weight = 1.5
     about = (
         "Circles are fixations, larger when longer, and lines are the saccades between them. "
@@ -154,7 +159,7 @@ class Page(PageChart):
         self.shading = shading_of(scanpath, options.tint) if options.tint else None
 
     def _stops(self) -> list[StopOnText]:
-        """Those of the visit under way, and of the first visit to each other paragraph.
+        """The stops to flag: those of the current visit, and of each other paragraph's first.
 
         In a replay, the other paragraphs show only where the reader left them.
         """
@@ -168,12 +173,13 @@ class Page(PageChart):
         return [stop for stop in stops if self.only in (None, visits.block[stop.visit])]
 
     def _flagged(self, stop: StopOnText) -> bool:
-        """A stop that is still to come shows with the coming fixations."""
+        """Whether a stop's flag shows now. One still to come shows with the coming fixations."""
         reached = stop.fixation <= self.moment.fixation or "coming" in self.layers
         return reached and self.moment.first <= stop.fixation
 
     @property
     def left_out(self) -> str:
+        """A note of how many fixations lie outside the crop, or "" if none does."""
         beyond = (~self.inside & ~self.scanpath.excluded)[
             self.moment.first : self.moment.fixation + 1
         ]
@@ -240,7 +246,8 @@ class Page(PageChart):
         return (self.shading or self._processed(0, 0)).colour_bar(theme)
 
     def _processed(self, start: float, stop: float) -> Shading:
-        """The words that were processed by these fixations."""
+        """Tints, by similarity to the goal, for the words that were processed at the fixations from
+        `start` up to but not including `stop`."""
         scanpath = self.scanpath
         seen = (start <= scanpath.processed_at) & (scanpath.processed_at < stop)
         cosines = np.full(len(seen), np.nan)
@@ -315,7 +322,8 @@ class Page(PageChart):
             page_notes.draw_flags(canvas, flags)
 
     def _shown(self, canvas: Canvas) -> Bools:
-        """A figure has no half circles at its edge. In the window, zooming out finds the rest."""
+        """Which fixations to draw, (fixations,). A figure leaves out those beyond its crop, to have
+        no half circles at its edge; the window keeps them, for zooming out."""
         kept = ~self.scanpath.excluded
         return kept if canvas.theme.live and self.only is None else kept & self.inside
 
@@ -369,7 +377,7 @@ class Page(PageChart):
         return kept[kept >= self.moment.first]
 
     def _path(self, start: int, stop: int, strength: float, canvas: Canvas) -> None:
-        """These fixations, and the saccade into each."""
+        """Draws the fixations from `start` up to `stop`, and the saccade into each."""
         if stop <= start:
             return
         scanpath, marks, shown = self.scanpath, self.marks(canvas, strength), self._shown(canvas)
@@ -399,7 +407,7 @@ class Page(PageChart):
                 self._circles(canvas, new[glance], marks.glance)
 
     def _arcs(self, canvas: Canvas, source: Ints, target: Ints, style: Style) -> None:
-        """Regressions bow under the line, clear of the forward saccades that they retrace."""
+        """Draws regressions as arcs under the line, clear of the saccades that they retrace."""
         x, y, unit = self.scanpath.x, self.scanpath.y, self.stimulus.unit
         sag = np.minimum(DEEPEST_ARC * unit, 0.25 * abs(x[target] - x[source]) + 0.6 * unit)
         canvas.arcs(x[source], y[source], x[target], y[target], sag, style)

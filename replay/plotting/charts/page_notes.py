@@ -61,7 +61,7 @@ class _Room:
         return not (across & (taken[1] < bottom) & (taken[3] > top)).any()
 
     def take(self, choices: Iterable[Bounds]) -> Bounds | None:
-        """The first of the boxes that is free."""
+        """Takes and returns the first of the boxes that is free, or None if none is."""
         if box := next(filter(self.free, choices), None):
             self.taken = np.column_stack([self.taken, box])
         return box
@@ -97,7 +97,8 @@ def place(
 
 
 def _tags(room: _Room, words: list[Bounds], texts: list[str], theme: Theme) -> list[Bounds | None]:
-    """A place for each word's tag. Tags that their neighbours crowd out get a second try, first."""
+    """Finds a box for each flagged word's tag, or None. If neighbours crowd some tags out, all are
+    placed once more, with those first."""
     widths = [fonts.width(text, theme.font, theme.size, True) for text in texts]
     order, before = [n for n, text in enumerate(texts) if text], room.taken
     for _ in range(2):
@@ -116,7 +117,7 @@ def _scaled(box: Bounds, scale: float) -> Bounds:
 def _caption_places(
     text: Stimulus, block: int, room: _Room, scale: float, theme: Theme, lift: float
 ) -> Iterator[Bounds]:
-    """Over the paragraph, or else on two rows in the margin."""
+    """Yields the boxes to try for a caption: over its paragraph, then two rows in the margin."""
     blocks, size = text.scanpath.layout.blocks, theme.size
     left, first_line = blocks.left[block] * scale, blocks.top[block] * scale
     right = left + _CAPTION_WIDTH * size
@@ -135,7 +136,8 @@ def _outline(text: Stimulus, word: int, scale: float, theme: Theme, spare: float
 
 
 def _tag_places(word: Bounds, wide: float, room: _Room, theme: Theme) -> Iterator[Bounds]:
-    """Touching the word where lines leave room, or else in the margin, near the word's line."""
+    """Yields the boxes to try for a word's tag: touching the word where the lines leave room, then
+    in the margin near the word's line."""
     left, top, right, bottom = word
     wide += (_TAG_MARK + 0.4) * theme.size
     high, overlap = _TAG_HEIGHT * theme.size, 0.6 * theme.size
@@ -175,7 +177,8 @@ def draw_captions(
 
 
 def draw_flags(canvas: Canvas, flags: Mapping[Flag, bool]) -> None:
-    """Draws each flag, strongly or not. The painting is kept while they stay the same."""
+    """Draws the flags, with a filled tag for each that maps to True. The painting is kept while
+    they stay the same."""
 
     def draw(on: Canvas) -> None:
         for flag, strong in flags.items():
@@ -188,7 +191,7 @@ def draw_flags(canvas: Canvas, flags: Mapping[Flag, bool]) -> None:
 
 
 def _draw_flag(canvas: Canvas, flag: Flag, strong: bool) -> None:
-    """An outline round the word, and a tag that names it. A `strong` tag is filled."""
+    """Draws an outline round a stop's word, and a tag that names it, filled if `strong`."""
     theme, size, pixels = canvas.theme, canvas.theme.size, canvas.in_pixels()
     left, top, right, bottom = _on_canvas(canvas, flag.word)
     mark = stop_marks(theme)[flag.stop.name]
@@ -213,7 +216,7 @@ def _draw_flag(canvas: Canvas, flag: Flag, strong: bool) -> None:
 
 
 def draw_count(canvas: Canvas, text: Stimulus, word: int, count: str) -> None:
-    """An outline round a word, with a number on a badge at its corner."""
+    """Draws an outline round a word, with a number on a badge at its corner."""
     theme, pixels = canvas.theme, canvas.in_pixels()
     box = _on_canvas(canvas, _outline(text, word, canvas.frame.scale, theme, 0))
     pixels.boxes(*box, Style(theme.ink, theme.size / 10))

@@ -22,7 +22,7 @@ _SPARE = 0.25  # beside a word in its tint or outline, of a character's width
 
 
 class Paragraph(NamedTuple):
-    """As it is set, in the screen's pixels. The arrays have a value for each word."""
+    """A typeset paragraph, in the screen's pixels. The arrays have a value for each word."""
 
     family: str
     size: float
@@ -34,19 +34,22 @@ class Paragraph(NamedTuple):
 
 @lru_cache(maxsize=2)
 def typeset(text: Stimulus, family: str) -> dict[int, Paragraph]:
+    """Typesets each paragraph of a screen in a font family, and returns them by block number."""
     return {block: _typeset(text, text.span(block), family) for block in text.scanpath.blocks}
 
 
 @lru_cache(maxsize=2)
 def edges(text: Stimulus, family: str) -> tuple[Floats, Floats]:
-    """The left and right of a box round each word as it is set, which may differ from its own."""
+    """The left and right edges, each (words,), of a box round each word as it is typeset. They are
+    in the screen's pixels, and may differ from the word's box in the stimuli."""
     paragraphs, spare = typeset(text, family).values(), _SPARE * text.character
     left, right = np.concatenate([[[], []], *([one.left, one.right] for one in paragraphs)], axis=1)
     return left - spare, right + spare
 
 
 def _typeset(text: Stimulus, span: slice, family: str) -> Paragraph:
-    """In the largest type that keeps its words and lines apart, each word centred on its box."""
+    """Sets a paragraph in the largest type that keeps its words and lines apart, with each word
+    centred on its box."""
     words = [printable(word) for word in text.scanpath.spellings[span]]
     character, pitch = text.character[span.start], text.pitch[span.start]
     centre, y = (text.left + text.right)[span] / 2, text.y[span]
@@ -65,12 +68,12 @@ def _typeset(text: Stimulus, span: slice, family: str) -> Paragraph:
 
 
 def _widths(words: Sequence[str], family: str) -> Floats:
-    """In sizes of the type."""
+    """The width of each word, as a multiple of the font's size."""
     return np.array([fonts.width(word, family, 1) + 1e-6 for word in words])
 
 
 def draw(text: Stimulus, canvas: Canvas, only: int | None = None) -> None:
-    """All paragraphs, or one."""
+    """Draws the words of all a screen's paragraphs, or `only` those of one block."""
     for block in text.scanpath.blocks if only is None else [only]:
         _write(typeset(text, canvas.theme.font)[block], canvas)
 

@@ -1,4 +1,4 @@
-"""A screen about to be imported: its fixations, and its paragraphs outlined."""
+"""The preview of a screen about to be imported: its fixations, and its paragraphs outlined."""
 
 from replay.analysis.moment import Moment, Scanpath
 from replay.phrases import counted

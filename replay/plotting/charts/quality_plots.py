@@ -26,9 +26,10 @@ class _QualityPlot(Plot):
 
 
 def quality_plot(table: pd.DataFrame, measure: str, rows: str, rules: tuple[str, ...] = ()) -> Plot:
-    """Each row's value, from the lowest to the highest. A click gives the row's place in `table`.
+    """Plots a measure of quality for each row of `table`, from the lowest to the highest.
 
-    `rows` says what they are, "participants" or "screens", and `rules` are theirs.
+    `rows` is "participants" or "screens", and `rules` are their exclusion rules, whose limits are
+    drawn. A click gives the row's position in `table`.
     """
     values = table[measure].to_numpy(float)
     order = np.argsort(values, kind="stable")[: np.count_nonzero(~np.isnan(values))]
@@ -62,7 +63,8 @@ def quality_plot(table: pd.DataFrame, measure: str, rows: str, rules: tuple[str,
 
 
 def descriptive_plots(summary: pd.DataFrame, measures: list[str]) -> list[Chart]:
-    """From `descriptives.summary`: each value's mean, with a standard error on each side."""
+    """A plot for each measure in a table from `descriptives.summary`: the mean for each value of
+    the variable, with a standard error on each side."""
     plots: list[Chart] = []
     for measure in measures:
         table = summary[summary["measure"] == measure][::-1]

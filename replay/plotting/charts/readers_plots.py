@@ -1,4 +1,4 @@
-"""Several readers of one paragraph, on one clock."""
+"""Charts of several readers of one paragraph, each timed from the start of their visit."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -32,12 +32,13 @@ _ENDINGS = {READER_STOP: "stops at", FINISHED: "finished, and left at", GLANCED:
 
 
 def chosen(readers: Readers, names: Collection[str]) -> list[Reader]:
-    """Those named; or else the first few."""
+    """The readers with these participant names, or all if none is named, up to `MOST_READERS`."""
     return [r for r in readers.each if r.participant in names or not names][:MOST_READERS]
 
 
 def clock(readers: list[Reader]) -> Floats:
-    """The moments at which any of the readers moves or stops."""
+    """The times at which any of the readers moves or stops, in ms from the start of their
+    visits."""
     return np.unique(np.concatenate([[0, 1], *(reader.times for reader in readers)]))
 
 
@@ -46,7 +47,7 @@ def _style(theme: Theme, n: int, width: float) -> Style:
 
 
 def _draw_end(canvas: Canvas, reader: Reader, x: float, y: float, size: float, tone: str) -> None:
-    """The mark of how the visit ended, in the reader's own colour."""
+    """Draws the mark of how a reader's visit ended, in that reader's colour."""
     mark = stop_marks(canvas.theme)[reader.ending]
     style = Style(fill=tone) if mark.style.fill else Style(tone, size / 4, mark.style.dash)
     canvas.dots(x, y, size, style, mark.shape)
@@ -85,7 +86,7 @@ class ReadersPage(PageChart):
         return sentences(self.title, *self.notes, self.about)
 
     def legend(self, theme: Theme) -> list[LegendEntry]:
-        """The plot of the readers' Gaps names them, where there is one."""
+        """The marks of how visits ended, and the readers' names unless a Gap plot gives them."""
         keys = [
             LegendEntry(r.participant, _style(theme, n, 1.5)) for n, r in enumerate(self.readers)
         ]

@@ -16,6 +16,8 @@ from replay.study.study import Study
 
 @dataclass(frozen=True)
 class Scene:
+    """All that a panel about one screen is drawn from: the moment, the options and any fit."""
+
     moment: Moment
     options: FigureOptions
     overlay: Moment | None = None  # the same moment in a second space
@@ -38,6 +40,6 @@ def has_goal(study: Study) -> bool:
 
 
 def charts_of(panel: str, source: Scene | Fit) -> list[Chart]:
-    """Empty where the data cannot fill the panel."""
+    """The charts of the panel with this name in `PANELS`; none if the data cannot fill it."""
     charts: list[Chart] = pkgutil.resolve_name(f"{__package__}.{PANELS[panel].draw}")(source)
     return charts

@@ -35,6 +35,8 @@ _ABOUT = (
 
 @dataclass(frozen=True, eq=False)
 class Search:
+    """A searcher's events, and how many of them have `passed` at the moment shown."""
+
     prior: Searcher
     events: Ints  # 1 for a success, -1 for a failure
     passed: int
@@ -49,9 +51,11 @@ class Search:
 
     @cached_property
     def path(self) -> tuple[Ints, Ints]:
+        """The running counts of successes and of failures, each (events + 1,), from 0."""
         return np.append(0, np.cumsum(self.events > 0)), np.append(0, np.cumsum(self.events < 0))
 
     def counts(self, passed: int | None = None) -> tuple[int, int]:
+        """The successes and failures so far, or after `passed` events; -1 means after all."""
         at = self.passed if passed is None else passed
         return int(self.path[0][at]), int(self.path[1][at])
 
@@ -77,7 +81,7 @@ class Search:
 
     @property
     def heading(self) -> str:
-        """The verdict, saying whose it is."""
+        """The verdict as a title that names Kantor, as in "Kantor quits: success is unlikely"."""
         return self.verdict if self.idle else f"Kantor {self.verdict[0].lower()}{self.verdict[1:]}"
 
 
@@ -86,12 +90,13 @@ def _name(value: Fraction) -> str:
 
 
 def _round_up(value: float, step: int) -> float:
-    """An axis that ends on a round number seldom changes from one visit to the next."""
+    """Rounds up to a multiple of `step`, so that an axis seldom changes from visit to visit."""
     return float(np.ceil(value / step) * step)
 
 
 def _inside(searcher: Searcher, p: Floats) -> Floats:
-    """Short of 0 and 1, where a density can be infinite, but not of a mean that lies near them."""
+    """Clips chances `p` just short of 0 and 1, where a density can be infinite. The margin narrows
+    if the searcher's mean lies that near an end."""
     mean = float(searcher.mean)
     margin = min(0.002, max(min(mean, 1 - mean) / 2, 1e-12))
     return p.clip(margin, 1 - margin)
@@ -102,7 +107,8 @@ class BeliefPlot(Chart):
     about = f"{_ABOUT} The curve is its belief about that chance, and the triangle what it expects."
 
     def __init__(self, search: Search, alone: bool = False) -> None:
-        """`alone`, with no path beside it, the heading says what the searcher does."""
+        """Plots the searcher's belief. If it stands `alone`, with no plot of the path beside it,
+        its heading says what the searcher does."""
         self.search, prior = search, search.prior
         self.now = prior.after(*search.counts())
         self.title = search.heading if alone else "Searcher's belief"
@@ -133,7 +139,8 @@ class BeliefPlot(Chart):
     @staticmethod
     @lru_cache(maxsize=8)
     def _peak(searcher: Searcher) -> float:
-        """Short of the very highest density, which at 0 or 1 may dwarf the rest."""
+        """The height to allow for a belief's curve. It ignores the very highest densities, which at
+        0 or 1 may dwarf the rest."""
         density = np.sort(BeliefPlot._curve(searcher)[1])
         return float(density[int(0.98 * (len(density) - 1))])
 
@@ -178,7 +185,8 @@ class PathPlot(Chart):
     inscriptions = ("quit",)
 
     def __init__(self, search: Search, paper_lines: bool = False) -> None:
-        """With `paper_lines`, it is Kantor's Fig. 1."""
+        """Plots the search's successes against its failures. With `paper_lines`, it has the four
+        quitting lines of Kantor's Fig. 1."""
         self.search = search
         self.slim = not paper_lines
         self.lines = PAPER_LINES if paper_lines else {}

@@ -36,7 +36,7 @@ class Shading:
 
     @property
     def shades(self) -> Ints:
-        """(words,) into `colours`, or -1."""
+        """Each word's index into `colours`, or -1 for no tint: (words,)."""
         share = np.clip((self.values - self.low) / (self.high - self.low), 0, 1)
         steps = self.values if self.names else np.round(share * (_STEPS - 1))
         return np.nan_to_num(steps, nan=-1).astype(int)
@@ -44,7 +44,8 @@ class Shading:
     def draw(
         self, text: Stimulus, canvas: Canvas, under: bool = False, only: int | None = None
     ) -> None:
-        """Behind each word; or `under` it as a bar, where the words are those of a picture."""
+        """Draws a tint behind each word, or `only` in one block. With `under` it is a bar below the
+        word, for words that are part of a picture."""
         shades = self.shades if only is None else np.where(text.block == only, self.shades, -1)
         half, colours = text.half_height, self.colours(canvas.theme)
         if under:

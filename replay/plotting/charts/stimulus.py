@@ -36,6 +36,11 @@ def mostly_tall(tables: Tables) -> bool:
 
 
 class Stimulus:
+    """The geometry of a scanpath's screen, in its own pixels. Arrays are (words,) unless said.
+
+    `unit` is about one character's width, and sets the size of the marks.
+    """
+
     def __init__(self, scanpath: Scanpath) -> None:
         self.scanpath = scanpath
         words, blocks, span = scanpath.layout.words, scanpath.layout.blocks, scanpath.words
@@ -51,7 +56,7 @@ class Stimulus:
 
     @cached_property
     def radius(self) -> Floats:
-        """Of each fixation's circle, whose area shows its duration."""
+        """The radius of each fixation's circle, whose area shows its duration: (fixations,)."""
         duration = np.nan_to_num(self.scanpath.duration, nan=UNKNOWN_DURATION)
         return np.asarray(0.85 * self.unit * np.sqrt(np.minimum(duration, 3000) / 200))
 
@@ -67,7 +72,8 @@ class Stimulus:
 
     @cached_property
     def monospaced(self) -> bool:
-        """In a fixed-width font, one character's width lies between neighbouring words."""
+        """Whether the text seems to be in a fixed-width font, with one character's width between
+        neighbouring words."""
         after, width = ~ragged.run_starts(self.y, self.block), self.right - self.left
         gaps = (abs(np.diff(self.left + self.right, prepend=0)) - width - np.roll(width, 1)) / 2
         return bool((abs(gaps / self.character - 1)[after] < 0.35).sum() >= 0.9 * after.sum())
@@ -76,26 +82,26 @@ class Stimulus:
 
     @cached_property
     def text_key(self) -> Hashable:
-        """Equal for two stimuli whose words look the same."""
+        """A cache key, equal for two stimuli whose words look the same."""
         arrays = self.left, self.right, self.y, self.character, self.pitch
         return "\n".join(self.scanpath.spellings), np.concatenate(arrays).tobytes()
 
     @cached_property
     def path_key(self) -> Hashable:
-        """Equal for two stimuli whose fixations and saccades look the same."""
+        """A cache key, equal for two stimuli whose fixations and saccades look the same."""
         path = self.scanpath
         arrays = path.x, path.y, *path.recorded, self.radius, path.excluded, path.glance
         return self.text_key, np.concatenate([*arrays, path.regression]).tobytes()
 
     @cached_property
     def tint_key(self) -> Hashable:
-        """Equal for two stimuli whose words are processed alike, and are as like the goal."""
+        """A cache key, equal for two stimuli whose words are tinted alike at every fixation."""
         path = self.scanpath
         cosines = ragged.take_or_nan(path.trace.processed.cosine, path.processed)
         return self.text_key, np.concatenate([path.processed_at, cosines]).tobytes()
 
     def span(self, block: int) -> slice:
-        """A paragraph's words among the screen's."""
+        """The slice of the screen's words that one paragraph takes."""
         return slice(
             *self.scanpath.layout.blocks.words[block : block + 2] - self.scanpath.words.start
         )
@@ -150,7 +156,7 @@ class Stimulus:
         )
 
     def around(self, start: int, stop: int) -> Bounds:
-        """The bounds of these fixations' circles, and of the saccades into them."""
+        """The bounds of the fixations from `start` up to `stop`, and of the saccades into them."""
         scanpath = self.scanpath
         drawn = np.flatnonzero(
             ~scanpath.excluded[:stop] & np.isfinite(scanpath.x + scanpath.y)[:stop]

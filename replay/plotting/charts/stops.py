@@ -24,7 +24,7 @@ class StopMark(NamedTuple):
         return self.style.fill or self.style.line or ""
 
     def draw(self, canvas: Canvas, x: object, y: object, radius: float) -> None:
-        """The reader's marks are drawn larger, so that stops at one place all show."""
+        """Draws the mark. The reader's are larger, so that several stops at one place all show."""
         larger = {"square": 1.5, "check": 1.4}.get(self.shape, 1)
         canvas.dots(x, y, radius * larger, self.style, self.shape)
 

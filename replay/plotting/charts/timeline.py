@@ -74,7 +74,8 @@ class Timeline(Chart):
     )
 
     def __init__(self, moment: Moment, compact: bool = False, names_stops: bool = False) -> None:
-        """`compact` suits a low pane. Without `names_stops`, another chart explains the stops."""
+        """Plots the moment's screen over time. `compact` suits a low pane, and `names_stops` adds
+        the stops to the legend, for when no other chart explains them."""
         self.names_stops = names_stops
         self.moment, self.scanpath = moment, moment.scanpath
         self.course = course = course_of(moment.scanpath)
@@ -182,7 +183,7 @@ class Timeline(Chart):
             stop_marks(theme)[name].draw(canvas, when, course.word[n], 0.34 * theme.size)
 
     def _events(self, canvas: Canvas, shown: Ints, style: dict[str, Style]) -> None:
-        """In rows over the words, where they show however long the page is."""
+        """Draws skips, regressions and blinks along the top, where they show on any page."""
         course, size = self.course, canvas.theme.size
         skips, backs = course.words + 0.7 * self.lane, course.words + 1.7 * self.lane
         canvas.dots(
@@ -197,7 +198,7 @@ class Timeline(Chart):
         canvas.dots(blinks, backs, 0.28 * size, style["blink"])
 
     def _visits(self, canvas: Canvas, style: Style) -> None:
-        """Each is a box as long as the visit, and as tall as its paragraph."""
+        """Draws each visit as a box, as long as the visit and as tall as its paragraph."""
         scanpath, course = self.scanpath, self.course
         for visit in scanpath.visits:
             (first, last), block = scanpath.ends_of(visit), scanpath.trace.visits.block[visit]
@@ -207,7 +208,7 @@ class Timeline(Chart):
                 canvas.boxes(start, low + 0.5, end, high + 0.5, style)
 
     def pick(self, frame: Frame, point: QPointF) -> int:
-        """The fixation at that time."""
+        """The index of the fixation at the time that was clicked."""
         return self.scanpath.at_time(1000 * frame.values(point)[0])
 
     def explain(self, frame: Frame, point: QPointF) -> str:

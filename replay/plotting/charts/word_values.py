@@ -18,13 +18,15 @@ _MOST_CATEGORIES = 8  # more tints than this cannot be told apart
 
 
 def tint_choices(study: Study) -> dict[str, str]:
-    """Each name, with its title. The user's column comes before a measure of the same name."""
+    """The names by which a page can be tinted, with their titles. The user's own column hides a
+    measure of the same name."""
     own = {name: name for name in study.variables.word_columns}
     return own | {name: one.label for name, one in MEASURES.items() if name not in own}
 
 
 @lru_cache(maxsize=2)
 def shading_of(scanpath: Scanpath, name: str) -> Shading:
+    """The tints of a screen's words by the measure, or the stimuli's column, of this name."""
     study = scanpath.analysis.study
     if name in MEASURES and name not in study.tables.words:
         values = own_measure(scanpath, name)

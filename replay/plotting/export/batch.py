@@ -1,4 +1,4 @@
-"""Many screens at once: as files, on all cores, or as one booklet."""
+"""Saves the figures of many screens: as a file each, on all cores, or as one PDF booklet."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -33,6 +33,8 @@ _PATIENCE = 0.2  # seconds between chances to cancel
 
 @dataclass(frozen=True)
 class Batch:
+    """The screens to export, as presentation numbers, and the options that selected them."""
+
     presentations: Sequence[int]
     listing: Listing
     others: Sequence[Options]  # the other choices that pick them
@@ -47,7 +49,7 @@ class Batch:
 
     @property
     def words(self) -> list[str]:
-        """The command's options that pick them."""
+        """The command-line options that select these screens."""
         return [word for chosen in (*self.others, self.listing) for word in chosen.arguments()]
 
 
@@ -59,6 +61,10 @@ def save_files(
     data: bool = False,
     progress: Progress = silent,
 ) -> list[Path]:
+    """Saves a figure of each presentation in `folder`, and returns the files' paths.
+
+    `kind` is the format, such as "png". With `data`, each panel's numbers are saved as CSV too.
+    """
     study, options, kind = figures.analysis.study, figures.options, figure_files.format_of(kind)
     study_folder.protect_sources(study, folder)
     if options.wording:
@@ -75,7 +81,8 @@ def save_files(
         figures.sheet(presentations[0]).image(16)
 
     def figure_of(name: str) -> str:
-        """Tables and captions are named after their figure: see `figure_files.write_beside`."""
+        """The name of the figure to which a file belongs. `figure_files.write_beside` names tables
+        and captions after their figure."""
         return f"{name.rpartition('-')[0]}.{kind}" if name.endswith((".csv", ".txt")) else name
 
     def finish(job: Future[None], done: int) -> None:
@@ -118,7 +125,8 @@ def _pool(processes: bool, workers: int) -> Iterator[Executor]:
 
 
 def _own_trials(figures: Figures, presentations: Sequence[int]) -> tuple[Figures, list[int]]:
-    """All that another process needs."""
+    """Cuts the figures' study down to these presentations' trials, to send to another process.
+    Returns the smaller `Figures`, and the presentations' numbers in it."""
     whole = figures.analysis.study
     study = figures.analysis.excerpt(np.array(presentations))
     numbers = [
@@ -144,7 +152,8 @@ def _draw(
 
 
 def _shareable(screens: Batch, figures: Figures) -> list[str]:
-    """A search also looks in the user's notes, whose words must not enter a figure."""
+    """The command-line options that select the screens, for a booklet's metadata. A search that
+    matches the user's notes is masked, since the notes' words must not enter a figure."""
     notes = " ".join(note.note for note in figures.analysis.study.corrections.notes).casefold()
     if not any(part in notes for part in screens.listing.find.casefold().split()):
         return screens.words
@@ -152,6 +161,7 @@ def _shareable(screens: Batch, figures: Figures) -> list[str]:
 
 
 def save_booklet(figures: Figures, screens: Batch, path: Path, progress: Progress = silent) -> None:
+    """Saves one PDF with a page for each screen, and any draft captions in a file beside it."""
     recipe, presentations = figures.recipe, screens.presentations
 
     captions = []

@@ -1,4 +1,4 @@
-"""Figures as files: vectors with real text, or pixels at a stated resolution."""
+"""Encodes and saves a figure: as SVG or PDF with real text, or as PNG or TIFF at a stated dpi."""
 
 import json
 import math
@@ -28,6 +28,7 @@ _PDF_RESOLUTION = 96
 
 
 def format_of(name: str) -> str:
+    """The format that a file's name or ending asks for, such as "png". Others are refused."""
     if (kind := name.rpartition(".")[2].lower()) not in FORMATS:
         raise InputError(
             f"{name}: a figure is png, svg, pdf or tiff. End its name with one of them."
@@ -42,7 +43,8 @@ def save(
     data: bool = False,
     marks: dict[str, str] | None = None,
 ) -> None:
-    """Saves a figure, and what `write_beside` adds to it."""
+    """Saves a figure in the format of the path's ending, with its metadata inside it, and with any
+    caption and tables beside it (see `write_beside`)."""
     refuse_unmatched([sheet])
     content = encode(sheet, format_of(str(path)), metadata)
     with saving_results(path.parent, path.name, named=path.name) as scratch:
@@ -51,7 +53,8 @@ def save(
 
 
 def refuse_unmatched(sheets: Iterable[Sheet]) -> None:
-    """A change of wording that fits no sheet is a slip. It looks no further than it must."""
+    """Raises InputError if the `wording` option names a part that none of the sheets has. It stops
+    taking sheets as soon as every part has been found."""
     parts = None
     for sheet in sheets:
         wanted = list(wording.changes(sheet.options.wording)) if parts is None else parts
@@ -64,8 +67,11 @@ def refuse_unmatched(sheets: Iterable[Sheet]) -> None:
 
 
 def write_beside(sheet: Sheet, path: Path, data: bool, marks: dict[str, str]) -> None:
-    """Writes the draft caption if it is wanted, and with `data` each panel's numbers. `marks` are
-    the columns that say where the data came from."""
+    """Writes a figure's companions next to its `path`: the draft caption if the options ask for
+    one, and with `data` a CSV of each panel's numbers.
+
+    `marks` are added to each table as columns, and say where the data came from.
+    """
     if sheet.options.caption:
         write_caption(sheet.caption, path)
     for n, chart in enumerate(sheet.charts if data else []):
@@ -78,11 +84,12 @@ def write_caption(caption: str, figure: Path) -> None:
 
 
 def describe(metadata: dict[str, Any]) -> str:
-    """JSON in ASCII, which every format's metadata can hold."""
+    """A figure's metadata as JSON in ASCII, which every file format can hold."""
     return json.dumps(msgspec.to_builtins(metadata, enc_hook=str), separators=(",", ":"))
 
 
 def encode(sheet: Sheet, kind: str, metadata: dict[str, Any]) -> bytes:
+    """The bytes of a figure's file in the format `kind`, with the metadata inside."""
     description = describe(metadata)
     if kind == "pdf":
         return pdf([sheet], description)
@@ -119,6 +126,7 @@ def _svg(sheet: Sheet, description: str) -> bytes:
 
 
 def pdf_writer(buffer: QBuffer, description: str) -> QPdfWriter:
+    """A PDF writer into `buffer`, in units of 1/96 inch, with `description` as XMP metadata."""
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setResolution(_PDF_RESOLUTION)
@@ -128,6 +136,7 @@ def pdf_writer(buffer: QBuffer, description: str) -> QPdfWriter:
 
 
 def pdf(sheets: Iterable[Sheet], description: str) -> bytes:
+    """The bytes of a PDF with a page for each sheet, and `description` as its XMP metadata."""
     writer, painter = pdf_writer(buffer := QBuffer(), description), QPainter()
     try:
         for sheet in sheets:

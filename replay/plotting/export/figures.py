@@ -1,4 +1,4 @@
-"""From an analysis and a choice of options to a figure."""
+"""Builds the charts and the laid-out figure of any screen, from an analysis and figure options."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -45,12 +45,14 @@ class Figures:
 
     @cached_property
     def overlay(self) -> Analysis | None:
+        """The study analysed in the `other_space` option's semantic space, if one is named."""
         if not self.options.other_space:
             return None
         study = with_settings(self.analysis.study, space=self.options.other_space)
         return Analysis.of(study, spaces.for_study(study), self.analysis)
 
     def moment(self, scanpath: Scanpath) -> Moment:
+        """The moment of a scanpath that the options `fixation` and `from_fixation` ask for."""
         last = self.options.fixation
         first = max(self.options.from_fixation, 1)
         if last > len(scanpath) or first > (last or len(scanpath)):
@@ -65,6 +67,7 @@ class Figures:
         )
 
     def sheet(self, presentation: int) -> Sheet:
+        """The laid-out figure of one presentation of a screen."""
         moment = self.moment(Scanpath(self.analysis, presentation))
         return Sheet(self.charts(moment), self.options, self.analysis.study.notice)
 
@@ -74,12 +77,15 @@ class Figures:
         return Scene(moment, self.options, overlay, clock, self.fit)
 
     def _panels(self, scanpath: Scanpath) -> tuple[str, ...]:
-        """The default figure leaves out what this screen cannot fill."""
+        """The names of the panels to draw. The default figure leaves out those that this screen
+        cannot fill."""
         if self.options.panels != USUAL_PANELS:
             return self.options.panels
         return panels_for(bool(scanpath.goal)) if scanpath.blocks else ("page",)
 
     def charts(self, moment: Moment, clock: float = np.inf) -> list[Chart]:
+        """The charts of every panel at a moment. `clock` is for the readers panel: the ms since
+        each reader's visit began."""
         scene, charts = self.scene(moment, clock), []
         for panel in self._panels(moment.scanpath):
             charts += charts_of(panel, self.fit if self.fit and panel in FIT_PANELS else scene)

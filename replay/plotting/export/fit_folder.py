@@ -1,4 +1,4 @@
-"""A fit on disk: its numbers, its methods paragraph and its figures."""
+"""Saves a fit as a folder: its numbers, its methods paragraph and its figures."""
 
 from pathlib import Path
 
@@ -32,6 +32,7 @@ _TABLES = (
 
 
 def write(fit: Fit, folder: Path, progress: Progress) -> None:
+    """Writes the fit into `folder`, with a subfolder for each group that was fitted by itself."""
     study_folder.protect_sources(fit.analysis.study, folder)
     names = file_names(f"{fit.options.by}-{value or 'none'}" for value in fit.groups)
     groups = {name: one for name, one in zip(names, fit.groups.values(), strict=True) if one}

@@ -1,4 +1,4 @@
-"""The searcher's plots without a study."""
+"""The figure of Kantor's searcher for events that the user types, with no study."""
 
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from replay.version import __version__
 
 
 def search_of(searcher: Searcher, events: str, step: int | None = None) -> Search:
+    """The search through typed `events`, after the first `step` of them, or else after all."""
     successes, failures = event_counts(events)
     signs = np.diff(successes - failures)
     return Search(searcher, signs[signs != 0], int(np.count_nonzero(signs[:step])))
@@ -26,6 +27,7 @@ def search_of(searcher: Searcher, events: str, step: int | None = None) -> Searc
 def metadata(
     searcher: Searcher, events: str, density: object, name: str, options: FigureOptions
 ) -> dict[str, Any]:
+    """The figure's metadata: Replay's version, and the command that makes the file `name`."""
     words = ["--a", str(searcher.a), "--b", str(searcher.b), "--pi", str(searcher.pi)]
     words += ["--events", events] if events else []
     words += ["--density", str(density)] if density is not None else []
@@ -36,6 +38,8 @@ def metadata(
 def save(
     searcher: Searcher, events: str, density: object, path: Path, options: FigureOptions
 ) -> None:
+    """Saves the searcher's belief, its path and Kantor's quitting lines as one figure. Given a
+    `density`, the share of events that succeed, it adds the distribution of search length."""
     fonts.start()
     search = search_of(searcher, events)
     length = [] if density is None else [LengthPlot(searcher, float(exact(density)))]

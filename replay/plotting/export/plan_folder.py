@@ -1,4 +1,4 @@
-"""A power analysis on disk: its curve, its figure, and what was assumed."""
+"""Saves a power analysis as a folder: its curve, its figure, and what was assumed."""
 
 from pathlib import Path
 

@@ -18,6 +18,8 @@ from replay.study.variables import Where
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
+    """Makes the metadata of an analysis's figures, with the command that repeats each one."""
+
     analysis: Analysis
     options: FigureOptions
     fitting: FitOptions
@@ -30,13 +32,17 @@ class Recipe:
         return Selection(*key[:3], key.showing if key.showing > 1 else 0)
 
     def picking(self, presentation: int) -> list[str]:
-        """The options that pick this screen, if any panel shows one."""
+        """The command-line options that select a presentation; none if no panel shows a screen."""
         return self.selection(presentation).arguments() if self.options.shows_screen else []
 
     def command(
         self, out: str, words: Sequence[str], verb: str = "figure", folders: bool = False
     ) -> str:
-        """A figure's own copy has no `folders`, as it will be shared."""
+        """The `replay` command line that makes the file `out`, with `words` as further options.
+
+        Files are named with their folders only if `folders` is set. The command stored in a figure
+        has none, since figures get shared.
+        """
         folder = self.analysis.study.folder
         place = [str(folder) if folders else folder.name] if folder else ["STUDY"]
         place = [] if folder == study_folder.EXAMPLE else place
@@ -60,7 +66,11 @@ class Recipe:
         verb: str = "figure",
         data: bool = False,
     ) -> dict[str, Any]:
-        """With `data`, the command saves the tables too: without, it would remove them as stale."""
+        """The metadata of the file `out`: its provenance, its screen and its command.
+
+        `words` replace the options that select the screen. With `data` the command saves the tables
+        too; without, running it would remove them as stale.
+        """
         words = self.picking(presentation) if words is None else words
         command = self.command(out, [*words, *(["--data"] if data else [])], verb)
         made = {"own_rules": self.own_rules} if self.own_rules else {"command": command}
@@ -68,7 +78,7 @@ class Recipe:
 
     @cached_property
     def _settings(self) -> tuple[Settings, Settings]:
-        """Those used, and those that the command would load."""
+        """The settings that the analysis used, and the saved ones that the command would load."""
         study = self.analysis.study
         saved = study_file.read(study.folder).settings if study.folder else Settings()
         settings = named_files.located(study)
@@ -82,6 +92,7 @@ class Recipe:
 
     @cached_property
     def _shared(self) -> tuple[FigureOptions, Settings, Settings]:
+        """The figure's options and both `_settings`, with no folders in what a command prints."""
         settings, saved = self._settings
         options = self.options.changed(other_space=named_files.bare_name(self.options.other_space))
         return options, named_files.without_folders(settings), saved

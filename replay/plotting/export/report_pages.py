@@ -34,7 +34,7 @@ _NUMERIC = re.compile(r"[\d.,–−<%() ]*(to [\d.,−) ]+)?")
 
 @dataclass(frozen=True)
 class Strip:
-    """Something as wide as the text, which no page break divides."""
+    """A block of the report, such as a paragraph or a table's row, that no page break divides."""
 
     height: float
     paint: Callable[[QPainter], None]
@@ -44,6 +44,8 @@ class Strip:
 
 
 class ReportPages:
+    """Collects a report's content in order, and then lays it out as a PDF."""
+
     def __init__(self, title: str, footer: str) -> None:
         self.title, self.footer = title, footer
         self.strips = [_text(title, _TITLE, bold=True)]
@@ -56,14 +58,15 @@ class ReportPages:
             self.strips.append(_text(text, _BODY, bold=bold, before=8, keep=keep))
 
     def caption(self, text: str) -> None:
-        """It stands above what it explains."""
+        """Adds a caption, which stays on one page with the figure or table that follows it."""
         self.strips.append(_text(text, _SMALL, tone=LIGHT.muted, before=12, keep=True))
 
     def figure(self, sheet: Sheet) -> None:
         self.strips.append(Strip(sheet.height, sheet.paint, before=8))
 
     def table(self, table: pd.DataFrame, marked: Bools | None = None) -> None:
-        """Its cells are text. Those `marked`, in an array of its shape, stand out."""
+        """Adds a table, with its cells as text. Cells are highlighted where `marked`, an array of
+        the table's shape, is true."""
         names = [printable(str(name))[:_LONGEST_CELL] for name in table.columns]
         cells = [[_cell(cell) for cell in row] for row in table.to_numpy().tolist()]
         columns = list(zip(*cells, strict=True))
@@ -79,7 +82,7 @@ class ReportPages:
             self.strips.append(_row(row, widths, sides, marks, header, keep))
 
     def pdf(self, page_size: str, description: str) -> tuple[bytes, int]:
-        """The file, and its number of pages."""
+        """Returns the PDF's bytes and its number of pages. `description` is its metadata."""
         size = QPageSize(QPageSize.PageSizeId[page_size])
         paper = size.size(QPageSize.Unit.Millimeter) * UNITS_PER_MM
         pages, left = self._paginate(paper.height() - 2 * _MARGIN), (paper.width() - WIDTH) / 2
@@ -131,7 +134,7 @@ def _height(text: str, width: float, size: int, bold: bool, flags: int) -> float
 
 
 def _wrapping(text: str, width: float, size: int, bold: bool) -> int:
-    """Between words, unless one word is too long for a line."""
+    """Qt's flag for wrapping a text: between words, or anywhere if a word is wider than a line."""
     fits = all(fonts.width(word, fonts.SANS, size, bold) <= width for word in text.split())
     return _WRAPPED if fits else int(Qt.TextFlag.TextWrapAnywhere)
 
@@ -157,7 +160,8 @@ def _text(
 
 
 def _widths(names: list[str], columns: Sequence[Sequence[str]]) -> list[float]:
-    """Cells stay on one line where there is room; headings wrap first, then the widest cells."""
+    """The width of each column of a table. Cells stay on one line where there is room; headings
+    wrap first, then the widest cells."""
 
     def widest(texts: Sequence[str], bold: bool) -> float:
         sizes = (fonts.width(text, fonts.SANS, _SMALL, bold) for text in texts)
@@ -185,7 +189,7 @@ def _row(
     header: Strip | None,
     keep: bool,
 ) -> Strip:
-    """Without a `header`, it is one."""
+    """One row of a table, under its `header` row. With no `header`, it is the header row itself."""
     boxes, left = [], 0.0
     for text, width, side, marked in zip(cells, widths, sides, marks, strict=True):
         inner, bold = width - 2 * _PADDING, marked or not header

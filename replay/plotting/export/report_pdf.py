@@ -1,4 +1,4 @@
-"""One PDF about a whole study, for a supervisor or a supplement."""
+"""Writes the report: one PDF about a whole study, for a supervisor or a supplement."""
 
 from pathlib import Path
 
@@ -47,7 +47,7 @@ def write(
     fit_options: FitOptions,
     progress: Progress = silent,
 ) -> int:
-    """Gives the number of pages."""
+    """Saves the report of an analysis at `path`, and returns its number of pages."""
     if path.suffix.lower() != ".pdf":
         raise InputError(f"{path}: a report is a PDF. End its name with .pdf.")
     study, analysis = analysis.study, analysis.only(fit_options.where)
@@ -96,7 +96,8 @@ def write(
 
 
 def _fit(analysis: Analysis, options: FitOptions, progress: Progress) -> Fit | None:
-    """Most designs lack the paper's strong condition, so the default gives way to all visits."""
+    """Fits the stopping rules, or returns None if there are too few visits. Most designs lack the
+    paper's strong condition, so that default gives way to all first visits."""
     if options.condition == FitOptions().condition and not fitting.can_fit(analysis, options):
         options = options.changed(condition="all")
     return fitting.fit(analysis, options, progress) if fitting.can_fit(analysis, options) else None

@@ -1,4 +1,4 @@
-"""A figure: charts in rows, laid out for the final width. One unit is 1/96 inch."""
+"""Lays out a figure's charts in rows, at the final width, and paints them. A unit is 1/96 inch."""
 
 import math
 from collections.abc import Sequence
@@ -33,7 +33,8 @@ _Row = list[tuple[ChartLayout, float]]  # each chart, with its width
 
 
 def theme_of(options: FigureOptions) -> Theme:
-    """Figures are light, whatever the window's theme."""
+    """The colours and font that a figure's options ask for: light or grey, whatever the window's
+    theme."""
     if options.font and not QFontDatabase.hasFamily(options.font):
         raise InputError(
             f"The font “{options.font}” is not installed. Leave it out for {fonts.SANS}."
@@ -42,6 +43,8 @@ def theme_of(options: FigureOptions) -> Theme:
 
 
 class Sheet:
+    """One laid-out figure, ready to paint on any device."""
+
     def __init__(
         self,
         charts: list[Chart],
@@ -49,7 +52,8 @@ class Sheet:
         notice: str = "",
         theme: Theme | None = None,
     ) -> None:
-        """`notice` marks simulated data, and no wording can remove it."""
+        """Lays out the charts. `notice` is the footer that marks simulated data, which no wording
+        can remove."""
         if not charts:
             raise InputError("There is nothing to draw. Choose a panel that these data can fill.")
         self.theme = theme or theme_of(options)
@@ -89,7 +93,7 @@ class Sheet:
 
     @property
     def caption(self) -> str:
-        """A draft, which says what the titles would."""
+        """A draft caption for the figure, which says what the panels' titles would."""
         several = len(self.charts) > 1
         parts = [
             f"({wording.letter(n) or n + 1}) {chart.caption}" if several else chart.caption
@@ -99,7 +103,7 @@ class Sheet:
 
     @property
     def advice(self) -> str:
-        """What to do if a page's words are too small to print."""
+        """A warning with remedies if a page's words are too small to print, or else ""."""
         pages = [
             (placed.chart.type_size(placed.frame(rect), self.theme) * 0.75, placed.chart)
             for placed, rect in self.cells
@@ -204,6 +208,8 @@ class Sheet:
     def image(
         self, wide: int, high: int | None = None, layers: list[Layers] | None = None
     ) -> QImage:
+        """Paints the figure into an image `wide` by `high` pixels; by default, as high as it needs.
+        `layers` keeps each chart's unchanged marks from one frame of a video to the next."""
         scale = wide / self.width
         high = high or round(self.height * scale)
         if wide * high > _MOST_PIXELS:
@@ -219,6 +225,7 @@ class Sheet:
         return image
 
     def at_dpi(self) -> QImage:
+        """Paints the figure into an image of the size and resolution that its options state."""
         wide, high = (
             round(mm / 25.4 * self.options.dpi)
             for mm in (self.options.width_mm, self.options.height_mm)

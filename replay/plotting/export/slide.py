@@ -26,7 +26,7 @@ _MOST_IN_A_ROW = 3
 
 
 class Slide(Sheet):
-    """Charts share the frame as the window's panes do. Subtitles are left to the speaker."""
+    """A 16:9 sheet, whose charts share the frame as the window's panes do, without subtitles."""
 
     def __init__(
         self,
@@ -36,7 +36,8 @@ class Slide(Sheet):
         theme: Theme,
         follower: Follower,
     ) -> None:
-        """The `follower` zooms a page whose words would be too small, from frame to frame."""
+        """Lays out one frame. `follower` zooms in on a page whose words would be too small, and
+        keeps its place from frame to frame."""
         self.follower = follower
         super().__init__(charts, options, notice, theme)
 
@@ -59,7 +60,7 @@ class Slide(Sheet):
 
     @staticmethod
     def _brief(chart: Chart, as_given: Chart) -> Chart:
-        """Only an author's own subtitle stays."""
+        """The chart without its subtitle, unless the author has reworded that."""
         if chart.notes == as_given.notes:
             chart = copy.copy(chart)
             chart.notes = ()
@@ -74,7 +75,8 @@ class Slide(Sheet):
 
 
 def fewer(usual: list[Chart]) -> list[Chart]:
-    """The usual charts for a room: the searcher has one plot, and flags alone name the stops."""
+    """Simplifies the default charts for a slide: the searcher keeps one plot, and where the page
+    flags the stops, the Gap plot's legend leaves them out."""
     flagged = any(isinstance(chart, Page) and chart.stops for chart in usual)
     kept: list[Chart] = []
     for chart in usual:
@@ -88,7 +90,7 @@ def fewer(usual: list[Chart]) -> list[Chart]:
 
 
 def _grid(charts: Sequence[Chart], room: QRectF, most: int) -> dict[Chart, QRectF]:
-    """Rows of at most `most` charts, as even as may be."""
+    """Gives each chart a rectangle of `room`, in rows of at most `most`, as even as may be."""
     across = math.ceil(len(charts) / math.ceil(len(charts) / most))
     rows = [charts[n : n + across] for n in range(0, len(charts), across)]
     return {

@@ -1,4 +1,4 @@
-"""A film as MP4 or GIF."""
+"""Saves the replay of one screen as an MP4 or GIF video."""
 
 import contextlib
 from collections.abc import Iterator
@@ -68,7 +68,8 @@ def save(
     video: VideoOptions,
     progress: Progress = silent,
 ) -> int:
-    """Returns the number of frames."""
+    """Saves a presentation's replay in the format of the path's ending, and returns the number of
+    frames."""
     if (kind := path.suffix.lower()[1:]) not in ("mp4", "gif"):
         raise InputError(f"{path}: a video is mp4 or gif. End its name with one of them.")
     if kind == "gif" and video.fps > FASTEST_GIF:
@@ -109,6 +110,7 @@ def save(
 
 
 def _mp4(container: Any, film: VideoFrames, fps: int) -> tuple[Any, Any]:
+    """Adds an H.264 stream to the container. Returns it, and a function from image to frame."""
     stream = container.add_stream("libx264", fps, options={"preset": "superfast", "crf": "18"})
     stream.codec_context.pix_fmt, stream.codec_context.thread_type = "yuv420p", "FRAME"
     # Untagged, players guess another colour matrix for a large picture than it was made with.
@@ -124,6 +126,7 @@ def _mp4(container: Any, film: VideoFrames, fps: int) -> tuple[Any, Any]:
 
 
 def _gif(container: Any, film: VideoFrames, fps: int) -> tuple[Any, Any]:
+    """Adds a GIF stream to the container. Returns it, and a function from image to frame."""
     stream = container.add_stream("gif", fps)
     stream.codec_context.pix_fmt = "pal8"
     # One palette for the whole film, so that nothing flickers. One entry is left for transparency.

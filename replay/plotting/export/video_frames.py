@@ -1,4 +1,4 @@
-"""The frames of a replay, true to time."""
+"""Draws the frames of a replay's video, each at its true time."""
 
 import math
 from collections.abc import Iterator
@@ -23,6 +23,8 @@ _WIDTH_MM = 240  # of the layout, which is then scaled to the video's pixels
 
 
 class VideoFrames:
+    """The video of one presentation: `frames` images, each `wide` by `high` pixels."""
+
     def __init__(self, figures: Figures, presentation: int, video: VideoOptions) -> None:
         self.figures, self.scanpath = figures, Scanpath(figures.analysis, presentation)
         wide, high = slide.SIZE_MM if video.slides else (_WIDTH_MM, 0)
@@ -63,6 +65,7 @@ class VideoFrames:
         return slide.Slide(charts, self.options, notice, self.theme, self.follower)
 
     def state(self, frame: int) -> tuple[int, float]:
+        """What a frame shows: a fixation's index, or for the readers panel a time in ms."""
         clock = frame * self.step
         if len(self.clocks):
             return 0, self.clocks[np.searchsorted(self.clocks, clock, "right") - 1]
@@ -72,7 +75,7 @@ class VideoFrames:
         return self._sheet(*self.state(frame)).image(self.wide, self.high, self.layers)
 
     def images(self) -> Iterator[QImage | None]:
-        """None where a frame repeats the one before."""
+        """Yields each frame's image in order, or None where a frame repeats the one before."""
         self.follower = Follower()
         for frame in range(self.frames):
             new = not frame or self.state(frame) != self.state(frame - 1)

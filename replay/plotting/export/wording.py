@@ -24,12 +24,13 @@ PARTS = {
 
 
 def letter(n: int) -> str:
-    """Of a figure's nth panel, from 0. Panels past z have none."""
+    """The letter of a figure's nth panel, counted from 0. Panels past z have none."""
     return string.ascii_lowercase[n : n + 1]
 
 
 def changes(wording: Iterable[str]) -> dict[str, str]:
-    """The text for each part. A label's own equals signs follow a space, and so are told apart."""
+    """Parses PART=TEXT changes into the new text for each part. An equals sign after a space
+    belongs to the label itself, unless there is no other."""
     found = {}
     for change in wording:
         if not (sign := re.search(r"(?<! )=", change) or re.search("=", change)):
@@ -59,7 +60,7 @@ def words_of(chart: Chart, theme: Theme) -> dict[str, str]:
 
 
 def all_words(charts: Sequence[Chart], theme: Theme) -> dict[str, str]:
-    """As `words_of`, with the panel's letter before each part."""
+    """The present words of every part of a figure, under keys such as "b.title"."""
     return {
         f"{letter(n)}.{part}": text
         for n, chart in enumerate(charts[: len(string.ascii_lowercase)])
@@ -68,7 +69,7 @@ def all_words(charts: Sequence[Chart], theme: Theme) -> dict[str, str]:
 
 
 def part_name(key: str) -> str:
-    """For a key of `all_words`: "b: Title"."""
+    """The name that users see for a key of `all_words`: "b.title" gives "b: Title"."""
     return f"{key[0]}: {PARTS.get(key[2:], 'Label')}"
 
 
@@ -78,6 +79,7 @@ def _names(n: int, part: str, text: str) -> list[str]:
 
 
 def unmatched(parts: Iterable[str], charts: Sequence[Chart], theme: Theme) -> list[str]:
+    """Those of `parts` that name nothing in any of the charts."""
     known = {
         name
         for n, chart in enumerate(charts)
@@ -88,7 +90,8 @@ def unmatched(parts: Iterable[str], charts: Sequence[Chart], theme: Theme) -> li
 
 
 def reworded(chart: Chart, n: int, wanted: dict[str, str], titles: bool, theme: Theme) -> Chart:
-    """A copy of a figure's nth chart. Without `titles` it keeps only those of the author."""
+    """A figure's nth chart with the `wanted` changes, as a copy if anything changes. Without
+    `titles`, it has only the title and subtitle that the author wrote."""
     if titles and not wanted:
         return chart
     present, new = words_of(chart, theme), {}

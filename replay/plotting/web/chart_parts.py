@@ -46,6 +46,7 @@ def heading(chart: Chart) -> list[Mark]:
 
 
 def frame_of(chart: Chart, size: tuple[float, float]) -> Frame:
+    """The plotting area of a chart whose picture has this width and height in pixels."""
     if chart.x and chart.y:
         return _axes(chart.x, chart.y, size)[0]
     area = QRectF(0, 0, *size)
@@ -55,7 +56,8 @@ def frame_of(chart: Chart, size: tuple[float, float]) -> Frame:
 def picture(
     chart: Chart, size: tuple[float, float], kept: KeptLayers, picture_id: PictureStore
 ) -> list[Mark]:
-    """The chart's axes and marks, from back to front."""
+    """A chart's axes and marks as SVG, from back to front. `kept` holds its unchanged layers from
+    one fixation to the next."""
     painter = SvgPainter(picture_id)
     if chart.x and chart.y:
         painter.place(_axes(chart.x, chart.y, size)[1])
@@ -64,7 +66,7 @@ def picture(
 
 
 def drawn(draw: Callable[[Canvas], None]) -> str:
-    """As SVG, what a function draws on a canvas whose units are pixels."""
+    """Calls `draw` on a canvas whose units are pixels, and returns its marks as SVG."""
     draw(SvgCanvas(painter := SvgPainter(), PIXELS, THEME))
     return joined(painter.marks)
 
@@ -76,7 +78,7 @@ def legend(chart: Chart) -> list[Mark]:
 
 @lru_cache(maxsize=256)
 def _axes(x: Axis, y: Axis, size: tuple[float, float]) -> tuple[Frame, Mark]:
-    """The frame that these axes leave, and their marks."""
+    """The plotting area that two axes leave in a picture of this size, and the axes as SVG."""
     bare, rect = Chart(), QRectF(0, 0, *size)
     bare.x, bare.y = x, y
     layout = ChartLayout(bare, rect.width(), THEME)

@@ -72,7 +72,7 @@ def still(figures: Figures, scanpath: Scanpath, picture_id: PictureStore) -> str
 
 
 def _values(moment: Moment) -> list[str]:
-    """The numbers of this fixation's row in the table of fixations."""
+    """The current fixation's duration, Rank, similarity, Gap and stopping line, as phrases."""
     scanpath, decisions = moment.scanpath, moment.scanpath.decisions
     fixation, at = moment.fixation, moment.at
     values = [f"Fixation {fixation + 1}: {number(scanpath.duration[fixation], 0)} ms"]
@@ -118,7 +118,8 @@ def _figure(chart: Chart, slot: int, kind: str, over: str = "") -> str:
 
 
 def _words(page: Page) -> str:
-    """An unseen box over each word, with its explanation before and after it is processed."""
+    """An invisible SVG box over each word, with its tooltips for before and after it is
+    processed."""
     scanpath, text = page.scanpath, page.stimulus
     frame = chart_parts.frame_of(page, chart_parts.size_of(page))
     left, top = frame.pixels(text.left - text.character / 2, text.y - 1.3 * text.half_height)
@@ -144,7 +145,7 @@ def _gaze(page: Page) -> list[list[float]]:
 
 
 def _seek_marks(scanpath: Scanpath) -> str:
-    """A bar for each visit, and for each stop a button that goes there."""
+    """The seek bar's HTML: a bar for each visit, and for each stop a button that goes there."""
     percent, html = 100 * scanpath.times / scanpath.times[-1], []
     for visit in scanpath.visits:
         first, last = scanpath.ends_of(visit)

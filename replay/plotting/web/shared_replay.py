@@ -59,6 +59,7 @@ class SharedReplay:
         return f"<Shared replay of {self.describe()}>"
 
     def describe(self) -> str:
+        """The page's number of screens and its size, as in "6 screens (159 kB)"."""
         return f"{counted(self.screens, 'screen')} ({len(self.html.encode()) / 1000:,.0f} kB)"
 
     def _repr_html_(self) -> str:
@@ -79,7 +80,8 @@ def check_name(path: Path) -> None:
 
 
 def check_size(study: Study, presentations: Sequence[int]) -> str:
-    """Refuses more screens or fixations than a file may hold; or else says how many there are."""
+    """Refuses more screens or fixations than a shared replay may hold. Otherwise it returns their
+    numbers, as in "6 screens with 240 fixations"."""
     fixations = int(np.diff(study.tables.presentations.offsets)[list(presentations)].sum())
     size = f"{counted(len(presentations), 'screen')} with {counted(fixations, 'fixation')}"
     if len(presentations) > MOST_SCREENS or fixations > MOST_FIXATIONS:
@@ -101,7 +103,8 @@ def check_panels(panels: Sequence[str]) -> None:
 def make(
     figures: Figures, presentations: Sequence[int], anonymous: bool, progress: Progress = silent
 ) -> SharedReplay:
-    """The page for these screens, in this order. It is told nothing else of the study."""
+    """Builds the web page that replays these presentations, in this order, and holds nothing else
+    of the study. With `anonymous`, numbers replace the names."""
     study, pictures = figures.analysis.study, _Pictures()
     check_panels(figures.options.panels)
     check_size(study, presentations)
@@ -170,7 +173,7 @@ def _source(name: str) -> str:
 
 
 def _style() -> str:
-    """The style sheet, after the charts' own colours and type."""
+    """The page's style sheet, with the charts' colours and fonts as CSS variables."""
     values = {name: getattr(THEME, name) for name in _COLOURS}
     for name, family in (("sans", fonts.SANS), ("mono", fonts.MONO)):
         values[name] = f"'{family}', {fonts.STAND_INS[family]}"
@@ -186,6 +189,7 @@ class _Pictures:
         self.size = 0  # bytes
 
     def id_of(self, picture: QImage) -> str:
+        """Stores a picture if it is new, and returns the id of its SVG element."""
         picture = picture.convertToFormat(QImage.Format.Format_RGBA8888)
         pixels, size = bytes(picture.constBits()), (picture.width(), picture.height())
         name = f"picture-{hashlib.sha256(pixels).hexdigest()[:12]}"

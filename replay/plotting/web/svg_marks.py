@@ -69,7 +69,7 @@ class SvgPainter:
         self._font = font.family(), font.pixelSize(), font.bold()
 
     def drawText(self, *place_and_text: QPointF | float | str) -> None:
-        """At a point, or at x and y: the left end of the baseline."""
+        """Adds text whose baseline starts at a place, given as one point or as x and y."""
         *place, text = place_and_text
         x, y = (place[0].x(), place[0].y()) if isinstance(place[0], QPointF) else place
         family, size, bold = self._font
@@ -88,8 +88,8 @@ class SvgPainter:
 
 
 class SvgCanvas(Canvas):
-    """With `kept`, each layer is kept there as SVG, as the window keeps it as pixels. A fixation
-    so costs no more on a long screen than on a short one."""
+    """A canvas that draws SVG. Given `kept`, it stores each layer there for reuse, as the window
+    stores pixels, so that a fixation costs no more on a long screen than on a short one."""
 
     def __init__(
         self, svg: SvgPainter, frame: Frame, theme: Theme, kept: KeptLayers | None = None
