@@ -15,7 +15,7 @@ from replay.study.exclusion_rules import ExclusionRule
 from replay.study.settings import Settings
 
 PARTICIPANTS, SCREENS, FIXATIONS = "participants", "screens", "fixations"
-ROWS = "rows"  # of the sessions, which were not read as fixations
+ROWS = "rows"  # that the import left out, or that the sessions hold but are not read as fixations
 _BY_HAND = "by hand"
 
 
@@ -59,7 +59,7 @@ class Exclusions:
         """One row for each reason: what it took out of these presentations.
 
         `percent` is of the participants, screens or fixations, whichever `excluded` names. Where
-        rows of the sessions were not read as fixations, a column `rows` counts them.
+        the import or the reading of the sessions left rows out, a column `rows` counts them.
         """
         trace, presentations = self.quality.trace, self.quality.presentations
         sizes, participant = np.diff(presentations.offsets), self.quality.participant
@@ -87,12 +87,17 @@ class Exclusions:
         return pd.DataFrame([*first, *later.to_numpy().tolist()], columns=later.columns)
 
     def _unread_rows(self, among: Bools) -> Counter[str]:
-        """By reason: the rows of these presentations' trials that are not read as fixations."""
+        """Count by reason the rows that were left out of these presentations' trials.
+
+        Rows of a trial of which nothing was kept count if all of their participant's trials do.
+        """
         tables, counts = self.quality.trace.study.tables, Counter[str]()
         if tables.left_out:
-            trials = {key[:2] for key in compress(tables.presentations.keys, among)}
+            keys = tables.presentations.keys
+            trials = {key[:2] for key in compress(keys, among)}
+            whole = {key[0] for key in keys} - {key[0] for key in compress(keys, ~among)}
             for one in tables.left_out:
-                if among.all() or (one.participant, one.trial) in trials:
+                if among.all() or one.participant in whole or one[:2] in trials:
                     counts[one.reason] += one.rows
         return counts
 

@@ -14,8 +14,8 @@ from replay.errors import InputError
 from replay.formats import limits
 from replay.formats.output import file_names
 from replay.formats.studies.consistency import check_screens, check_sessions
-from replay.importing import applicable, naming, quality_columns
-from replay.importing.gathering import Gatherer
+from replay.importing import applicable, left_out, naming, quality_columns
+from replay.importing.gathering import Gatherer, without_copies
 from replay.importing.grouping import UniqueNames, trials_of
 from replay.importing.import_options import ImportOptions
 from replay.importing.matching import Stimuli
@@ -31,7 +31,7 @@ from replay.reading.gaze_sample import GazeSample
 from replay.study.corrections import Corrections
 from replay.study.stacked import StackedTable
 from replay.study.study import Study
-from replay.study.tables import Tables
+from replay.study.tables import LeftOut, Tables
 
 
 @dataclass(frozen=True, repr=False)
@@ -75,7 +75,8 @@ def assemble(
     """The study that the sources make; or, with a study that is `added_to`, its new part."""
     taken = _names_in(added_to) if added_to else frozenset()
     stimuli = Stimuli(sources, options, log)
-    records = Gatherer(sources, options, stimuli, log).records(part(progress, 0, 0.4))
+    gathered = Gatherer(sources, options, stimuli, log).records(part(progress, 0, 0.4))
+    records = without_copies(gathered, log)
     _check_counts(records, sources, log)
     mend = options.mend()
     for record in (r for r in records if not r.in_characters) if mend != Mend() else ():
@@ -103,11 +104,13 @@ def assemble(
     stems = file_names((path.stem for path in pictures), (Path(name).stem for name in taken))
     copies = {path: stem + path.suffix.lower() for path, stem in zip(pictures, stems, strict=True)}
     of_words = share_out_columns(records, shown, log)
-    fixations = fixation_table(records, trials_of(records, options, log), shown)
+    trials = trials_of(records, options, log)
+    fixations = fixation_table(records, trials, shown)
     fixations = quality_columns.added(fixations, log)
     words = word_table(list(screens.values()), copies, of_words)
     progress(0.9, "Checking the study")
-    tables = _through_the_gate(words, fixations, records, [areas for _, areas in screens.values()])
+    lost = left_out.by_trial(gathered, dict(zip(records, trials, strict=True)), log)
+    tables = _through_the_gate(words, fixations, lost, records, [a for _, a in screens.values()])
     imported = Imported(tables, {name: path for path, name in copies.items()}, log)
     _check_gaze(imported, records, options)
     return imported
@@ -158,7 +161,11 @@ def _check_counts(records: list[Record], sources: Sources, log: ImportLog) -> No
 
 
 def _through_the_gate(
-    words: pd.DataFrame, fixations: pd.DataFrame, records: list[Record], screens: list[Areas]
+    words: pd.DataFrame,
+    fixations: pd.DataFrame,
+    lost: list[LeftOut],
+    records: list[Record],
+    screens: list[Areas],
 ) -> Tables:
     """The tables, checked before anything is written, with the places of the user's own files."""
 
@@ -173,7 +180,7 @@ def _through_the_gate(
     sessions.line[:] = np.concatenate([record.lines for record in records])
     check_screens(stimuli)
     odd = odd_screens(stimuli)
-    tables = Tables(words, fixations, kinds(odd))
+    tables = Tables(words, fixations, kinds(odd), tuple(lost))
     check_sessions(sessions, tables)
     Gate(tables, odd, sessions).check(Corrections())
     return tables

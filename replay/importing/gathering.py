@@ -14,7 +14,7 @@ from replay.importing.grouping import UniqueNames
 from replay.importing.import_options import ImportOptions
 from replay.importing.matching import Stimuli
 from replay.importing.notes import Note
-from replay.importing.records import GOAL_NAMES, ImportLog, Record, UnreadKind, name_of_file
+from replay.importing.records import GOAL_NAMES, ImportLog, Origin, Record, UnreadKind, name_of_file
 from replay.importing.sources import Sources
 from replay.importing.trackers import (
     fixation_rows,
@@ -77,7 +77,7 @@ class Gatherer:
                     f"There are: {quoted(log.columns, 40)}"
                 )
         naming.check_participants(found, self.options, log)
-        return _without_copies(found, log)
+        return found
 
     def _of_recordings(self, progress: Progress) -> Iterator[Record]:
         log, options, recordings = self.log, self.options, self.sources.recordings
@@ -191,6 +191,8 @@ class Gatherer:
     def _add_texts_of_json(self, records: list[Record]) -> None:
         for file in self.sources.json_files:
             self.log.leave_out(file.path, "marked as discarded", file.discarded)
+            discarded = Origin(file.path), "fixations marked as discarded"
+            self.log.fixations_left_out[discarded] += len(file.discarded)
             self.log.note_names(file.path, "the keys {} were not read", file.unused)
             for key, blocks in file.texts.items():
                 if areas := json_files.text_areas(file.path, blocks, self.options, self.log):
@@ -251,7 +253,8 @@ def _refuse_copy(path: Path, others: list[Path]) -> None:
             )
 
 
-def _without_copies(records: list[Record], log: ImportLog) -> list[Record]:
+def without_copies(records: list[Record], log: ImportLog) -> list[Record]:
+    """The records, but for those that repeat a trial of an earlier file."""
     first: dict[tuple[object, ...], Path] = {}
     kept = []
     for record in records:

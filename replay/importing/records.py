@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -91,6 +92,14 @@ class Placement:
     centred: bool = False  # x and y are its centre, not its top left corner
 
 
+class Origin(NamedTuple):
+    """Where fixations came from, in their file's own names."""
+
+    path: Path
+    participant: str = ""
+    trial: tuple[str, ...] = ()  # whatever tells the participant's trials and screens apart
+
+
 @dataclass(eq=False)
 class Record:
     """One screen as a tracker recorded it."""
@@ -111,6 +120,7 @@ class Record:
     lines: Ints = field(default_factory=lambda: np.zeros(0, int))  # of the file, by fixation
     stimuli: tuple[str, ...] = ()  # what its text, picture or boxes are called, best first
     in_characters: bool = False  # x counts a line's characters and y the lines, both from 0
+    origin: Origin | None = None
 
     def __len__(self) -> int:
         return len(self.fixations["x"])
@@ -120,6 +130,8 @@ class Record:
 class ImportLog:
     notes: dict[Note, None] = field(default_factory=dict)  # in order, and each once
     left_out: dict[str, dict[str, list[int]]] = field(default_factory=dict)  # reason, file, lines
+    # By origin and reason, for the results. Samples and unreadable lines are not among them.
+    fixations_left_out: Counter[tuple[Origin, str]] = field(default_factory=Counter)
     # For the dialog: what was taken for each of our columns, and what else could be.
     mapping: dict[str, str] = field(default_factory=dict)
     columns: dict[str, None] = field(default_factory=dict)

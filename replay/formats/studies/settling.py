@@ -84,7 +84,7 @@ class Sessions:
         others = {name: frame[name] for name in frame.columns if name not in FIXATION_COLUMNS}
         if found := row_kinds.fixation_rows(others, lambda: self._screen):
             note = f"Left out {{}} that “{found[0]}” calls no fixation."
-            self._keep(found[1][self.rows], "events other than fixations", note)
+            self._keep(found[1][self.rows], row_kinds.OTHER_EVENTS, note)
 
     def _one_eye(self) -> None:
         if not (column := self._eye_column):
@@ -98,7 +98,7 @@ class Sessions:
             start + np.nan_to_num(self._numbers("duration")),
         )
         note = f"Took the {eye.sentence}, by the column “{column}”, and left out {{}}."
-        self._keep(eye.kept, "the other eye's fixations, where both were recorded", note)
+        self._keep(eye.kept, row_kinds.OTHER_EYE, note)
 
     def _by_fixation_index(self) -> None:
         column = next(filter(_FIXATION_INDEX.fullmatch, self.listed.frame.columns), "")
@@ -107,7 +107,7 @@ class Sessions:
         values = map(self._numbers, (column, "x", "y", "duration", "start"))
         again = row_kinds.repeats(self._screen[self.rows], *values, self.listed.file[self.rows])
         note = f"Left out {{}} that repeat a fixation, by “{column}”."
-        self._keep(~again, "repeats of a fixation", note)
+        self._keep(~again, row_kinds.REPEATS, note)
         screen, index = self._screen[self.rows], self._numbers(column)
         # An index that starts again, on a screen shown twice, does not tell the showings apart.
         sortable = np.bincount(screen, row_kinds.repeats(screen, index) | np.isnan(index)) == 0

@@ -16,7 +16,7 @@ from replay.analysis.plausibility.plausible_words import OddScreen, odd_screens
 from replay.errors import InputError
 from replay.formats import transaction
 from replay.formats.decoding import check_encoding
-from replay.formats.studies import earlier_corrections, settling, study_file
+from replay.formats.studies import earlier_corrections, left_out_file, settling, study_file
 from replay.formats.studies.consistency import check_screens, check_sessions
 from replay.formats.studies.study_tables import SESSIONS, STIMULI, TableFolder
 from replay.formats.studies.study_tables import data_files as data_files
@@ -108,10 +108,12 @@ def of_tables(
     stimuli, sessions = parallel.both(settled_words, settled_fixations)
     listed, words, of_words, odd = stimuli
     progress(0.9, "Checking the study")
-    tables = Tables(words.frame, sessions.table.frame, kinds(odd), tuple(sessions.left_out))
+    frame = sessions.table.frame
+    by_import, of_import = left_out_file.read(sessions.listed.paths, frame["participant"].unique())
+    tables = Tables(words.frame, frame, kinds(odd), (*by_import, *sessions.left_out))
     check_sessions(sessions.table, tables)
     pa.default_memory_pool().release_unused()  # several times the tables' size, after parsing
-    notes: tuple[str, ...] = (*of_words, *sessions.notes)
+    notes: tuple[str, ...] = (*of_words, *sessions.notes, *of_import)
     corrections = earlier_corrections.renewed(saved.matched(tables), tables, listed, sessions)
     if respelt := set(saved.excluded_participants) - {*corrections.excluded_participants}:
         notes += (

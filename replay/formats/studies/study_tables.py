@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from replay.errors import InputError
 from replay.formats import decoding, limits, manifest
+from replay.formats.studies import left_out_file
 from replay.formats.studies.study_reading import read_fixations, read_words
 from replay.formats.tables import many_files
 from replay.formats.tables.table import Table, read_tables
@@ -99,7 +100,7 @@ class TableFolder:
         return fitting
 
     def _name_others(self, read: list[Path]) -> None:
-        others = sorted(_files_under(self.folder, set(read)))
+        others = sorted(_files_under(self.folder, {*read, *map(left_out_file.beside, read)}))
         others = [path for path in others if path.suffix.lower() not in PICTURE_SUFFIXES]
         names = [path.relative_to(self.folder).as_posix() for path in others]
         if names:

@@ -11,7 +11,7 @@ from msgspec import structs
 
 from replay.errors import InputError, StudyWarning
 from replay.formats.output import file_names, free_path, write_csv
-from replay.formats.studies import study_file, study_folder
+from replay.formats.studies import left_out_file, study_file, study_folder
 from replay.formats.studies.carrying_over import carry_over
 from replay.formats.studies.named_files import named_files
 from replay.formats.studies.study_file import Saved
@@ -58,14 +58,20 @@ def writing(
 
     def plan(made: list[Path], scratch: Path) -> Outgoing:
         old = [] if add else tables_to_replace(folder, overwrite)
+        old += filter(Path.is_file, [*map(left_out_file.beside, old)])
         in_the_way = [name for name in made if (folder / name).is_file()]
         for name in () if overwrite else in_the_way:
+            if name.name.endswith(left_out_file.SUFFIX):
+                continue
             if not filecmp.cmp(folder / name, scratch / name, shallow=False):
                 raise InputError(
                     f"{folder / name}: the study has another file of this name. Rename this one, "
                     "or choose another folder."
                 )
-        kept = in_the_way if overwrite else []
+        kept = [*in_the_way] if overwrite else []
+        # Counts whose table has been deleted must not pass for the new table's.
+        orphans = (left_out_file.beside(name) for name in made if name.parts[0] == "sessions")
+        kept += [name for name in orphans if (folder / name).is_file()]
         return Outgoing(kept={*(path.relative_to(folder) for path in old), *kept})
 
     homes = (
@@ -80,6 +86,8 @@ def writing(
             (scratch / home).mkdir()
             name = free_path(folder / home, stem).name if add else stem
             write_csv(getattr(tables, stem), scratch / home / f"{name}.csv")
+            if home == "sessions":
+                left_out_file.write(scratch / home / f"{name}.csv", tables.left_out)
         if replacing and (folder / study_file.NAME).exists():
             (scratch / study_file.NAME).write_bytes(study_file.to_json(saved))
         yield scratch

@@ -16,6 +16,10 @@ from replay import ragged
 from replay.arrays import Bools, Floats, Ints
 
 EYE_COLUMNS = ("eye", "eye_used", "eye_tracked", "tracked_eye", "recorded_eye", "which_eye")
+# Why rows are left out, as the results and the methods say it.
+OTHER_EVENTS = "events other than fixations"
+OTHER_EYE = "the other eye's fixations"
+REPEATS = "repeats of a fixation"
 _EVENT_COLUMN = re.compile(r"(?i)event|evt|type|kind|categ|class|label|name|state")
 _FIXATION = re.compile(r"(?i)e?fix(a|ation)?s?([ _-]?(l|r|b|left|right|end\w*|i[vd]t))?")
 _OTHER_EVENT = re.compile(r"(?i)e?sac|e?blink|.*(saccade|pursuit)|pso$|glissade|unclassified")

@@ -11,6 +11,7 @@ from replay.arrays import Bools, Floats, Ints
 from replay.formats.tables import row_kinds
 from replay.formats.tables.table import Table
 from replay.importing.records import ImportLog
+from replay.importing.trackers.fixation_rows import count_left_out
 
 Columns = dict[str, Any]
 _SHUFFLED = 0.25  # of the rows go back in time; a clock that restarts does so far less often
@@ -56,9 +57,13 @@ def arrange(
         if "screen" in keys:
             unshown = keys["screen"].isna().to_numpy()
             log.leave_out_rows(table, "no screen", unshown)
+            count_left_out(table, theirs, unshown, "fixations with no screen", log)
             rows = rows[~unshown[rows]]
     else:
-        rows = _without_repeats(table, rows, screen, index, columns, log)
+        repeated = _repeated(rows, screen, index, columns)
+        log.leave_out_rows(table, row_kinds.REPEATS, repeated)
+        count_left_out(table, theirs, repeated, row_kinds.REPEATS, log)
+        rows = rows[~repeated[rows]]
         if ordered is not None and clock is index and index is not None:
             twice = rows[~ragged.run_starts(screen[rows], index[rows])]
             table.refuse(
@@ -155,16 +160,15 @@ def _one_row_each(rows: Ints, trial: Ints, screen: Ints, event: Ints, columns: C
     return last
 
 
-def _without_repeats(
-    table: Table, rows: Ints, screen: Ints, index: Floats | None, columns: Columns, log: ImportLog
-) -> Ints:
-    """Rows with the same index or start, and the same duration, are one fixation."""
+def _repeated(rows: Ints, screen: Ints, index: Floats | None, columns: Columns) -> Bools:
+    """For each row of the table, whether it has the index or start, and the duration, of one that
+    comes before it in `rows`."""
+    repeated = np.zeros(len(screen), bool)
     if (mark := columns.get("start") if index is None else index) is None:
-        return rows
+        return repeated
     # With an index, the rows may be samples, each with its own time and position.
     same = ("duration",) if index is not None else ("x", "y", "duration")
     # A screen that comes again, or a mark that starts again, begins other fixations.
     run = np.cumsum(ragged.run_starts(screen[rows]) | (np.diff(mark[rows], prepend=0) < 0))
-    again = row_kinds.repeats(run, mark[rows], *(columns[name][rows] for name in same))
-    log.leave_out_rows(table, "repeats of a fixation", rows[again])
-    return rows[~again]
+    repeated[rows] = row_kinds.repeats(run, mark[rows], *(columns[name][rows] for name in same))
+    return repeated

@@ -58,6 +58,7 @@ def records(
     follows = ~ragged.run_starts(trial) & ("trial" in keys and "screen" in keys)
     placements, sizes = _media(table, theirs, runs)
     file, line = table.places
+    origins = fixation_rows.origins(table, theirs, runs.rows[runs.first])
     alone = vendor.alone or bool(follows.any())
     return [
         Record(
@@ -73,6 +74,7 @@ def records(
             placement=placements[n],
             screen_size=sizes[n],
             lines=line[runs.rows[start:end]],
+            origin=origins[n],
         )
         for n, (start, end) in enumerate(pairwise(ragged.run_offsets(runs.first)))
     ]

@@ -15,7 +15,7 @@ from replay.errors import InputError
 from replay.formats.tables import row_kinds
 from replay.formats.tables.numbers import UNDEFINED
 from replay.importing.import_options import ImportOptions
-from replay.importing.records import Areas, ImportLog, Record, name_of_file
+from replay.importing.records import Areas, ImportLog, Origin, Record, name_of_file
 from replay.importing.stimuli import interest_areas
 from replay.importing.stimuli.interest_areas import Area
 from replay.importing.trackers import recorded_quality
@@ -54,8 +54,10 @@ def records(
         log.warn("the gaze was converted from its GAZE_COORDS to the DISPLAY_COORDS.", path)
     log.leave_out(path, "incomplete or unreadable", recording.unreadable)
     eye = _keep_one_eye(recording, trials, options.eye, log)
-    early = (one.line for one in before.fixations if one.eye == eye)
+    early = [one.line for one in before.fixations if one.eye == eye]
     log.leave_out(path, "before the first trial", early)
+    log.fixations_left_out[Origin(path), "fixations before the first trial"] += len(early)
+    log.fixations_left_out[Origin(path), row_kinds.OTHER_EYE] += len(before.fixations) - len(early)
     onsets, offsets = _onsets_and_offsets(path, trials, options, log)
     files = _AreaFiles(path, area_files, log, options.encoding)
     blank = Record(path, recording.participant or name_of_file(path), "", {})
@@ -71,7 +73,7 @@ def records(
         timeline = TrialTimeline(
             trial, table, files.sent(trial), own_onsets, offsets[number], names
         )
-        own = _of_a_trial(blank, timeline, log)
+        own = _of_a_trial(replace(blank, origin=_origin(path, number)), timeline, log)
         found += own
         eyes += [trial.fixations[0].eye] * len(own) if own else []
         empty += [] if own else [trial.label]
@@ -86,12 +88,20 @@ def records(
     return found
 
 
+def _origin(path: Path, trial: int) -> Origin:
+    return Origin(path, trial=(str(trial),))
+
+
 def _of_a_trial(blank: Record, timeline: TrialTimeline, log: ImportLog) -> list[Record]:
+    """A copy of `blank` for each screen of a trial. The log gets the fixations that are on none."""
+    assert blank.origin
     screens, unshown = timeline.screens()
     placed = {line for screen in screens for line in screen.fixations[:, LINE].tolist()}
     for span in unshown:
         lines = set(within(timeline.fixations, span)[:, LINE].tolist()) - placed
         log.leave_out(blank.path, span.reason, map(int, lines))
+        reason = span.reason.partition(" (")[0]  # without its advice
+        log.fixations_left_out[blank.origin, f"fixations {reason}"] += len(lines)
         placed |= lines
     found: list[Record] = []
     for screen in screens:
@@ -147,7 +157,11 @@ def _keep_one_eye(
         raise InputError(
             f"{path}: only the other eye was recorded, not the {wanted}. Choose that one."
         )
-    for trial, first in zip(trials, offsets.tolist(), strict=False):
+    seen = set(compress(every, eye.kept))  # one that spans two trials is in both
+    for number, (trial, first) in enumerate(zip(trials, offsets.tolist(), strict=False)):
+        other = set(trial.fixations) - seen
+        log.fixations_left_out[_origin(path, number), row_kinds.OTHER_EYE] += len(other)
+        seen |= other
         trial.fixations = list(compress(trial.fixations, eye.kept[first:]))
     log.note(f"{recording.source}, {eye.usual[0]} eye{' of two' * (len(eye.sides) > 1)}.", path)
     others = (trials[number].label for number in trial_of[eye.stood_in])
