@@ -21,6 +21,7 @@ from replay.importing.trackers import (
     fixation_tables,
     from_samples,
     json_files,
+    participant_column,
     periods,
     recorded_screens,
     units,
@@ -131,6 +132,7 @@ class Gatherer:
     def _of_samples(self, progress: Progress) -> Iterator[Record]:
         files, options = self.sources.samples, self.options
         kept = {k: v for k, v in options.mapping().items() if k not in _OF_THE_SAMPLES}
+        kinds = {}
         for number, file in enumerate(files):
             report = part(progress, number / len(files), (number + 1) / len(files))
             table = from_samples.fixation_table(file, options, self.log, report)
@@ -138,12 +140,21 @@ class Gatherer:
             self.log.roles |= {"x", "y", "time", "fixation"}
             vendor, theirs = vendors.recognise(table, kept)
             vendor = replace(vendor, units=units.UPWARDS) if file.runs_upwards else vendor
+            kinds[table] = vendor, theirs
+            # A rival that changes within a trial is not among the fixations' columns.
+            rivals = participant_column.candidates(file.head, vendor)
+            changing = set(file.other_columns).difference(file.variables).intersection(rivals)
+            if changing and "participant" not in kept:
+                raise participant_column.undecided(file.path, rivals)
+        self._settle_participant(kinds)
+        for file, (table, (vendor, theirs)) in zip(files, kinds.items(), strict=True):
             self.log.mapping |= theirs | {"time": file.theirs["time"]}
             self.log.mapping |= dict(zip("xy", next(iter(file.gaze.values())), strict=True))
             yield from self._fixations(table, vendor, theirs, options.changed(time_unit="ms"))
 
     def _of_tables(self, progress: Progress) -> Iterator[Record]:
         log, kinds = self.log, self._recognised()
+        self._settle_participant(kinds)
         # A screen is a page of a text only if both the fixations and the words say which.
         paged = all("page" in theirs for _, theirs in kinds.values())
         for number, (table, (vendor, theirs)) in enumerate(kinds.items()):
@@ -166,7 +177,11 @@ class Gatherer:
             else:
                 self.stimuli.add_texts(table, theirs)
 
-    def _recognised(self) -> dict[Table, tuple[vendors.Vendor, dict[str, str]]]:
+    def _settle_participant(self, kinds: vendors.Recognised) -> None:
+        if "participant" not in self.options.mapping():
+            participant_column.settle(kinds, self.log)
+
+    def _recognised(self) -> vendors.Recognised:
         kinds, unread = {}, {}
         for table in self.tables:
             try:

@@ -192,3 +192,8 @@ class ImportOptions(Options, frozen=True):
 
     def splits(self) -> list[list[float]]:
         return [sorted(float(exact(at)) for at in cuts) for cuts in (self.split_x, self.split_y)]
+
+
+def column_option(ours: str, theirs: str) -> str:
+    """The option that gives a file's column for one of ours, as the user would type it."""
+    return f'--column {ours}="{theirs}"' if " " in theirs else f"--column {ours}={theirs}"

@@ -9,7 +9,7 @@ import numpy as np
 
 from replay.arrays import Floats
 from replay.errors import InputError
-from replay.importing.import_options import ImportOptions
+from replay.importing.import_options import ImportOptions, column_option
 from replay.importing.matching import Stimuli, stem
 from replay.importing.records import ImportLog, Record, name_of_file
 from replay.importing.tabulating import fixation_table, word_table
@@ -115,12 +115,8 @@ def _by_gaze(
     raise InputError(
         f"{records[0].path}: the stimuli could be named by {possible}, "
         "and the gaze does not show which. Say it: "
-        f"{listed((f'--column screen={_typed(name)}' for name in columns), 'or')}."
+        f"{listed((column_option('screen', name) for name in columns), 'or')}."
     )
-
-
-def _typed(name: str) -> str:
-    return f'"{name}"' if " " in name else name
 
 
 def _misses(records: list[Record], stimuli: Stimuli) -> Floats:
@@ -154,9 +150,9 @@ def check_participants(records: list[Record], options: ImportOptions, log: Impor
     if found := [name for name, own in values.items() if any(_recurs(o, own) for o in others)]:
         raise InputError(
             f"{records[0].path}: no column is known to name the participant, but the trials start "
-            f"again with each value of {quoted(found)}. If those are readers, give --column "
-            f"participant={_typed(found[0])}. If it is all one reader, give --column participant= "
-            "(and nothing after the sign)."
+            f"again with each value of {quoted(found)}. If those are readers, give "
+            f"{column_option('participant', found[0])}. If it is all one reader, give --column "
+            "participant= (and nothing after the sign)."
         )
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 from replay import ragged
 from replay.analysis.plausibility import plausible_words
 from replay.arrays import Bools, Floats, Ints
-from replay.formats.tables import row_kinds
+from replay.formats.tables import row_kinds, row_order
 from replay.phrases import counted, quoted
 from replay.study.stacked import StackedTable
 from replay.study.tables import BOX, FIXATION_COLUMNS, SCREEN_KEY, LeftOut
@@ -110,11 +110,11 @@ class Sessions:
         self._keep(~again, row_kinds.REPEATS, note)
         screen, index = self._screen[self.rows], self._numbers(column)
         # An index that starts again, on a screen shown twice, does not tell the showings apart.
-        sortable = np.bincount(screen, row_kinds.repeats(screen, index) | np.isnan(index)) == 0
-        order = ragged.order_in_groups(screen, np.where(sortable[screen], index, self.rows))
-        places = np.argsort(screen, kind="stable")
-        if (order != places).any():
-            self.rows = ragged.scatter(self.rows[order], places, len(places), 0)
+        order = row_order.by_clock(
+            screen, np.where(row_kinds.repeats(screen, index), np.nan, index)
+        )
+        if (np.diff(order) < 0).any():
+            self.rows = self.rows[order]
             self.notes.append(f"Fixations were taken in the order of “{column}”.")
 
 

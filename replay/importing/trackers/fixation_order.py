@@ -1,4 +1,4 @@
-"""The order of a table's rows, one for each fixation, screen by screen."""
+"""Sharing out a tracker's table among trials and screens, with one row for each fixation."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,13 +8,12 @@ import pandas as pd
 
 from replay import ragged
 from replay.arrays import Bools, Floats, Ints
-from replay.formats.tables import row_kinds
+from replay.formats.tables import row_kinds, row_order
 from replay.formats.tables.table import Table
 from replay.importing.records import ImportLog
 from replay.importing.trackers.fixation_rows import count_left_out
 
 Columns = dict[str, Any]
-_SHUFFLED = 0.25  # of the rows go back in time; a clock that restarts does so far less often
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,12 @@ class Runs:
 def arrange(
     table: Table, keys: Columns, columns: Columns, theirs: dict[str, str], log: ImportLog
 ) -> Runs:
-    """Where a fixation has several rows, its start and duration in `columns` are set anew."""
+    """The table's fixations in order, screen by screen.
+
+    `keys` holds the values that name each row's participant, trial and screen, `columns` its
+    measurements, and `theirs` the table's column for each of ours. Where a fixation has several
+    rows, its start and duration in `columns` are set anew.
+    """
     index = _index(table, theirs)
     clock = columns["start"] if np.isfinite(columns.get("start", np.nan)).all() else index
     person = ragged.group_ids(*(keys[n] for n in ("participant", "session", "file") if n in keys))
@@ -42,8 +46,10 @@ def arrange(
         log.note(f"trials of one name are told apart by “{theirs['block']}”.", table.path)
         trial, screen = (ragged.group_ids(ids, keys["block"]) for ids in (trial, screen))
     rows: Ints = np.argsort(trial, kind="stable")
-    ordered = None if clock is None else _by_clock(rows, trial, screen, clock, "trial" in keys)
-    if ordered is None:
+    ordered = rows
+    if clock is not None and ("trial" in keys or not _restarts(rows, trial, clock)):
+        ordered = row_order.by_clock(screen, clock, trial)
+    if not (moved := (ordered != rows).any()):
         again = _interrupted(person, trial, rows) & (ragged.occurrence(screen)[rows] > 1)
         again &= clock is None or np.diff(clock[rows], prepend=0) < 0
         _refuse_interrupted(table, theirs, rows[again])
@@ -64,7 +70,7 @@ def arrange(
         log.leave_out_rows(table, row_kinds.REPEATS, repeated)
         count_left_out(table, theirs, repeated, row_kinds.REPEATS, log)
         rows = rows[~repeated[rows]]
-        if ordered is not None and clock is index and index is not None:
+        if moved and clock is index and index is not None:
             twice = rows[~ragged.run_starts(screen[rows], index[rows])]
             table.refuse(
                 np.isin(np.arange(len(table)), twice),
@@ -111,25 +117,10 @@ def _refuse_interrupted(table: Table, theirs: dict[str, str], rows: Ints) -> Non
     )
 
 
-def _by_clock(rows: Ints, trial: Ints, screen: Ints, clock: Floats, named: bool) -> Ints | None:
-    """The rows in time order, unless they are in it. `named` is whether a column names trials."""
-    follows = ~ragged.run_starts(screen[rows])
-    back = np.diff(clock[rows], prepend=0) < 0
-    scattered = (~follows).sum() > max(_SHUFFLED * len(rows), 2 * (screen.max() + 1))
-    within_trial = ~ragged.run_starts(trial[rows])
-    if not (back & within_trial).any():
-        return None
-    if not named and (back & within_trial).mean() < _SHUFFLED:
-        return None
-    by_trial = ragged.order_in_groups(trial, clock)
-    # If each screen has a clock of its own, sorting a whole trial deals its screens like cards.
-    changes = np.bincount(trial[by_trial], ragged.run_starts(screen[by_trial]))
-    dealt = changes > 2 * np.bincount(trial[ragged.first_rows(screen)]) - 1
-    if not ((back & follows).any() or scattered):
-        # Only whole screens are out of place. They are moved if they share a clock.
-        apart = ragged.run_starts(screen[by_trial]).sum() == screen.max() + 1 == (~follows).sum()
-        return by_trial if apart else None
-    return np.lexsort((clock, np.where(dealt[trial], screen, 0), trial))
+def _restarts(rows: Ints, trial: Ints, clock: Floats) -> bool:
+    """Whether the clock goes back so seldom that it starts again, and the rows are not shuffled."""
+    back = (np.diff(clock[rows], prepend=0) < 0) & ~ragged.run_starts(trial[rows])
+    return bool(back.mean() < row_order.SHUFFLED)
 
 
 def _trials_in_order(rows: Ints, person: Ints, trial: Ints, labels: Any) -> Ints:

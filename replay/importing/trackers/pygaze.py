@@ -3,6 +3,7 @@
 import re
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,15 +20,32 @@ from replay.importing.trackers.tracker_events import (
     TrialStart,
 )
 
-# How the header of each tracker's log begins, and its columns for the time in ms and the position.
-_HEADERS = {
-    ("timestamp", "time", "fix", "state"): {"time": "time", "x": "rawx", "y": "rawy"},
-    ("timestamp", "event", "gazepointxleft"): {
-        "time": "timestamp",
-        "x": "gazepointx",
-        "y": "gazepointy",
-    },
-}
+
+class _Tracker(NamedTuple):
+    """The columns of one tracker's log, in lower case."""
+
+    opening: tuple[str, ...]  # as PyGaze writes it, the header begins with these
+    sign: str  # a column that tells the log if they have been moved: Tobii Studio has the others
+    samples: dict[str, str]  # the time in ms, and the position
+    message: tuple[str, str]  # where a message has its time and its text
+    mark: str = ""  # what a message has under "timestamp"; without one, any text is a message
+
+
+_TRACKERS = (
+    _Tracker(
+        ("timestamp", "time", "fix", "state"),
+        "rawx",
+        {"time": "time", "x": "rawx", "y": "rawy"},
+        ("fix", "state"),
+        "MSG",
+    ),
+    _Tracker(
+        ("timestamp", "event", "gazepointxleft"),
+        "pupilvalidityleft",
+        {"time": "timestamp", "x": "gazepointx", "y": "gazepointy"},
+        ("timestamp", "event"),
+    ),
+)
 _RESOLUTION = re.compile(r"display resolution: (\d{3,5})x(\d{3,5})")
 
 
@@ -35,13 +53,19 @@ def is_log(head: bytes) -> bool:
     return _header(head.decode("latin-1").splitlines()[:HEADER_WITHIN]) is not None
 
 
-def _header(lines: list[str]) -> tuple[int, str, dict[str, str]] | None:
-    """Its line number, its separator and its usual columns. A spreadsheet may have saved it."""
+def _header(lines: list[str]) -> tuple[int, str, _Tracker] | None:
+    """The header's line number, its separator and its tracker, if these lines begin a log."""
     for (number, line), separator in product(enumerate(lines, 1), "\t;,"):
         names = _cells(line.lower(), separator)
-        for start, columns in _HEADERS.items():
-            if tuple(names[: len(start)]) == start:
-                return number, separator, columns
+        for tracker in _TRACKERS:
+            as_written = tuple(names[: len(tracker.opening)]) == tracker.opening
+            if as_written or {"timestamp", *tracker.message, tracker.sign} <= set(names):
+                return number, separator, tracker
+            # With columns deleted too, PyGaze's own message still tells the log.
+            if {*tracker.message, *tracker.samples.values(), "timestamp"} <= set(names) and any(
+                _begins_a_trial(cell) for row in lines[number:] for cell in _cells(row, separator)
+            ):
+                return number, separator, tracker
     return None
 
 
@@ -54,29 +78,33 @@ def _number(cell: str) -> float:
 
 
 def read(path: Path, text: str, mapping: dict[str, str]) -> TrackerRecording:
-    """`mapping` has the columns that the user named. Each `start_trial` begins a trial."""
+    """The recording in a log's text, with a trial for each `start_trial`.
+
+    `mapping` has the columns that the user named.
+    """
     lines = text.splitlines()
     if not (found := _header(lines[:HEADER_WITHIN])):
         raise InputError(f"{path}: its header cannot be read. Save the file in UTF-8.")
-    above, separator, usual = found
+    above, separator, tracker = found
     header = _cells(lines[above - 1], separator)
     known = [name.lower() for name in header]
-    names = [mapping.get(ours) or theirs for ours, theirs in usual.items()]
+    names = [mapping.get(ours) or theirs for ours, theirs in tracker.samples.items()]
     if missing := [name for name in names if name.lower() not in known]:
         raise InputError(f"{path}: it has no column “{missing[0]}”. It has: {', '.join(header)}")
     places = [known.index(name.lower()) for name in names]
+    stamp, when, what = map(known.index, ("timestamp", *tracker.message))
     events, blocks, unreadable = list[Event](), [list[list[float]]()], []
     for number, line in enumerate(lines[above:], above + 1):
         cells = _cells(line, separator)
+        cells += [""] * (len(header) - len(cells))
         try:
-            if cells[0] == "MSG" or (usual["time"] != "time" and any(cells[1:2])):
-                # EyeTribe's messages have a mark and a date before their time.
-                time, said = cells[2:4] if cells[0] == "MSG" else cells[:2]
-                events += _events(Message(_number(time), said, number))
+            if cells[stamp] == tracker.mark if tracker.mark else cells[what]:
+                said = cells[what]
+                events += _events(Message(_number(cells[when]), said, number))
                 blocks += [[]] if _begins_a_trial(said) else []
             elif any(cells):
                 blocks[-1].append([*(_number(cells[place]) for place in places), number])
-        except (ValueError, IndexError):
+        except ValueError:
             unreadable.append(number)
     size = _RESOLUTION.search("\n".join(lines[:above]))
     return TrackerRecording(

@@ -25,13 +25,13 @@ NEEDED: dict[Kind, tuple[str, ...]] = {
 }
 # What can stand in for a column that is needed.
 _INSTEAD = {"duration": {"start", "end"}, "right": {"width"}, "bottom": {"height"}}
+PARTICIPANT = (
+    *("participant", "participant_id", "RECORDING_SESSION_LABEL"),
+    *("subject", "subject_id", "subj", "reader", "reader_id"),
+    *("participant_name", "subject_nr", "subj_id", "subjectid", "participantid", "pid", "sub"),
+)
 _ANYWHERE: ColumnNames = {
-    "participant": (
-        *("participant", "participant_id", "RECORDING_SESSION_LABEL"),
-        *("subject", "subject_id", "subj", "reader", "reader_id"),
-        *("participant_name", "subject_nr", "subj_id", "subjectid", "participantid", "pid"),
-        "sub",
-    ),
+    "participant": PARTICIPANT,
     "trial": (
         *("TRIAL_INDEX", "trial", "trial_id", "trial_number"),
         *("TRIAL_LABEL", "trialid", "trial_nr", "trial_num", "trialn"),
@@ -96,6 +96,8 @@ class Vendor:
     goal_in_name: str = ""  # a pattern that finds the goal in the screen's name
 
 
+# For each table: its kind, and its column for each of ours.
+Recognised = dict[Table, tuple[Vendor, dict[str, str]]]
 # Exports that are told by any of these columns, and why each is not read.
 _UNREAD = {
     ("webgazer_data",): JSPSYCH,
