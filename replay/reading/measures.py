@@ -28,7 +28,7 @@ class AreaFixations:
     def __init__(
         self, trace: Trace, rank: Ints, word: Ints, areas: ReadingAreas, shown: range
     ) -> None:
-        """`rank` is that of each fixation on the text, and `word` is each fixation's, or -1.
+        """`rank` is that of each fixation in a visit, and `word` is each fixation's, or -1.
         Only the presentations `shown` are measured."""
         self.trace, self.rank, self.of_word, self.shown = trace, rank, areas.of_word, shown
         layout, presentations = trace.layout, trace.study.tables.presentations

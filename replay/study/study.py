@@ -42,7 +42,7 @@ class Study:
     notes: tuple[str, ...] = ()  # what loading decided or passed over, such as an encoding
     excerpt: Excerpt | None = None  # for trials that were taken out of a larger study
     _variables: Variables | None = field(default=None, compare=False)  # handed on by an edit
-    # From two DataFrames. api/data_frames.py supplies it, as the checks are those of formats/.
+    # From two DataFrames. api/study_class.py supplies it, as the checks are those of formats/.
     of: ClassVar[Callable[[Any, Any], "Study"]]
 
     def __post_init__(self) -> None:
