@@ -14,9 +14,10 @@ from replay.reading.drift.learning import Expectation
 from replay.reading.layout import Layout
 from replay.reading.lines import nearest_block, nearest_line
 from replay.study.corrections import ScreenEdit
+from replay.study.excerpt import Excerpt
 from replay.study.settings import Settings
 from replay.study.study import Study
-from replay.study.tables import Presentations
+from replay.study.tables import Presentations, Tables
 
 _LEARNING = 0.6  # its share of the time
 
@@ -106,6 +107,35 @@ def place(
         error_rate,
         checked,
         expectation,
+    )
+
+
+def of_excerpt(
+    whole: Gaze, whole_layout: Layout, excerpt: Excerpt, tables: Tables, layout: Layout
+) -> Gaze:
+    """The part of a whole study's gaze that belongs to an excerpt of it.
+
+    `tables` and `layout` are the excerpt's own, and the result's lines are those of that layout.
+    """
+    taken, source = excerpt.presentations, excerpt.source.presentations
+    _, rows = ragged.expand_ranges(source.offsets[taken], source.offsets[taken + 1])
+    first_line = layout.blocks.lines[layout.screen_blocks[tables.presentations.screen]]
+    first_in_whole = whole_layout.blocks.lines[whole_layout.screen_blocks[source.screen[taken]]]
+    line, renumbering = whole.line[rows], first_line - first_in_whole
+    return Gaze(
+        whole.x[rows],
+        whole.y[rows],
+        whole.y_with_drift[rows],
+        whole.duration[rows],
+        whole.excluded[rows],
+        np.where(line < 0, -1, line + renumbering[tables.presentations.of_fixation]),
+        whole.confidence[rows],
+        whole.left_out[taken],
+        whole.screen_confidence[taken],
+        whole.expected_errors[taken],
+        whole.error_rate[taken],
+        whole.checked[taken],
+        whole.expectation and whole.expectation.only(taken),
     )
 
 

@@ -45,10 +45,14 @@ def trace(
     progress(0, "Finding lines")
     same_boxes = old and "boxes" not in changed
     layout = old.layout if old and same_boxes else lay_out(study.tables, study.settings.boxes)
-    if old and not changed & _GAZE and _same_edits(old.study, study):
+    same_gaze = previous if previous and _placed_alike(previous.study, study) else None
+    if old and same_gaze:
         if not changed & _PROCESSING and old.space is space:
             return Trace(study, space, layout, old.gaze, old.visits, old.processed)
         placed = old.gaze
+    elif same_gaze and study.excerpt and study.excerpt.source is same_gaze.study.tables:
+        whole, whole_layout = same_gaze.gaze, same_gaze.layout
+        placed = gaze.of_excerpt(whole, whole_layout, study.excerpt, study.tables, layout)
     else:
         known = _known_drift(study, previous) if previous else None
         placed = gaze.place(study, layout, part(progress, 0.1, 0.5), known)
@@ -89,6 +93,7 @@ def _known_drift(study: Study, previous: Trace) -> Expectation | None:
     return None
 
 
-def _same_edits(one: Study, other: Study) -> bool:
-    """Whether two studies have the same corrections, apart from their notes."""
-    return one.corrections.without_notes == other.corrections.without_notes
+def _placed_alike(one: Study, other: Study) -> bool:
+    """Whether two studies' settings and corrections put any fixation on the same line."""
+    same_settings = _GAZE.isdisjoint(one.settings.differences(other.settings))
+    return same_settings and one.corrections.without_notes == other.corrections.without_notes

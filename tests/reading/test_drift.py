@@ -16,6 +16,7 @@ from replay.analysis import line_queue
 from replay.analysis.analysis import Analysis
 from replay.analysis.line_checks import a_line_off, no_vertical_information, unclear_lines
 from replay.formats import spaces
+from replay.reading import gaze
 from replay.reading.drift import DOUBTFUL, correction
 from replay.study.study import Study
 from replay.study.tables import BOX, POINTER, Tables
@@ -398,6 +399,17 @@ def test_an_edit_is_answered_without_learning_the_drift_again(long_study, monkey
     expected = placed(analysis_of(edited), 50)
     monkeypatch.delattr(correction, "learn")
     assert placed(analysis_of(edited.trials_of(np.array([50])), whole), 0) == same(expected)
+
+
+@given(st.lists(st.integers(0, 99), min_size=1, max_size=3))
+def test_trials_take_their_lines_from_the_whole_study_while_those_hold(long_study, presentations):
+    study, whole = long_study
+    some = study.with_settings(slope=-0.05).trials_of(np.array(presentations))
+    expected = analysis_of(some).fixations
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delattr(gaze, "place")
+        found = analysis_of(some, whole).fixations
+    pd.testing.assert_frame_equal(found, expected, atol=1e-4)
 
 
 def test_a_shifted_screen_alone_gets_what_it_gets_in_its_study(long_study):
