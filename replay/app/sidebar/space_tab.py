@@ -65,7 +65,8 @@ class SpaceTab(QWidget):
         self.form.rows.addRow("Other space", self.other)
         self.form.rows.setContentsMargins(0, 0, 0, 0)
         above = self.form, self.facts, self.problem, self.calibrate
-        below = messages.label(_BUNDLED, role="hint"), widgets.row(*tools[:2]), *tools[2:]
+        hint = messages.label(_BUNDLED, role="hint")
+        below: tuple[widgets.Part, ...] = hint, widgets.row(*tools[:2]), *tools[2:]
         self.setLayout(widgets.column(*above, self.unknown, *below, margin=10, grow=self.unknown))
 
     def showEvent(self, event: QShowEvent) -> None:
