@@ -245,3 +245,22 @@ def test_a_large_study_shows_its_first_screen_while_it_is_read(
     may_go_on.set()
     settle(qtbot, window)
     assert window.state.is_open != cancelled == (page.chart is None)
+
+
+def test_the_plots_follow_the_page_into_a_new_visit(qtbot, window):
+    state, view = opened(qtbot, window, EXAMPLE), window.workspace.replay
+    state.show(int(state.fresh.trace.visits.presentation[state.fresh.trace.visits.prior >= 0][0]))
+    scanpath = state.moment.scanpath
+    start = scanpath.ends_of(scanpath.visits[1])[0]
+    state.seek(start - 1)
+    state.seek(start)
+    assert view.page.chart.moment.fixation == start
+    assert view.gap.chart.moment.fixation == start - 1
+    qtbot.waitUntil(lambda: view.gap.chart.moment.fixation == start)
+    events, passed = state.moment.events(state.view.level)
+    qtbot.waitUntil(lambda: view.searcher.belief.chart.search.events.tolist() == events.tolist())
+    assert view.searcher.belief.chart.search.passed == passed
+
+    state.seek(start - 1)
+    state.seek(len(scanpath) - 1)  # a jump draws everything at once
+    assert view.gap.chart.moment is state.moment

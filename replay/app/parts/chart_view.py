@@ -9,7 +9,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QGraphicsView, QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy, QToolTip, QWidget
 
 from replay.app.parts import messages
 from replay.app.parts.keyboard import TABBING
@@ -86,7 +86,8 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         self.addItem(self.box)
         self.box.sigRangeChangedManually.connect(self._moved_by_hand)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        # The view asks for its own painting. The scene would ask again at each change of range.
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
         self.setRenderHints(
             QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
         )
@@ -99,6 +100,11 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
     def sizeHint(self) -> Any:
         """Ask for the least size. A QGraphicsView would ask for the size that it last had."""
         return self.minimumSize()
+
+    def carry(self, item: QGraphicsItem) -> None:
+        """Add an item that can be dragged, in the chart's units. It is repainted as it changes."""
+        self.box.addItem(item, ignoreBounds=True)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
 
     def show_chart(self, chart: Chart | None, theme: Theme) -> None:
         self.chart, self.theme = chart, theme

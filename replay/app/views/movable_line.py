@@ -27,7 +27,7 @@ class MovableLine:
         for item in (self.line, *self.handles):
             item.setCursor(Qt.CursorShape.SizeHorCursor)
             item.hide()
-            view.box.addItem(item, ignoreBounds=True)
+            view.carry(item)
 
     def show(self, wanted: bool) -> None:
         """Puts the handles on the settings' line, or hides them. Only a falling line has any."""

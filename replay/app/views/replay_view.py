@@ -1,5 +1,6 @@
 """The first view: the page, and under or beside it the panes that can be closed."""
 
+from collections.abc import Callable
 from functools import partial
 
 import msgspec
@@ -59,9 +60,10 @@ class ReplayView(QSplitter):
         self._key: tuple[object, int] | None = None
         self._correcting = self._roomy = self._tall_study = self.tall = False
         self._still: Moment | None = None
-        self._visit: int | None = None  # that the page last showed
-        self._next_frame = QTimer(self, singleShot=True, interval=16)
-        self._next_frame.timeout.connect(self._draw_plots)
+        self._shown: Moment | None = None  # on the page
+        self._waiting: list[Callable[[], None]] = []  # plots to draw, one in each coming frame
+        self._next_frame = QTimer(self, interval=16)
+        self._next_frame.timeout.connect(self._draw_next_plot)
         self.page = PageView("The page")
         self.timeline = TimelinePane(state, player, partial(self.toggle, "timeline"))
         self.searcher = SearcherPane(state, partial(self.toggle, "searcher"))
@@ -250,24 +252,43 @@ class ReplayView(QSplitter):
         self.page.following = self.arrangement.following and selection is None
         self.page.show_chart(page, theme)
         self.timeline.draw()
-        visit, self._visit = self._visit, moment.visit
-        # A new visit has every plot drawn afresh, which with the page would overrun one frame.
-        if self.player.playing and visit != moment.visit and not self._next_frame.isActive():
-            self._next_frame.start()
-        else:
-            self._draw_plots()
+        self._draw_plots()
 
     def _draw_plots(self) -> None:
-        self._next_frame.stop()
+        """Draw the plots beside the page.
+
+        A new visit has every plot painted afresh, which would overrun one frame. So when the replay
+        plays or steps into one, the plots follow the page one at a time.
+        """
+        moment = self.state.moment
+        before, self._shown = self._shown or moment, moment
+        plots = self._draw_gap, self.searcher.draw, self._draw_chance
+        running = self.player.playing or abs(moment.fixation - before.fixation) == 1
+        if not running or before.scanpath is not moment.scanpath:
+            self._waiting.clear()
+        elif before.visit != moment.visit:
+            self._waiting += [draw for draw in plots if draw not in self._waiting]
+            if not self._next_frame.isActive():
+                self._next_frame.start()
+        for draw in plots:
+            if draw not in self._waiting:
+                draw()
+
+    def _draw_next_plot(self) -> None:
+        if self._waiting:
+            self._waiting.pop(0)()
+        else:
+            self._next_frame.stop()
+
+    def _draw_chance(self) -> None:
         state = self.state
-        if self.shows("gap"):
-            self._draw_gap()
         if self.shows("chance") and state.fit:
             chance = ChancePlot(state.moment, state.fit, not self.shows("gap"))
             self.chance.show_chart(chance, state.theme)
-        self.searcher.draw()
 
     def _draw_gap(self) -> None:
+        if not self.shows("gap"):
+            return
         state, moment = self.state, self.state.moment
         similarities = "similarities" in state.view.panels
         self.gap.show_chart(GapPlot(moment, similarities, self._other.at(moment)), state.theme)

@@ -26,7 +26,7 @@ class TimelinePane(Pane):
         view.clear_right = self.closer.sizeHint().width() - 8
         view.box.setMouseEnabled(y=False)
         self.region = pg.LinearRegionItem()
-        view.box.addItem(self.region, ignoreBounds=True)
+        view.carry(self.region)
         for edge in self.region.lines:
             edge.setCursor(Qt.CursorShape.SizeHorCursor)
         view.advice = "Click to go to a moment, or drag to choose a range to loop or export."
