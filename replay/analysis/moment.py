@@ -75,6 +75,11 @@ class Scanpath:
         """The indexes, on this screen, of the fixations that belong to a visit."""
         return self.trace.visits.fixations[self.on_text] - int(self.span.start)
 
+    def place_of(self, in_visits: int) -> int:
+        """The index, on this screen, of a fixation that is given by its index among the analysis's
+        fixations in visits."""
+        return int(self.places[in_visits - self.on_text.start])
+
     @cached_property
     def glance(self) -> Bools:
         """Whether each fixation is part of a glance at a paragraph, outside any visit."""
@@ -180,7 +185,7 @@ class Scanpath:
             return self.ends_of(visit)[1]
         span, rank = self.visit_span(visit), self.decisions.stops[name][visit]
         place = span.start + int(np.searchsorted(self.decisions.rank[span], rank))
-        return int(self.places[place - self.on_text.start]) if place < span.stop else None
+        return self.place_of(place) if place < span.stop else None
 
     def ending(self, visit: int) -> str:
         """How the reader's visit ended: READER_STOP, FINISHED or GLANCED."""
@@ -215,8 +220,8 @@ class Scanpath:
 
     def ends_of(self, visit: int) -> tuple[int, int]:
         """The indexes, on this screen, of a visit's first fixation and its last."""
-        span, start = self.visit_span(visit), self.on_text.start
-        return int(self.places[span.start - start]), int(self.places[span.stop - 1 - start])
+        span = self.visit_span(visit)
+        return self.place_of(span.start), self.place_of(span.stop - 1)
 
 
 def left_early(analysis: Analysis, some: slice = slice(None)) -> Bools:

@@ -65,7 +65,7 @@ class ResultTables:
             given, fixation = given[kept], fixation[kept]
         presentation = self.presentations.of_fixation[fixation]
         counted = self.counted[presentation]
-        at = np.where(counted, self._on_text[fixation], -1)
+        at = np.where(counted, self._index_in_visits[fixation], -1)
         word = np.where(counted, self.word[fixation], -1)
         visit = ragged.take_or(visits.of_fixation, at, -1)
         line = np.where(counted, gaze.line[fixation], -1)
@@ -290,10 +290,10 @@ class ResultTables:
         return ragged.scatter(np.arange(len(rows)), rows, len(rows), 0)
 
     @cached_property
-    def _on_text(self) -> Ints:
+    def _index_in_visits(self) -> Ints:
         """(fixations,) each one's index among the fixations in visits, or -1."""
-        on_text = self.trace.visits.fixations
-        return ragged.scatter(np.arange(len(on_text)), on_text, len(self.word), -1)
+        in_visits = self.trace.visits.fixations
+        return ragged.scatter(np.arange(len(in_visits)), in_visits, len(self.word), -1)
 
     @cached_property
     def _landings(self) -> dict[str, Floats]:
