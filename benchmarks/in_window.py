@@ -79,13 +79,13 @@ def launch(source: Path, out: Path) -> None:
 
 
 def frames(source: Path, out: Path, direction: str) -> dict[str, float]:
-    """A new fixation in every frame, all through the screen."""
+    """A new fixation in every frame, all through the screen.
+
+    Every frame counts: the jump to the first, and those that run beside the study's checks.
+    """
     window = _open(source, out)
     count = len(window.state.moment.scanpath)
     order = range(count)[:: int(direction)]
-    window.state.seek(order[0])  # a jump, which repaints the whole trail
-    checked = time.perf_counter() + 1  # the study's checks run in its first second
-    _wait(lambda: time.perf_counter() > checked)
     return _each(window, lambda n: window.state.seek(order[n % count]), max(count, 500))
 
 
