@@ -11,7 +11,6 @@ from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from replay.app import advice
-from replay.formats import spaces
 from replay.formats.studies import study_folder
 
 _NO_PLUGIN = re.compile("Could not (find|load) the Qt platform plugin")
@@ -21,7 +20,6 @@ def launch(study: str | None) -> int:
     folder = study_folder.EXAMPLE if study is None else Path(study)
     study_folder.check_is_study(folder)
     gc.disable()  # what is made from here until the window shows lasts as long as the window
-    spaces.unpack_ahead()
     application = _application()
     from replay.app.window import Window
 
