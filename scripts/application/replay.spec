@@ -36,6 +36,8 @@ found.datas = [
     for entry in found.datas
     if not {"include", "tests", "translations"} & set(Path(entry[0]).parts)
 ]
+# This is part of Linux's C library, and works only with the computer's own version of the rest.
+found.binaries = [entry for entry in found.binaries if entry[0] != "libmvec.so.1"]
 
 picture, licences = Path(workpath, "replay.png"), Path(workpath, "Licences")
 icon.save(picture)
