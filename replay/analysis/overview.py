@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Annotated, Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -9,21 +10,63 @@ import pandas as pd
 from replay import ragged
 from replay.analysis import line_queue
 from replay.analysis.analysis import Analysis
-from replay.analysis.listing import RANK_COLUMNS, Listing
 from replay.analysis.moment import left_early, main_visits
 from replay.arrays import Bools, Floats, Ints
 from replay.errors import InputError
+from replay.options import about
 from replay.phrases import quoted
 from replay.reading.drift import DOUBTFUL
 from replay.stopping import gap
 from replay.stopping.registry import STOPS
 from replay.study.study import Study
 from replay.study.tables import MODEL_WRITTEN, SIMULATED
-from replay.study.variables import free_name
+from replay.study.variables import Where, free_name
 
+Mark = Literal["starred", "corrected", "excluded", "doubtful", "line-off", "queue", "checked"]
+Only = Literal[
+    "all", "strong", "between", "weak", "none", "left-early", "finished", "disagree", Mark
+]
+# The list's columns that are counted in ranks.
+RANK_COLUMNS = ("stop", *STOPS, "disagreement", "error")
 _SEARCHED = ("participant", "trial", "screen", "goal", "note", "paragraphs")
 _ORDERS = (*_SEARCHED[:4], "place", "paragraphs", "fixations", "condition", *RANK_COLUMNS)
 DISAGREEING = 5  # ranks between two rules' stops
+
+
+class Listing(Where, frozen=True):
+    """Which screens the window's list of trials shows, and in what order."""
+
+    find: Annotated[
+        str,
+        about(
+            "Find",
+            "words that the participant, trial, screen, goal, note, a paragraph's name or a "
+            "variable must hold",
+        ),
+    ] = ""
+    only: Annotated[
+        Only,
+        about("Only", "screens of one condition, with one mark, or where the rules disagree"),
+    ] = "all"
+    sort: Annotated[
+        str,
+        about(
+            "Sort by",
+            "the order of the screens: participant, trial, screen, goal, place, paragraphs, "
+            "fixations, condition, stop, gap_stop, kantor_stop, disagreement, error or a variable",
+        ),
+    ] = "none"
+    descending: Annotated[bool, about("Descending", "reverse the order")] = False
+    group: Annotated[
+        str, about("Group by", "keep together the screens that share this; as for sorting")
+    ] = ""
+
+    @property
+    def by_visit(self) -> bool:
+        """Whether the filter, order or grouping depends on each screen's main visit."""
+        marks = "all", *get_args(Mark)
+        of_visit = {"condition", *RANK_COLUMNS}
+        return bool(of_visit & {self.sort, self.group}) or self.only not in marks
 
 
 @dataclass(frozen=True)

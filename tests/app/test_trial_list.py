@@ -8,7 +8,7 @@ from driving import dialog, opened, pick, pick_in_menu, press, saves_in, settle,
 from making import fixations, paragraph, write
 
 from replay.analysis import overview
-from replay.analysis.listing import Listing
+from replay.analysis.overview import Listing
 from replay.app.dialogs.export_dialog import ExportDialog
 from replay.app.parts import messages
 from replay.errors import InputError

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import msgspec
 from PySide6.QtCore import QSettings
 
-from replay.analysis.listing import Listing
+from replay.analysis.overview import Listing
 from replay.plotting.figure_options import LAYERS, USUAL_LAYERS, FigureOptions
 
 _VERSION = 1

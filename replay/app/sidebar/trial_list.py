@@ -7,8 +7,7 @@ from PySide6.QtCore import QModelIndex, QSignalBlocker, Signal
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from replay.analysis import line_queue, overview
-from replay.analysis.listing import Listing
-from replay.analysis.overview import Overview
+from replay.analysis.overview import Listing, Overview
 from replay.app.core.state import State
 from replay.app.parts import messages, option_words, widgets
 from replay.app.parts.inputs import Choice

@@ -8,8 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from replay.analysis.listing import RANK_COLUMNS, Listing
-from replay.analysis.overview import Overview
+from replay.analysis.overview import RANK_COLUMNS, Listing, Overview
 from replay.app.core.state import State
 from replay.app.parts import messages, option_words
 from replay.arrays import Ints
