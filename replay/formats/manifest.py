@@ -9,7 +9,6 @@ import msgspec
 
 from replay import parallel
 from replay.errors import InputError
-from replay.formats import unlisted_results
 from replay.formats.transaction import Outgoing, leaves_by_a_link
 
 NAME = ".replay-files.json"
@@ -38,19 +37,15 @@ def plan(
     sums = _checksums(scratch, unnamed)
     old = _checksums(folder, [*unnamed, *stale])
     ours = {name for name in old if name in listed and old[name] == listed[name].sha256}
-    # A figure saved without its tables replaces nothing but itself, and needs no record.
-    earlier = results - {entry.part_of for entry in listed.values()} if unnamed else ()
-    unlisted = {name for result in earlier for name in unlisted_results.of(folder, result)}
-    unlisted -= {*listed, named}
     for name in unnamed:
-        if name in old and old[name] != sums[name] and name not in ours and name not in unlisted:
+        if name in old and old[name] != sums[name] and name not in ours:
             raise _refusal(folder / name, changed=name in listed)
     files = {name: listed[name] for name in listed.keys() - {*stale, named}}
     files |= {name: Entry(part_of(name), sums[name]) for name in unnamed}
     deleted = [Path(name) for name in stale if name in ours]
-    kept = [Path(name) for name in unlisted - {unlisted_results.WITH_NOTES}]
+    kept: list[Path] = []
     if (folder / "sessions").is_dir():  # a study may hold its raw files too, and come from anyone
-        kept, deleted = [*kept, *deleted], []
+        kept, deleted = deleted, []
     if files and files != listed:
         record = Manifest(VERSION, dict(sorted(files.items())))
         (scratch / NAME).write_bytes(msgspec.json.format(msgspec.json.encode(record)) + b"\n")
@@ -63,7 +58,7 @@ def _refusal(path: Path, changed: bool) -> InputError:
     why = (
         "this file has changed since Replay wrote it"
         if changed
-        else "Replay did not write this file"
+        else "Replay did not write this file, or did so as 0.1.0"
     )
     return InputError(
         f"{path}: {why}, so it will not be replaced. Rename it, or choose another folder."

@@ -176,21 +176,6 @@ def test_a_record_from_elsewhere_reaches_no_file_outside_its_folder(tmp_path):
     assert (tmp_path / "mine").exists()
 
 
-def test_the_fit_of_the_first_release_is_replaced_but_not_a_users_table_beside_it(tmp_path):
-    released = {
-        "fit.json": '{"replay": "0.1.0"}',
-        "methods.txt": "Stops were modelled with Replay 0.1.0, after López-Orozco",
-        "sensitivity.csv": '"window_left","window_right","rank","visits","published_error","se"\n',
-    }
-    for name, text in (released | {"participants.csv": '"participant","intercept"\n'}).items():
-        (tmp_path / name).write_bytes(text.encode())
-    with pytest.raises(replay.InputError, match=r"participants\.csv"):
-        save(tmp_path, "fit", **{"fit.json": "", "participants.csv": ""})
-    save(tmp_path, "fit", **{"fit.json": "", "methods.txt": ""})
-    assert not (tmp_path / "sensitivity.csv").exists()
-    assert contents(tmp_path / "replaced") == {Path(n): t.encode() for n, t in released.items()}
-
-
 def test_a_first_import_does_not_push_a_users_picture_aside(tmp_path):
     for path, colour in ((tmp_path / "s.png", "red"), (tmp_path / "study/stimuli/s.png", "blue")):
         path.parent.mkdir(parents=True, exist_ok=True)
