@@ -31,6 +31,7 @@ def paragraphs(analysis: Analysis) -> list[str]:
         _lines(analysis),
         exclusions(analysis.excluded),
         _remaining(analysis),
+        _not_running_text(analysis),
     )
     has_goal = bool(analysis.study.tables.presentations.goals[1])
     return [" ".join(filter(None, parts)), *([_models(analysis)] if has_goal else [])]
@@ -120,6 +121,15 @@ def _remaining(analysis: Analysis) -> str:
         f"That left {counted(int(kept.sum()), 'fixation')} on "
         f"{counted(int(analysis.counted.sum()), 'screen')}, by {counted(people, 'participant')}."
     )
+
+
+def _not_running_text(analysis: Analysis) -> str:
+    tables = analysis.study.tables
+    count = int((tables.lacks_running_text[tables.presentations.screen] & analysis.counted).sum())
+    return (
+        f"Whatever was not running text ({counted(count, 'screen')}) had no visits or word "
+        "measures, and was not modelled."
+    ) * bool(count)
 
 
 def _models(analysis: Analysis) -> str:

@@ -25,6 +25,7 @@ from replay.study.variables import free_name
 
 REGION = "region"  # the column of the stimuli that defines regions, unless another is named
 _PART = 32_768  # rows
+_PART_CELLS = 2**22  # of the user's columns; a study with very many has shorter parts
 # Newer measures stand after `showing`, so that the columns before it keep their places.
 _LEADING = list(MEASURES)[: list(MEASURES).index("processed_rank") + 1]
 Columns = dict[str, Any]
@@ -43,11 +44,13 @@ class ResultTables:
 
     def parts(self, table: str, progress: Progress = silent) -> Iterator[pd.DataFrame]:
         """Yield the table "fixations", "words" or "regions" in parts, so that memory stays low."""
+        tables = self.study.tables
+        size = min(_PART, _PART_CELLS // (tables.fixations.shape[1] + tables.words.shape[1]))
         if table == "fixations":
-            edges = np.append(np.arange(0, len(self.word), _PART), len(self.word))
+            edges = np.append(np.arange(0, len(self.word), size), len(self.word))
         else:
             first, end = self.layout.words_of(self.presentations.screen)
-            edges = ragged.run_offsets(ragged.run_starts(np.cumsum(end - first) // _PART))
+            edges = ragged.run_offsets(ragged.run_starts(np.cumsum(end - first) // size))
         for start, stop in pairwise(edges.tolist()):
             progress(start / edges[-1], f"Writing {table}.csv")
             yield getattr(self, table)(range(start, stop))

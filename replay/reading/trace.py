@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from replay.arrays import Ints
 from replay.progress import Progress, part, silent
 from replay.reading import gaze, perceptual_window, visits
@@ -57,7 +59,11 @@ def trace(
         known = _known_drift(study, previous) if previous else None
         placed = gaze.place(study, layout, part(progress, 0.1, 0.5), known)
     progress(0.5, "Moving the window")
-    visited = visits.find(layout, presentations, placed.line, study.settings.glance)
+    # The window needs the places of words, so only running text is visited.
+    unread = study.tables.lacks_running_text[presentations.screen][presentations.of_fixation]
+    visited = visits.find(
+        layout, presentations, np.where(unread, -1, placed.line), study.settings.glance
+    )
     seen = _seen(layout, placed, visited, study.settings)
     processed = accumulate(
         layout, visited, seen, presentations.goals, space, part(progress, 0.6, 1)
