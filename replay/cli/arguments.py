@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from replay.analysis import design
-from replay.analysis.listing import Listing
+from replay.analysis.overview import Listing
 from replay.cli import experiment_command
 from replay.cli.parser import CommandParser
 from replay.fitting.fit_options import OF_ONE_FIT, FitOptions

@@ -13,7 +13,7 @@ from replay.analysis.analysis import Analysis
 from replay.cli import experiment_command, kantor_command
 from replay.errors import InputError
 from replay.fitting import report, verdict
-from replay.formats import goal_texts, results, spaces
+from replay.formats import goal_texts, results
 from replay.phrases import counted, number, quoted
 from replay.progress import Progress, part
 from replay.semantics import calibration
@@ -152,7 +152,6 @@ def design(progress: Progress, texts: str, out: str = "", **settings: Any) -> st
 
 
 def _load(study: str | None, options: dict[str, Any], progress: Progress) -> Study:
-    spaces.unpack_ahead()
     for_loading = ("encoding", "exclude_participants", "exclude_screens")
     return replay.load(
         study, progress=progress, **{n: options[n] for n in for_loading if n in options}

@@ -39,10 +39,9 @@ def test_corrections_and_exclusions_give_what_they_gave_then(stored):
     assert fixations["excluded"].tolist() == [1] * 5 + [0, 0, 1]
 
 
-def test_its_results_are_replaced_and_kept_aside(stored):
+def test_its_results_are_never_overwritten(stored):
     folder = stored[0].folder / "results"
-    before = {path.name: path.read_bytes() for path in folder.glob("*.csv")}
-    for _ in range(2):
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    with pytest.raises(replay.InputError, match="choose another folder"):
         replay.save_tables(replay.analyze(stored[0], rank="fixations"), folder)
-    assert json.loads((folder / "settings.json").read_bytes())["settings"]["rank"] == "fixations"
-    assert {path.name: path.read_bytes() for path in folder.glob("replaced*/*")} == before
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
