@@ -20,7 +20,8 @@ def install(environment: Path) -> Path:
     if not python.exists():
         venv.create(environment, with_pip=True)
     pip = [python, "-m", "pip", "install", "--quiet", "--prefer-binary", "--no-compile"]
-    if subprocess.call([*pip, ROOT, "pyinstaller>=6.16"]):
+    # Without psutil, loky stops its workers with pgrep, which may be missing, or with taskkill.
+    if subprocess.call([*pip, ROOT, "pyinstaller>=6.16", "psutil"]):
         sys.exit("The installation failed; pip's message is above.")
     # PyInstaller would follow this plugin, which only styles dialogs, and copy all of GTK.
     for plugin in environment.glob("lib/*/site-packages/PySide6/Qt/plugins/*/libqgtk3.so"):

@@ -20,10 +20,11 @@ CHECKS = (
     ("figure --out figure.pdf", "figure.pdf"),
     ("share --out page.html", "page.html"),
     ("experiment texts.txt --out run", "run/fixation_detection.py"),
-    ("simulate --out study --participants 8", "study/sessions/*"),
-    ("fit study --out fit", "fit/*.csv"),
-    # Enough screens for worker processes to draw them.
-    ("figure study --all --panels page --format svg --out batch", "batch/*.svg"),
+    ("simulate --out study --participants 1", "study/sessions/*"),
+    ("import study/sessions/fixations.csv study/stimuli/words.csv --out imported", "imported/sessions/*"),
+    ("fit --out fit", "fit/*.csv"),
+    # The example has enough screens for worker processes to draw them.
+    ("figure --all --panels page --format svg --out batch", "batch/*.svg"),
     ("video --out video.mp4", "video.mp4"),
 )
 
