@@ -9,7 +9,7 @@ import numpy as np
 
 from replay.analysis import overview
 from replay.analysis.analysis import Analysis
-from replay.analysis.listing import Listing
+from replay.analysis.overview import Listing
 from replay.api import studies
 from replay.api.keywords import FilePath, keywords
 from replay.api.studies import Source

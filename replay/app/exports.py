@@ -1,17 +1,14 @@
 """What "export" means in each view."""
 
-from functools import partial
-
 from replay.analysis.analysis import Analysis
+from replay.api import publishing, studies
 from replay.app.core.jobs import Work
 from replay.app.dialogs.export_dialog import ExportDialog
 from replay.app.dialogs.export_sources import ExportSource, LabSource, StudySource
 from replay.app.parts import choosing, messages
 from replay.app.saving import Saver
 from replay.app.workspace import Workspace
-from replay.formats import results
 from replay.plotting.charts.scene import has_goal
-from replay.plotting.export import fit_folder
 from replay.plotting.export.figures import Figures
 from replay.plotting.figure_options import FigureOptions, look_of, panels_for
 from replay.progress import Progress, part
@@ -94,9 +91,8 @@ class Exports:
         analysing = self.state.analysing()
 
         def work(progress: Progress) -> None:
-            results.write(
-                analysing(part(progress, 0, 0.4)).only(where), folder, part(progress, 0.4, 1)
-            )
+            analysis = analysing(part(progress, 0, 0.4)).only(where)
+            studies.save_tables(analysis, folder, progress=part(progress, 0.4, 1))
 
         self.state.jobs.start(
             (Work.SAVE_TABLES, folder), work, lambda _: self.state.saved("the tables in ", folder)
@@ -108,8 +104,9 @@ class Exports:
             return "Export the fit once it shows here."
         title, start = "Export the Fit", self.state.out_folder / "fit"
         if folder := choosing.results_folder(self.workspace, title, start, "fit.json"):
-            work = partial(fit_folder.write, fit, folder)
             self.state.jobs.start(
-                (Work.SAVE_FIT, folder), work, lambda _: self.state.saved("the fit in ", folder)
+                (Work.SAVE_FIT, folder),
+                lambda progress: publishing.save_fit(fit, folder, progress=progress),
+                lambda _: self.state.saved("the fit in ", folder),
             )
         return ""

@@ -9,8 +9,8 @@ from making import analyse, fixations, paragraph
 
 import replay
 from replay.analysis import overview
-from replay.analysis.listing import Listing
 from replay.analysis.moment import Moment, Scanpath
+from replay.analysis.overview import Listing
 from replay.analysis.readers import Readers
 from replay.plotting import styles
 from replay.plotting.canvas.chart import Axis

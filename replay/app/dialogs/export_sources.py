@@ -9,8 +9,8 @@ from typing import Any, Literal
 from PySide6.QtGui import QImage
 
 from replay.analysis import overview
-from replay.analysis.listing import Listing
 from replay.analysis.moment import Moment, Scanpath
+from replay.analysis.overview import Listing
 from replay.formats.studies import study_folder
 from replay.phrases import counted
 from replay.plotting.canvas.chart import Chart

@@ -119,9 +119,7 @@ class ChancePlot(Chart):
             return None
         scanpath = self.moment.scanpath
         nearest = abs(self.rank - frame.values(point)[0]).argmin()
-        return int(
-            scanpath.places[self.start + self.fixation[nearest] - 1 - scanpath.on_text.start]
-        )
+        return scanpath.place_of(self.start + self.fixation[nearest] - 1)
 
     def data(self) -> pd.DataFrame:
         table = {"rank": self.rank, "chance": self.chance, "stopped_by": self.stopped_by}

@@ -247,7 +247,7 @@ class GapPlot(Chart):
         found = frame.nearest(point, self.across, np.nan_to_num(self.values), 25)
         if found is None:
             return None
-        return int(scanpath.places[self.span.start - scanpath.on_text.start + found])
+        return scanpath.place_of(self.span.start + found)
 
     def explain(self, frame: Frame, point: QPointF) -> str:
         fixation = self.pick(frame, point)

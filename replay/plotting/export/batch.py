@@ -13,7 +13,7 @@ import numpy as np
 
 from replay.analysis import data_source
 from replay.analysis.analysis import Analysis
-from replay.analysis.listing import Listing
+from replay.analysis.overview import Listing
 from replay.arrays import Ints
 from replay.errors import InputError
 from replay.formats.output import file_names, saving_results
