@@ -52,7 +52,7 @@ class Scanpath:
         trial_start, first, end = np.searchsorted(self.trace.visits.presentation, edges).tolist()
         self.visits, self.visits_so_far = range(first, end), range(trial_start, end)
         # This screen's part of the (fixations in visits,) arrays, which leave glances out.
-        self.on_text = slice(*self.trace.visits.offsets[[first, end]].tolist())
+        self.in_visits = slice(*self.trace.visits.offsets[[first, end]].tolist())
 
     def __len__(self) -> int:
         return len(self.x)
@@ -73,12 +73,11 @@ class Scanpath:
     @cached_property
     def places(self) -> Ints:
         """The indexes, on this screen, of the fixations that belong to a visit."""
-        return self.trace.visits.fixations[self.on_text] - int(self.span.start)
+        return self.trace.visits.fixations[self.in_visits] - int(self.span.start)
 
-    def place_of(self, in_visits: int) -> int:
-        """The index, on this screen, of a fixation that is given by its index among the analysis's
-        fixations in visits."""
-        return int(self.places[in_visits - self.on_text.start])
+    def place_of(self, index: int) -> int:
+        """The screen's fixation that has this index in the (fixations in visits,) arrays."""
+        return int(self.places[index - self.in_visits.start])
 
     @cached_property
     def glance(self) -> Bools:
@@ -109,7 +108,7 @@ class Scanpath:
     @cached_property
     def regression(self) -> Bools:
         """Whether each fixation was reached by a regression within its visit."""
-        back = saccades.within_visits(self.trace, self.on_text)[1]
+        back = saccades.within_visits(self.trace, self.in_visits)[1]
         return ragged.scatter(back, self.places, len(self), False)
 
     @cached_property
@@ -156,7 +155,7 @@ class Scanpath:
         row = np.full(self.words.stop - self.words.start, -1)
         for block, reading in self.readings.items():
             rows = np.r_[self.processed_rows(reading)]
-            rows = rows[processed.fixation[rows] < self.on_text.stop]
+            rows = rows[processed.fixation[rows] < self.in_visits.stop]
             row[self.layout.blocks.words[block] - self.words.start + processed.position[rows]] = (
                 rows
             )
@@ -209,7 +208,7 @@ class Scanpath:
 
     def furthest_word(self, visit: int) -> int:
         """The last of the screen's words, in reading order, that the visit fixated."""
-        span, start = self.visit_span(visit), self.on_text.start
+        span, start = self.visit_span(visit), self.in_visits.start
         return int(self.nearest_word[self.places[span.start - start : span.stop - start]].max())
 
     @cached_property
@@ -270,7 +269,7 @@ class Moment:
     def now(self) -> int:
         """The latest fixation in a visit, as an index into the (fixations in visits,) arrays."""
         passed = np.searchsorted(self.scanpath.places, self.fixation, "right")
-        return int(self.scanpath.on_text.start + passed - 1)
+        return int(self.scanpath.in_visits.start + passed - 1)
 
     @cached_property
     def visit(self) -> int | None:
@@ -278,7 +277,7 @@ class Moment:
         scanpath, visits = self.scanpath, self.scanpath.trace.visits
         if self.whole or not scanpath.visits:
             return scanpath.main_visit
-        return int(visits.of_fixation[max(self.now, scanpath.on_text.start)])
+        return int(visits.of_fixation[max(self.now, scanpath.in_visits.start)])
 
     @property
     def block(self) -> int | None:
@@ -288,7 +287,7 @@ class Moment:
     @cached_property
     def at(self) -> int | None:
         """The latest fixation of this moment's visit, indexed as `now` is; None until it begins."""
-        if self.visit is None or self.now < self.scanpath.on_text.start:
+        if self.visit is None or self.now < self.scanpath.in_visits.start:
             return None
         return min(self.now, self.scanpath.visit_span(self.visit).stop - 1)
 
