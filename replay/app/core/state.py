@@ -137,6 +137,8 @@ class State(QObject):
 
     def select(self, fixations: frozenset[int] | None) -> None:
         self.selection = fixations
+        if fixations and not self._holds_trial:
+            self._analyse_trial()  # now, so that the correction that follows has less to do
         self.moved.emit()
 
     def change(self, text: str = "", **settings: Any) -> None:
@@ -203,21 +205,28 @@ class State(QObject):
         if whole := self.fresh:
             scanpath = Scanpath(whole, self.presentation)
         else:
-            presentations = self.study.tables.presentations
-            if self._trial and presentations.trial[self.presentation] == self._trial_number:
-                before = self._trial.study
-                trial = replace(self.study, tables=before.tables, excerpt=before.excerpt)
-                self._trial = Analysis.of(trial, self.space, self._trial)
-            else:
-                trial = self.study.trials_of(np.array([self.presentation]))
-                self._trial = Analysis.of(trial, self.space, self.whole)  # which knows the drift
-            self._trial_number = int(presentations.trial[self.presentation])
-            scanpath = Scanpath(
-                self._trial, self.presentation - presentations.in_trial(self.presentation).start
-            )
+            first = self.study.tables.presentations.in_trial(self.presentation).start
+            scanpath = Scanpath(self._analyse_trial(), self.presentation - first)
         self._moment = Moment(scanpath, min(fixation, len(scanpath) - 1))
         self.scanpath_changed.emit()
         self.moved.emit()
+
+    @property
+    def _holds_trial(self) -> bool:
+        """Whether the trial that was last analysed alone is the one shown."""
+        return bool(self.study.tables.presentations.trial[self.presentation] == self._trial_number)
+
+    def _analyse_trial(self) -> Analysis:
+        """Analyse the trial shown, alone, using again whatever still holds."""
+        if self._trial and self._holds_trial:
+            before = self._trial.study
+            trial = replace(self.study, tables=before.tables, excerpt=before.excerpt)
+            self._trial = Analysis.of(trial, self.space, self._trial)
+        else:
+            trial = self.study.trials_of(np.array([self.presentation]))
+            self._trial = Analysis.of(trial, self.space, self.whole)  # which knows the drift
+        self._trial_number = int(self.study.tables.presentations.trial[self.presentation])
+        return self._trial
 
     def analysing(self) -> Callable[[Progress], Analysis]:
         """The work of analysing the whole study as it is now, for another thread."""
