@@ -74,8 +74,8 @@ def _no_running_text(analysis: Analysis) -> str:
     odd = {name: kind for name in shown if (kind := tables.not_running_text.get(name))}
     return quoted(odd) and (
         f"Screens {quoted(odd)} are not running text (their boxes are "
-        f"{' or '.join(dict.fromkeys(odd.values()))}), so they replay without word measures. "
-        "Exclude them if they should not count for anything else."
+        f"{' or '.join(dict.fromkeys(odd.values()))}), so they replay without word measures "
+        "or visits, and do not count for Gap or a fit."
     )
 
 

@@ -25,9 +25,9 @@ def write_tables(
     described_in: str,
     marks: Mapping[str, str] | None = None,
 ) -> None:
-    """Each as NAME.csv, and one more table that describes their columns.
+    """Write each table as NAME.csv, and a description of their columns as `described_in`.
 
-    `marks` are columns of one value, for every table that lacks them.
+    `marks` are columns of one value, which are added to every table that lacks them.
     """
 
     def marked(part: pd.DataFrame) -> pd.DataFrame:

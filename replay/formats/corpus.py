@@ -14,7 +14,7 @@ _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 
 def passages(place: Path, progress: Progress) -> Iterator[list[str]]:
-    """In batches."""
+    """Yield the passages of a corpus's file or folder, in batches."""
     paths = _files_in(place) if place.is_dir() else [place]
     for path in paths:
         limits.check_size(path, limits.CORPUS_BYTES)

@@ -44,7 +44,10 @@ def _is_plain(data: bytes) -> bool:
 
 
 def _words_of(data: bytes) -> bytes:
-    """Each word once: the library knows prose, and a table's numbers and repeats mislead it."""
+    """The distinct words of a file, from which its encoding is detected.
+
+    The library knows prose, and a table's numbers and repeats mislead it.
+    """
     if b"\0" in data[:_CONTEXT]:  # UTF-16 cannot be cut at a byte
         return data[:_SAMPLE]
     telling = _BEYOND_ASCII.search(data)

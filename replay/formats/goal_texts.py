@@ -53,7 +53,7 @@ def _blocks(text: str) -> Iterator[list[tuple[int, str]]]:
 
 
 def _is_goal(line: str, has_lines_below: bool, first_goal: str) -> bool | None:
-    """For a line after a blank one. None if there is no telling."""
+    """Whether a line that follows a blank one is a goal; None if there is no telling."""
     sentence, long = bool(_SENTENCE.search(line)), len(line.split()) > _GOAL_WORDS
     if _SENTENCE.search(first_goal):  # these goals look like paragraphs, so only the layout tells
         return has_lines_below or None
@@ -63,7 +63,8 @@ def _is_goal(line: str, has_lines_below: bool, first_goal: str) -> bool | None:
 
 
 def read(path: Path) -> Texts:
-    """From plain text, or from a table with the columns goal and text."""
+    """Read goals and their paragraphs from plain text, or a table with the columns goal and text.
+    """
     if path.suffix.lower() == ".txt":
         return parse(read_text(path), str(path))
     table = read_table(path, ("goal", "text"))

@@ -29,7 +29,10 @@ class Manifest(msgspec.Struct):
 def plan(
     folder: Path, part_of: Callable[[str], str], named: str, made: list[Path], scratch: Path
 ) -> Outgoing:
-    """What makes way for the files `made` in `scratch`, to which the new record is added."""
+    """Decide which old results make way for the files `made` in `scratch`, and record the new.
+
+    A file that is in the way, and is not in the folder's record, is an error.
+    """
     new = [path.as_posix() for path in made]
     results, unnamed = set(map(part_of, new)), [name for name in new if name != named]
     listed = _read(folder)
@@ -66,7 +69,7 @@ def _refusal(path: Path, changed: bool) -> InputError:
 
 
 def _read(folder: Path) -> dict[str, Entry]:
-    """A damaged record lists nothing, so nothing is replaced on its word."""
+    """The entries of a folder's record, by file name. A damaged record has none."""
     try:
         found = msgspec.json.decode((folder / NAME).read_bytes(), type=Manifest)
     except (FileNotFoundError, msgspec.DecodeError):
@@ -80,7 +83,10 @@ def _read(folder: Path) -> dict[str, Entry]:
 
 
 def _may_be_a_result(folder: Path, name: str) -> bool:
-    """The record may come from anyone, so it has no say over a study's files or other folders'."""
+    """Whether a name in the record may be trusted to be a result in this folder.
+
+    The record may come from anyone, so it has no say over a study's files or other folders'.
+    """
     path = Path(name)
     if path.is_absolute() or ".." in path.parts or leaves_by_a_link(folder, path):
         return False
@@ -89,7 +95,7 @@ def _may_be_a_result(folder: Path, name: str) -> bool:
 
 
 def _checksums(folder: Path, names: Iterable[str]) -> dict[str, str]:
-    """Of those that are files."""
+    """The SHA-256 of each named file of the folder. Names that are not files are passed over."""
 
     def checksum(name: str) -> str:
         with (folder / name).open("rb") as file:

@@ -42,7 +42,7 @@ def saving_results(
 
 
 def write_csv(table: pd.DataFrame | Iterable[pd.DataFrame], path: Path) -> list[str]:
-    """Takes a table whole or in parts, and gives its columns' names."""
+    """Write a table, given whole or in parts, as CSV. Returns the names of its columns."""
     parts = [table] if isinstance(table, pd.DataFrame) else table
     names: list[str] = []
     with path.open("wb") as file:
@@ -92,5 +92,5 @@ def file_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
 
 
 def free_path(folder: Path, stem: str, suffix: str = "") -> Path:
-    """One that nothing in the folder has taken, whatever its suffix."""
+    """A path in the folder, named after `stem`, whose stem nothing there has yet."""
     return folder / (file_names([stem], (path.stem for path in folder.glob("*")))[0] + suffix)

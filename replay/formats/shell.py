@@ -17,7 +17,7 @@ def join(words: Sequence[str]) -> str:
 
 
 def join_for_windows(words: Sequence[str]) -> str:
-    """For both cmd and PowerShell, as there is no knowing which it will be pasted into."""
+    """Quote a command's words so that it can be pasted into either cmd or PowerShell."""
     program, *arguments = (re.sub(r"[\r\n]", " ", word) for word in words)
     verbatim = [VERBATIM] if any(map(_NOT_FOR_POWERSHELL.search, arguments)) else []
     return " ".join([program, *verbatim, *map(_quote, arguments)])

@@ -37,7 +37,7 @@ def for_study(study: Study, progress: Progress = silent) -> Space:
 
 
 def with_function_words(space: Space, study: Study) -> Space:
-    """With the list that the study's settings name, or else with none but its own."""
+    """The space with the list of function words that the study's settings name, if any."""
     name = study.settings.function_words
     listed = _word_list((study.folder or Path()) / name) if name else None
     return space if listed == space.listed_words else replace(space, listed_words=listed)
@@ -46,8 +46,11 @@ def with_function_words(space: Space, study: Study) -> Space:
 def open_space(
     name: str, counts: Mapping[str, int], folder: Path = Path(), progress: Progress = silent
 ) -> Space:
-    """`counts` holds the tokens that are needed; of a large file, only those and the first
-    few are kept."""
+    """Open a bundled space or a file of vectors, by name.
+
+    `counts` holds the tokens that are needed; of a large file, only those and the first few are
+    kept.
+    """
     if name == "auto":
         letters, shares = {token: count * len(token) for token, count in counts.items()}, {}
         for language in BUNDLED:
@@ -132,7 +135,7 @@ def _read_own(path: Path, index: dict[str, int] | None = None) -> Space:
 
 
 def write(space: Space, path: Path) -> None:
-    """As word2vec text if the name ends in .txt or .vec; otherwise in Replay's own form."""
+    """Save a space: as word2vec text if the name ends in .txt or .vec, or else in Replay's form."""
     words, rows = list(space.index), list(space.index.values())
     table = space.table[rows].astype(np.float32) * space.scale[rows, None].astype(np.float32)
     with replacing(path) as scratch, scratch.open("wb") as file:

@@ -22,9 +22,9 @@ def is_gzip(path: Path) -> bool:
 
 
 def blocks(path: Path, limit: int, progress: Progress, size: int = 0) -> Iterator[bytes]:
-    """Unpacked if it is gzipped. A damaged archive gives what it can, then raises `DAMAGE`.
+    """Yield a file's bytes in blocks of at most `size`, unpacked if it is gzipped.
 
-    `size` is a block's most bytes, for a reader that is quicker with another than the usual.
+    A damaged archive gives what it can, then raises `DAMAGE`.
     """
     limits.check_size(path, limit)
     total, unpacked = path.stat().st_size, 0
@@ -42,7 +42,10 @@ def blocks(path: Path, limit: int, progress: Progress, size: int = 0) -> Iterato
 
 
 def text_blocks(path: Path, limit: int, progress: Progress, size: int = 0) -> Iterator[bytes]:
-    """In bytes that can be cut at b"\\n" before they are decoded, which UTF-16's cannot."""
+    """Yield a text file's bytes in an encoding whose lines can be cut before they are decoded.
+
+    That is not so of UTF-16, which is converted.
+    """
     wide, newline = None, b""
     for block in blocks(path, limit, progress, size):
         if not newline and block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

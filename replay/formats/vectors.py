@@ -98,7 +98,10 @@ def _word(spelling: bytes) -> str:
 def _text(
     path: Path, blocks: Iterator[bytes], size: int, first: int, wanted: Wanted, count: int = 0
 ) -> Iterator[Entry]:
-    """`first` is the first line's number, and `count` the words that a header promises."""
+    """Yield the entries of a text file of word vectors.
+
+    `first` is the first line's number, and `count` the words that a header promises.
+    """
     rest, found, last = b"", 0, b""
     for block in chain(blocks, [b"\n"]):
         *lines, rest = (rest + block).split(b"\n")

@@ -123,7 +123,7 @@ def _names_in(study: Study) -> frozenset[str]:
 
 
 def _not_yet_in(study: Study, records: list[Record], log: ImportLog) -> list[Record]:
-    """Without the participants whom the study has, with these very fixations."""
+    """The records, without the participants whom the study has with these very fixations."""
     old, own = study.fixations.groupby("participant"), dict[str, list[Record]]()
     for record in records:
         own.setdefault(record.participant, []).append(record)

@@ -120,7 +120,7 @@ class Gatherer:
         )
 
     def _of_trials(self) -> Iterator[Record]:
-        """Copies, since the dialog assembles the same sources again and again."""
+        """Yield copies of the records that needed no options: the dialog assembles them again."""
         for trial in self.sources.trials:
             self.log.note_names(
                 trial.path, "trials {} have no fixations", [trial.label] * (not trial)
@@ -229,7 +229,10 @@ class Gatherer:
 
 
 def _participants_by_file(tables: list[Table]) -> dict[Path, str]:
-    """After the sheet or the file; and after its folder too, where that alone tells them apart."""
+    """A participant's name for each file, to use where no column gives one.
+
+    It is the sheet's or the file's name, with its folder's where that alone tells them apart.
+    """
     alike, names = defaultdict(list), {}
     for table in tables:
         for path in table.paths:

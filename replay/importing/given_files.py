@@ -32,7 +32,7 @@ class GivenFiles:
 
 
 def list_files(places: Iterable[Path]) -> GivenFiles:
-    """Each file once, however many ways lead to it."""
+    """The files in and under these places, each once, however many ways lead to it."""
     given, files = GivenFiles(), dict[Path, Path]()
     for place in places:
         for path in _walk(place, given, set()) if place.is_dir() else [place]:

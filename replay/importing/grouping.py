@@ -22,7 +22,10 @@ class UniqueNames:
 
 
 def trials_of(records: list[Record], options: ImportOptions, log: ImportLog) -> list[str]:
-    """A tracker makes each screen a trial, which would wipe the reader's history."""
+    """The name of each record's trial, with consecutive screens grouped as the options say.
+
+    A tracker makes each screen a trial, which would wipe the reader's history.
+    """
     by = options.group_by
     if by not in ("auto", "goal", "none") and not any(by in record.variables for record in records):
         known = quoted(dict.fromkeys(n for record in records for n in record.variables), 40)
@@ -50,7 +53,10 @@ def trials_of(records: list[Record], options: ImportOptions, log: ImportLog) -> 
 
 
 def _goal_is_a_question(records: list[Record], options: ImportOptions, log: ImportLog) -> bool:
-    """One that was not asked for. It often comes after the reading, and is alike in all trials."""
+    """Whether the goal was taken, unasked, from a column called “question”; if so, warn.
+
+    A question often comes after the reading, and is alike in all trials.
+    """
     name = log.mapping.get("goal", "")
     if "goal" in options.mapping() or not name.lower().startswith("question"):
         return False

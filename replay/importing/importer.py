@@ -44,7 +44,7 @@ def run(
 
 
 def _expand(pattern: Path) -> list[Path]:
-    """Windows' shells leave * and ? to the program. Brackets are only ever part of a name."""
+    """The files that a pattern with * or ? names, since Windows' shells do not expand it."""
     if not {"*", "?"} & set(str(pattern)) or os.path.lexists(pattern):
         return [pattern]
     if not (found := sorted(glob.glob(str(pattern).replace("[", "[[]")))):  # noqa: PTH207 - it may be absolute
@@ -68,7 +68,10 @@ def write(
     progress: Progress = silent,
     tell: Callable[[str], object] = study_writing.warn,
 ) -> Imported:
-    """`tell` hears of the folder's corrections that no longer apply, or may mean others."""
+    """Assemble the sources into a study, and write it with its pictures and its log.
+
+    `tell` hears of the folder's corrections that no longer apply, or may mean other people.
+    """
     old = study_folder.read(to.folder, part(progress, 0, 0.2)) if to.add else None
     imported = assemble(
         read, options, ImportLog(), old[0] if old else None, part(progress, 0.2, 0.8)
@@ -94,7 +97,10 @@ def write(
 
 
 def _check_together(folder: Path, study: Study, gate: Gate, imported: Imported) -> None:
-    """Each part can be plausible and the whole not, as with one recording under two names."""
+    """Refuse an addition with which the study would fail the gate.
+
+    Each part can be plausible and the whole not, as with one recording under two names.
+    """
     participants = set(study.fixations["participant"].unique())
     if both := participants.intersection(imported.fixations["participant"].unique()):
         raise InputError(

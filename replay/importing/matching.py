@@ -192,7 +192,7 @@ class Stimuli:
         return name
 
     def _keys(self, record: Record) -> list[ScreenId]:
-        """Those under which its boxes might be listed, the most telling first."""
+        """The keys under which a record's word boxes might be listed, the most telling first."""
         screen = stem(record.screen)
         places = (record.label, screen), ("", screen), (record.label, ""), ("", "")
         keys = [(who, *place) for who in (record.participant, "") for place in places]
@@ -210,7 +210,7 @@ class Stimuli:
         return self.areas[key]
 
     def _only_screen_of(self, record: Record) -> ScreenId | None:
-        """Where the words name their screens and the recording does not."""
+        """A record's only possible screen, where the words name screens and it does not."""
         trials = ((record.participant, record.label), ("", record.label))
         keys = [] if record.screen else [key for key in self.areas if key[:2] in trials]
         return keys[0] if len(keys) == 1 else None
@@ -311,6 +311,6 @@ def _screen_in(file_name: str, screens: set[str]) -> str:
 
 
 def stem(name: str) -> str:
-    """Without case, and without the folders or ending of a file."""
+    """A stimulus's name for matching: in lower case, and without a file's folders or ending."""
     is_file = _SUFFIX.search(name)
     return tokens.fold(_SUFFIX.sub("", re.split(r"[\\/]", name)[-1]) if is_file else name)

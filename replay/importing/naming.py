@@ -53,7 +53,10 @@ def _called(candidate: str) -> str:
 
 
 def _candidates(records: list[Record], known: set[str], chosen: str | None) -> dict[str, Names]:
-    """Each thing that could name the stimuli. Of those that agree, only the first is given."""
+    """For each thing that could name the stimuli, the stimulus that it gives to each record.
+
+    Of those that agree, only the first is given.
+    """
 
     def named(values: Iterable[object]) -> Names:
         texts = (stem(text) if isinstance(text, str) else "" for text in values)

@@ -70,7 +70,7 @@ class Areas:
 
     @property
     def column_values(self) -> dict[str, object]:
-        """For comparing, since a missing number does not equal itself."""
+        """The other columns in a form that can be compared, as NaN does not equal itself."""
         return {
             name: tuple(values.tolist()) if values.dtype == object else values.tobytes()
             for name, values in self.columns.items()
@@ -147,7 +147,7 @@ class ImportLog:
         self.notes |= {note: None} if note.text else {}
 
     def note(self, text: str, path: Path | None = None) -> None:
-        """`path` is the file that the note is about, if any."""
+        """Add a note to the log. `path` is the file that it is about, if any."""
         self.add(Note(text, path.name if path else ""))
 
     def warn(self, text: str, path: Path | None = None) -> None:

@@ -79,8 +79,10 @@ class Sources:
 def read(
     places: Iterable[Path], progress: Progress = silent, options: ImportOptions | None = None
 ) -> Sources:
-    """A folder stands for the files in and under it. Of the options, only the encoding and the
-    columns matter here."""
+    """Recognise and read the files of an import. A folder stands for those in and under it.
+
+    Of the options, only the encoding and the columns matter here.
+    """
     options, given = options or ImportOptions(), list_files(places)
     sources = Sources(named=given.named, passed_over=given.passed_over)
     dataset = bids.read(given.files, progress)
@@ -195,7 +197,7 @@ def _add_tables(sources: Sources, path: Path, options: ImportOptions) -> None:
 
 
 def _head(path: Path) -> bytes:
-    """Unpacked, if the file is gzipped."""
+    """The first 64 kB of a file, unpacked if it is gzipped."""
     head = b""
     with contextlib.suppress(*stream.DAMAGE):  # whoever reads the file will say so
         for block in stream.blocks(path, limits.ASC_BYTES, silent):
@@ -216,7 +218,10 @@ def _text(
 
 
 def _is_prose(head: bytes) -> bool:
-    """A table has a header of our names, or rows of as many cells, some of them numbers."""
+    """Whether a file that begins so is a text to be read, and not a table.
+
+    A table has a header of our names, or rows of as many cells, some of them numbers.
+    """
     lines = [line for line in head.decode("latin-1").split("\n") if line.strip()[:1] not in "#"][
         :100
     ]

@@ -46,8 +46,11 @@ class StackedTable:
 
     @cached_property
     def screen_content(self) -> tuple[Ints, Ints]:
-        """Of a word table: each row's screen, and a number for each screen, which those with the
-        same words and boxes share. Data Viewer lists a page anew for every reader."""
+        """For a word table: each row's screen, and for each screen a number for its content.
+
+        Screens with the same words and boxes share one, as Data Viewer lists a page for each
+        reader.
+        """
         screen, paragraph, word = (ragged.group_ids(self.frame[n]) for n in WORD_COLUMNS[:3])
         rows = self.frame[list(BOX)].assign(
             paragraph=paragraph, word=word, place=ragged.occurrence(screen)
@@ -58,7 +61,7 @@ class StackedTable:
 
     @cached_property
     def distinct(self) -> "StackedTable":
-        """Of a word table: without the screens that repeat an earlier one."""
+        """A word table without the screens that repeat an earlier one."""
         screen, content = self.screen_content
         kept = np.isin(np.arange(len(content)), ragged.first_rows(content))[screen]
         return self if kept.all() else self.take(np.flatnonzero(kept))

@@ -135,6 +135,20 @@ def test_a_question_screen_replays_without_word_measures_and_is_named(tmp_path):
     assert result.words.groupby("screen")["total_time"].count().to_dict() == {"q": 0, "s": 14}
 
 
+def test_a_question_screen_has_no_visits_and_is_nobodys_previous_paragraph(tmp_path):
+    question = paragraph("x\nx\nx", screen="q").assign(
+        word=["Who climbs to the lakes?", "Yes", "No"], paragraph="question"
+    )
+    rows = reader("a", 0, 2).assign(trial=1, screen=np.repeat(["q", "s"], 14))
+    words = pd.concat([WORDS, question]).assign(goal="mountain lakes")
+    with pytest.warns(replay.StudyWarning):
+        result = replay.analyze(replay.load(write(tmp_path, words, rows)))
+    assert result.visits["screen"].tolist() == ["s"]
+    assert result.visits["prior_paragraph"].isna().all()
+    assert result.fixations.groupby("screen")["rank"].count().to_dict() == {"q": 0, "s": 14}
+    assert "(1 screen) had no visits" in methods.paragraphs(result)[0]
+
+
 def test_a_few_odd_fixations_are_a_matter_for_quality(tmp_path):
     rows = reader("a", 0)
     rows.loc[5, "start"] = rows.start[4]

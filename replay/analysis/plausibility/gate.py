@@ -45,7 +45,7 @@ class Gate:
             raise InputError(faults[0])
 
     def _kept_by_hand(self, corrections: Corrections) -> Bools:
-        """(fixations,) in the models' order."""
+        """Whether each fixation, in the models' order, is one that nobody has excluded by hand."""
         shown = self.tables.presentations
         excluded = shown.table["participant"].isin(corrections.excluded_participants).to_numpy()
         kept: Bools = ~excluded[shown.of_fixation]

@@ -51,7 +51,7 @@ class Recorded:
         return self.sessions.fault(wrong, problem, self.rows)
 
     def widespread(self, wrong: Bools) -> Bools:
-        """Those of the wrong fixations whose participant has too many for a slip."""
+        """Which of the `wrong` fixations belong to a participant who has too many for a slip."""
         if not wrong.any():
             return wrong
         several = np.bincount(self.participant, wrong)[self.participant] >= _SEVERAL
@@ -65,7 +65,10 @@ class Recorded:
 
 
 def faults(sessions: StackedTable, tables: Tables, kept: Bools) -> list[str]:
-    """`kept` is (fixations,), in the models' order: those that are not excluded."""
+    """A message for each way in which the sessions cannot be a recording of fixations.
+
+    `kept` is (fixations,), in the models' order, and marks those that are not excluded.
+    """
     if not kept.any():
         return []
     recorded = Recorded(sessions, tables, kept)
@@ -111,7 +114,7 @@ def _repeats(recorded: Recorded) -> str:
 
 
 def _trial_comes_back(recorded: Recorded) -> str:
-    """With no clock to say that it goes on, it is another trial under the same name."""
+    """The message for a trial that goes on after others, with no clock to show that it is one."""
     if (np.diff(recorded.rows) == 1).all():
         return ""
     reader = np.empty(len(recorded.sessions.frame), int)
@@ -202,6 +205,6 @@ def _under_two_names(recorded: Recorded) -> str:
 
 
 def _named_as_copy(*names: str) -> bool:
-    """Such as “p01” and “p01 (2)” or “Copy of p01”."""
+    """Whether names differ only as a copy's does, like “p01” and “p01 (2)” or “Copy of p01”."""
     short, long = sorted(names, key=len)
     return short != long and bool(re.search(rf"(?<![^\W_]){re.escape(short)}(?![^\W_])", long))

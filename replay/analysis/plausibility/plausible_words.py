@@ -38,7 +38,7 @@ def is_line(label: str) -> bool:
 
 
 def is_letter(label: str) -> bool:
-    """One Chinese character may well be a word."""
+    """Whether a box's label is a single letter. One Chinese character may well be a word."""
     return tokens.length(label) == 1 and not tokens.unspaced(label)
 
 
@@ -76,7 +76,10 @@ class OddScreen(NamedTuple):
 
 
 def odd_screens(words: StackedTable) -> dict[str, OddScreen]:
-    """By name. Screens with the same words and boxes are judged once."""
+    """The screens of a word table that are not running text, by name.
+
+    Screens with the same words and boxes are judged once.
+    """
     distinct, found = words.distinct, dict[int, OddScreen]()
     if not len((boxes := Boxes(distinct)).rows):
         return {}
@@ -196,7 +199,7 @@ def direction(word: str) -> int:
 
 
 def backward_steps(box: Floats, block: Ints, script: Floats) -> Bools:
-    """(words,) which come before the word listed before them.
+    """For each word, whether it stands before the word that is listed before it.
 
     `box` is (4, words), `block` is sorted, and `script` is each word's `direction`.
     """

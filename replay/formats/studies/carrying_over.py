@@ -36,7 +36,10 @@ class Carried(NamedTuple):
 
 
 def carry_over(corrections: Corrections, old: Tables, new: Tables) -> Carried:
-    """Whatever names a participant whom the old tables lack stays as it is."""
+    """Move corrections from a study's old tables to the same recordings in its new ones.
+
+    Whatever names a participant whom the old tables lack stays as it is.
+    """
     excluded = corrections.excluded_participants
     entries: list[ScreenEdit | TrialNote] = [*corrections.screens, *corrections.notes]
     named = {*excluded, *(one.participant for one in entries)}
@@ -69,9 +72,9 @@ def carry_over(corrections: Corrections, old: Tables, new: Tables) -> Carried:
 
 
 def _same_participants(old: Tables, new: Tables, names: Collection[str]) -> dict[str, str]:
-    """Each one's name in the new tables, if their recording is there.
+    """The name in the new tables of each of these participants whose recording is there.
 
-    Fixations tell it if some were left out, and runs of durations if positions were converted.
+    Fixations identify it if some were left out, and runs of durations if positions were converted.
     """
     found: dict[str, str] = {}
     mine = old.fixations[old.fixations["participant"].isin(names)]
@@ -107,7 +110,7 @@ def _duration_marks(fixations: pd.DataFrame) -> pd.DataFrame:
 
 
 def _same_presentations(old: Tables, new: Tables, now: dict[str, str]) -> dict[int, int]:
-    """For these participants: the new presentation that has each old one's fixations."""
+    """For each old presentation of the participants in `now`, the new one with its fixations."""
 
     def fixations(tables: Tables, names: Collection[str]) -> dict[int, tuple[str, bytes]]:
         values = np.column_stack([tables.column(name) for name in ("x", "y", "duration")])
@@ -146,7 +149,10 @@ def _same_trials(
 def _carry_edit(
     edit: ScreenEdit, old: Tables, before: int, new: Tables, after: int
 ) -> Iterator[ScreenEdit]:
-    """For the same fixations. If the words have moved, only the exclusions still hold."""
+    """Yield a screen's edit as it applies to the same fixations in the new tables.
+
+    If the words have moved, only its exclusions still hold.
+    """
     key = new.presentations.keys[after]
     edit = structs.replace(edit, **key._asdict())
     old_words, new_words = _words(old, before), _words(new, after)
@@ -154,7 +160,7 @@ def _carry_edit(
     x = old.column("x", old.presentations.span(before)) + edit.shift[0]
 
     def moved(one: FixationEdit) -> FixationEdit:
-        """To the line that now has the word that was nearest on its own line."""
+        """The edit, moved to the line that now has the word that was nearest on its own."""
         if not one.line or one.fixation > len(x):
             return one
         line = both[(both["paragraph"] == one.line[0]) & (both["line"] == one.line[1])]
@@ -186,7 +192,7 @@ def _words(tables: Tables, presentation: int) -> pd.DataFrame:
 
 
 def _merged(edits: list[ScreenEdit]) -> tuple[ScreenEdit, ...]:
-    """One for each presentation and state of its data, and none that changes nothing."""
+    """The edits, with one for each presentation and state of its data, and no empty ones."""
     found: dict[tuple[object, str], ScreenEdit] = {}
     for edit in edits:
         if other := found.get((edit.key, edit.checksum)):

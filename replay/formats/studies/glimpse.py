@@ -18,8 +18,11 @@ _BYTES = {STIMULI: 1_000_000, SESSIONS: 200_000}  # some dozens of screens, for 
 
 
 def of(folder: Path) -> Study | None:
-    """Its first screens, which have passed no check. None if it is small, or begins in any way
-    that is not plain: reading the whole will then say what is wrong, if anything is."""
+    """A study's first screens, unchecked, to show while the rest loads.
+
+    None if it is small, or begins in any way that is not plain: reading the whole will then say
+    what is wrong, if anything is.
+    """
     try:
         paths = {home: data_files(folder / home.name) for home in _BYTES}
         if sum(path.stat().st_size for some in paths.values() for path in some) < LARGE:

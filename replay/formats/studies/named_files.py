@@ -35,10 +35,10 @@ def located(study: Study) -> Settings:
 
 
 def without_folders(settings: Settings) -> Settings:
-    """For whatever gets shared: a user's folders are nobody's business."""
+    """The settings with bare file names, so that nothing shared shows a user's folders."""
     return settings.changed(**{name: bare_name(getattr(settings, name)) for name in FILE_SETTINGS})
 
 
 def bare_name(path: str) -> str:
-    """Without its folders, on whichever system the path was written."""
+    """A path's file name, whether the path was written on Windows or elsewhere."""
     return PureWindowsPath(path).name

@@ -70,7 +70,10 @@ class Sessions:
         return pd.to_numeric(self.listed.frame[name], errors="coerce").to_numpy(float)[self.rows]
 
     def _keep(self, kept: Bools, reason: str, note: str) -> None:
-        """`{}` in the note stands for the number of rows that go."""
+        """Leave out the rows that are not `kept`, count them under `reason`, and add the note.
+
+        `{}` in the note stands for the number of rows that go.
+        """
         if not kept.all():
             gone = self.listed.frame[["participant", "trial"]].take(self.rows[~kept])
             trials = gone.groupby(["participant", "trial"], sort=False).size().reset_index()

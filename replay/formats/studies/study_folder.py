@@ -124,7 +124,7 @@ def of_tables(
 
 
 def in_encoding(study: Study, encoding: str) -> Study:
-    """With its tables read again, if that is not the encoding in its settings."""
+    """The study, with its tables read again if `encoding` is not the one in its settings."""
     if not study.folder or encoding in ("", study.settings.encoding):
         return study
     again = load(study.folder, encoding=encoding)
@@ -157,7 +157,7 @@ def is_among_tables(folder: Path, path: Path) -> bool:
 
 
 def protect_sources(study: Study, out: Path) -> None:
-    """Output among the sources would overwrite them, or be read as data the next time."""
+    """Refuse output among a study's own files: it would overwrite them, or be read as data."""
     if not study.folder:
         return
     # Tables anywhere under sessions/ pass for participants who are not being read.

@@ -36,7 +36,7 @@ SESSIONS = Home("sessions", FIXATION_COLUMNS, read_fixations)
 
 
 def is_hidden(path: Path) -> bool:
-    """Left by the system, or by an office program that has a file open."""
+    """Whether a file was left by the system, or by an office program that has another open."""
     name = path.name.lower()
     return name.startswith((".", "~$")) or name in ("thumbs.db", "desktop.ini", "__macosx")
 
@@ -82,7 +82,8 @@ class TableFolder:
         return read_tables(path, self.home.columns, most_rows=self.limit, encoding=self.encoding)
 
     def _fits(self, table: Table) -> bool:
-        """A table with most of the columns was meant to have them all."""
+        """Whether a table has most of the columns that this folder needs, and so was meant for it.
+        """
         names = {name.lower() for name in table.columns}
         return 2 * len(names.intersection(self.home.columns)) > len(self.home.columns)
 
@@ -131,7 +132,7 @@ def _files_under(folder: Path, but: set[Path]) -> Iterator[Path]:
 
 
 def _stack(frames: list[pd.DataFrame]) -> pd.DataFrame:
-    """A column that is text in one table and numbers in another becomes text."""
+    """The tables end to end. A column that is text in one and numbers in another becomes text."""
     joined = pd.concat([frame for frame in frames if len(frame)] or frames[:1], ignore_index=True)
     for name in joined.columns[joined.dtypes.map(lambda kind: kind == np.dtype(object))]:
         cells = joined[name].map(lambda v: f"{v:.15g}" if isinstance(v, float) else v, "ignore")

@@ -148,7 +148,7 @@ def copy(study: Study, folder: Path, progress: Progress) -> None:
 
 
 def _own_files(study: Study, folder: Path) -> set[Path]:
-    """Its tables, pictures, spaces and import logs."""
+    """The paths of a study's tables, pictures, spaces and import logs."""
     found = {path for home in (*HOMES, _SPACES) for path in (folder / home).rglob("*")}
     found |= {*folder.glob("import*.log"), *study_folder.pictures(study)}
     return {path for path in found if path.is_file() and path.is_relative_to(folder)}

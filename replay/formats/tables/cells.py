@@ -30,7 +30,10 @@ class Cells:
 
 
 def split_cells(path: Path, data: bytes, expected: Collection[str], headed: bool) -> Cells:
-    """`data` is UTF-8. `expected` names columns that tell the header from a title above it."""
+    """Split a table's UTF-8 bytes into its header and its columns of text.
+
+    `expected` names columns that tell the header from a title above it.
+    """
     if b"\r" in data:
         text = io.TextIOWrapper(io.BytesIO(data), "latin-1")  # which makes every line end in \n
         data = b"".join(piece.encode("latin-1") for piece in iter(lambda: text.read(_PIECE), ""))
@@ -64,7 +67,7 @@ def _split(line: str, separator: str) -> list[str]:
 
 
 def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
-    """R's write.table begins each row with its number, over which the header has no cell."""
+    """Whether each row begins with a number that has no header, as R's write.table writes it."""
     rows = [row for row in rows if any(row)]
     numbers = {row[0] for row in rows if row[0].isdigit() and len(row) == len(header) + 1}
     return len(numbers) == len(rows) and any(row[-1].strip() for row in rows)
@@ -104,7 +107,10 @@ def _find_header(path: Path, lines: list[str], expected: set[str]) -> tuple[int,
 def _with_sound_quotes(
     path: Path, body: pa.Buffer, separator: str, width: int, first: int
 ) -> pa.Buffer:
-    """Trackers do not quote, so a word that opens with " would swallow the rows after it."""
+    """The table's body with stray quotation marks escaped.
+
+    Trackers do not quote, so a word that opens with one would swallow the rows after it.
+    """
     mark = re.escape(separator)
     cell = f'(?:"(?:[^"]|"")*"|[^"{mark}\\n][^{mark}\\n]*|)'
     whole = _as_one_cell(body)

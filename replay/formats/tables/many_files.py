@@ -43,7 +43,7 @@ def _if_many(run: dict[Path, bytes]) -> list[dict[Path, bytes]]:
 
 
 def _content(path: Path) -> bytes:
-    """Of a small text file in UTF-8, with its last line ended; else nothing."""
+    """The bytes of a small UTF-8 text file, with its last line ended. Other files give none."""
     try:
         if path.suffix.lower() not in _TEXT or path.stat().st_size > _SMALL:
             return b""

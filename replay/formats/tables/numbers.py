@@ -42,7 +42,7 @@ def decimal_mark(columns: Iterable[Any]) -> str | None:
 
 
 def parse(column: Any, mark: str | None) -> Floats:
-    """`mark` is the table's decimal mark, where that is known."""
+    """A column of text as numbers. `mark` is the table's decimal mark, where that is known."""
     plain = _cast(column) if mark != "," else None
     if plain is None:
         column = without_missing(column)
@@ -54,7 +54,7 @@ def parse(column: Any, mark: str | None) -> Floats:
 
 
 def _plainly(column: Any, mark: str | None) -> Any:
-    """With a decimal point, and no thousands marks."""
+    """A column's text with decimal points, and without thousands marks."""
     column = _tidy(column)
     mark = mark or decimal_mark([column])
     if mark is None:
@@ -78,7 +78,7 @@ def _refuse_lone_thousands(column: Any, mark: str) -> None:
 
 
 def _cast(column: Any) -> Any:
-    """None unless every cell is a plain number."""
+    """A column of text as floats; None unless every cell is a plain number."""
     try:
         return pc.cast(column, pa.float64())
     except pa.ArrowInvalid:

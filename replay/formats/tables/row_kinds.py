@@ -78,10 +78,10 @@ class OneEye:
 def one_eye(
     cells: Any, reader: Ints, screen: Ints, start: Floats, end: Floats, wanted: str = "auto"
 ) -> OneEye:
-    """Takes one eye wherever two were recorded at the same time. Each array is (rows,).
+    """Choose the rows of one eye wherever two were recorded at once. Each array is (rows,).
 
-    A reader's usual eye is the one with more fixations. `start` and `end` may be NaN, and the
-    eyes of a screen then count as simultaneous.
+    A reader's usual eye is the one with more fixations. `start` and `end` may be NaN, and the eyes
+    of a screen then count as simultaneous.
     """
     code, values = pd.factorize(pd.Series(cells, dtype="str"))
     codes = [str(value).lower().removesuffix(".0") for value in values]

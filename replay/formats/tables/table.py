@@ -94,14 +94,14 @@ class Table:
             raise self.error(row, column, problem.replace("{}", f"“{cell}”"))
 
     def text(self, column: str, optional: bool = False) -> "pd.Series[str]":
-        """In an optional column, NA and its like mean nothing; elsewhere they are words."""
+        """A column as text. If it is `optional`, NA and its like are missing, and not words."""
         cells = self.columns[column]
         if pc.any(pc.starts_with(cells, "'")).as_py():
             cells = pc.replace_substring_regex(cells, f"^'({FORMULA})", r"\1")
         return pd.Series(numbers.without_missing(cells) if optional else cells, dtype="str")
 
     def names(self, column: str) -> "pd.Series[str]":
-        """For matching with another file's: a program that saved 44 as 44.0 meant 44."""
+        """A column as names to match with another file's, in which 44.0 is spelt 44."""
         values = self.text(column)
         whole = pc.match_substring_regex(pc.unique(self.columns[column]), r"^\d+\.0$")
         return values.str.removesuffix(".0") if pc.all(whole).as_py() else values
@@ -132,7 +132,7 @@ class Table:
         return values
 
     def variable(self, column: str) -> Any:
-        """Numbers if every cell is one; but 007, or a long code, is a name."""
+        """A user's column: as numbers if every cell is one, or else as text. 007 is text."""
         cells = self.columns[column]
         distinct = pc.unique(cells)  # few, and enough to show that a column is text
         if not pc.any(pc.match_substring_regex(distinct, r"^(0\d|\+|\d{16}|\d+[eE]\d)")).as_py():
@@ -175,7 +175,7 @@ def read_tables(
 def read_table(
     path: Path, expected: Collection[str] = (), headed: bool = True, most_rows: int = limits.ROWS
 ) -> Table:
-    """Of several sheets, the only one with the expected columns."""
+    """Read a file's one table. Of several sheets, it is the only one with the expected columns."""
     tables = read_tables(path, expected, headed, most_rows)
     fitting = [table for table in tables if all(map(table.find, expected))] or tables[:1]
     if len(fitting) > 1:
@@ -199,7 +199,7 @@ def _unpacked(path: Path, most_rows: int) -> bytes:
 def parse_table(
     path: Path, data: bytes, expected: Collection[str] = (), headed: bool = True
 ) -> Table:
-    """From UTF-8."""
+    """The table in these UTF-8 bytes, without empty rows and repeated headers."""
     cells = split_cells(path, data, expected, headed)
     columns: dict[str, Any] = {}
     seen: Counter[str] = Counter()

@@ -51,8 +51,11 @@ def with_paragraphs(path: Path, areas: Areas, options: ImportOptions, log: Impor
 
 
 def _in_reading_order(areas: Areas, paragraph: Ints, order: Ints, log: ImportLog) -> Ints:
-    """`order` lists the words paragraph by paragraph. Where it cannot be the order of reading,
-    as in a report that was saved while sorted, the boxes give that."""
+    """The words in reading order. `order` lists them paragraph by paragraph.
+
+    Where that cannot be the order of reading, as in a report that was saved while sorted, the boxes
+    give it.
+    """
     script = np.array([plausible_words.direction(label) for label in areas.labels])
     backward = plausible_words.backward_steps(areas.box[order].T, paragraph[order], script[order])
     if not backward.any():

@@ -44,19 +44,22 @@ def as_words(areas: Areas, text: list[str], log: ImportLog) -> Areas:
 
 
 def are_words(labels: list[str]) -> bool:
-    """Not regions, lines or areas without a label."""
+    """Whether boxes with these labels hold words, and not regions, lines or nothing."""
     odd = (plausible_words.is_region(label) or plausible_words.is_line(label) for label in labels)
     return any(labels) and 2 * sum(odd) <= len(labels) and not all(map(str.isdigit, labels))
 
 
 def _are_characters(labels: list[str], unspaced: bool = False) -> bool:
-    """In Chinese and Japanese, nothing in the boxes says where a word ends."""
+    """Whether boxes with these labels hold single characters, to be joined into words.
+
+    In Chinese and Japanese, nothing in the boxes says where a word ends.
+    """
     single = [label for label in labels if not label or tokens.length(label) == 1]
     return len(single) >= max(3, 0.9 * len(labels)) and tokens.unspaced("".join(single)) == unspaced
 
 
 def _touch(box: Floats) -> Bools:
-    """(boxes,) whether each goes on from the one before it, on the same line."""
+    """For each box, whether it goes on from the one before it, on the same line."""
     left, top, right, bottom = box.T
     gap = np.maximum(left - np.roll(right, 1), np.roll(left, 1) - right)
     same_line = abs(np.diff(top + bottom, prepend=np.inf)) < bottom - top
@@ -64,7 +67,7 @@ def _touch(box: Floats) -> Bools:
 
 
 def _word_starts(areas: Areas, kept: Ints, text: list[str], log: ImportLog) -> Bools:
-    """(kept,) which characters begin a word."""
+    """For each of the `kept` characters, whether it begins a word."""
     box, letters = areas.box[kept], [areas.labels[n] for n in kept]
     touch: Bools = _touch(box) & (np.diff(kept, prepend=-1) == 1)
     if tokens.fold("".join(letters)) == tokens.fold("".join(text)):
@@ -133,7 +136,7 @@ def _best_spaces(extra: Floats, touch: Bools, share: float) -> tuple[float, Bool
 
 
 def _joined(areas: Areas, kept: Ints, starts: Bools, spell: bool = True) -> Areas:
-    """One box for each run. A word keeps its first character's other values."""
+    """Join characters' boxes into words', each with its first character's other values."""
     first = np.flatnonzero(starts)
     words = areas.take(kept[first])
     if spell:
@@ -145,7 +148,7 @@ def _joined(areas: Areas, kept: Ints, starts: Bools, spell: bool = True) -> Area
 
 
 def _one_box_a_word(areas: Areas) -> Areas:
-    """Where each character has a row under the name of its word."""
+    """Merge the boxes of a table that has a row for each character, labelled with its word."""
     same_line, starts, at = np.append(False, _same_line(areas.box)), list[int](), 0
     line = np.cumsum(~same_line).tolist()
     for (label, _), run in groupby(zip(areas.labels, line, strict=True)):

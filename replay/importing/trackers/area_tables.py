@@ -59,13 +59,13 @@ def _index(table: Table, theirs: dict[str, str]) -> Floats:
 
 
 def _in_order(rows: Ints, index: Floats) -> Ints:
-    """By the areas' numbers, unless those start again, as on a new line or paragraph."""
+    """The rows in the order of their areas' numbers, unless those start again on the screen."""
     own = index[rows]
     return rows[np.argsort(own)] if len(np.unique(own[own == own])) == len(own) else rows
 
 
 def _boxes(table: Table, theirs: dict[str, str], log: ImportLog) -> Floats:
-    """(rows, 4)"""
+    """Each row's box, (rows, 4): left, top, right and bottom."""
     if all(name in theirs for name in BOX):
         return np.column_stack([table.measured(theirs[name]) for name in BOX])
     x, y, width, height = (table.measured(theirs[n]) for n in ("left", "top", "width", "height"))

@@ -47,7 +47,7 @@ class Dataset:
 
 
 def read(files: list[Path], progress: Progress) -> Dataset:
-    """Takes the files that are BIDS's. Each run is one recording, with one eye or both."""
+    """Read those of the files that belong to a BIDS dataset. Each run is one recording."""
     dataset, runs = Dataset(), defaultdict(list)
     beside = (p.with_name(p.name.replace("_physioevents.tsv", "_physio.tsv")) for p in files)
     for path in dict.fromkeys(beside):
@@ -196,7 +196,10 @@ class _Eye:
         return found
 
     def _onsets(self, table: Table, sidecar: dict[str, Any], fixation: Bools) -> Floats:
-        """On the samples' clock. Messages may come before the first sample, but no fixation."""
+        """The onsets of a table of the tracker's events, on the samples' clock.
+
+        Messages may come before the first sample, but no fixation.
+        """
         onset = table.measured(table.require(["onset"])[0], 1e19)
         table.refuse(np.isnan(onset), "onset", "an event needs an onset.")
         if not len(onset):
@@ -234,7 +237,10 @@ class _Eye:
         ]
 
     def _task_onsets(self, table: Table, onset: Floats, names_its_clock: bool) -> Floats:
-        """On the samples' clock. The specification counts seconds from the samples' StartTime."""
+        """The onsets of the task's events, on the samples' clock.
+
+        The specification counts seconds from the samples' StartTime.
+        """
         given = self.sidecar.get("StartTime")
         start_time = given if isinstance(given, int | float) else 0
         # eye2bids writes the tracker's own clock there, which says nothing of the task.

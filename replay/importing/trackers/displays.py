@@ -15,7 +15,7 @@ AT_ONCE = 250  # ms; the messages about one display follow each other faster
 
 @dataclass
 class Display:
-    """With no areas and no pictures, it is a blank screen."""
+    """What was on the screen from some time on. With no areas and no pictures, it is blank."""
 
     time: float
     areas: list[Area] = field(default_factory=list)
@@ -91,7 +91,10 @@ def _count(starts: Floats, since: float, until: float) -> int:
 
 
 def _is_another(shown: Display, new: Display, before: int, after: int, same_block: bool) -> bool:
-    """`before` and `after` count the fixations since the one was sent, and after the other."""
+    """Whether what was newly sent is another screen than the one that is shown.
+
+    `before` and `after` count the fixations since the one was sent, and after the other.
+    """
     if new.areas and shown.areas:
         numbered_anew = {area.id for area in new.areas} & {area.id for area in shown.areas}
         afresh = new.whole or new.pictures or numbered_anew or not same_block
@@ -111,7 +114,7 @@ def _overlap(one: list[Area], other: list[Area]) -> bool:
 
 
 def _sent_afterwards(found: list[Display], starts: Floats, blocks: list[float]) -> list[Display]:
-    """Some experiments describe each screen once it has been read. If so, they are moved back."""
+    """The displays, moved back in time if the experiment sent each after it was read."""
     shown = [display for display in found if not display.blank]
     if not shown or _count(starts, shown[-1].time, math.inf):
         return []

@@ -76,7 +76,10 @@ def read(path: Path, progress: Progress, chosen_encoding: str = "") -> TrackerRe
 
 
 def _typed(path: Path, lines: Iterable[tuple[int, str]], cut_line: int) -> TrackerRecording:
-    """From numbered lines. `cut_line` is the last, if it has no end and may have lost digits."""
+    """The recording that an ASC file's numbered lines hold, as typed events.
+
+    `cut_line` is the last, if it has no end and may have lost digits.
+    """
     events, unreadable = list[Event](), []
     gaze_at, trailing = 5, 0  # the field of x, and how many of resolution end an event
     for number, line in lines:
@@ -124,7 +127,10 @@ def _sound_fixation(fields: list[str], gaze_at: int, line: int) -> Fixation | No
 
 
 def _encoding(lines: list[bytes], chosen: str) -> str:
-    """That of the words, or else of the variables: other messages may come from other programs."""
+    """The encoding of an ASC file's words, or else of its variables.
+
+    Other messages may come from other programs.
+    """
     # The tracker cuts a long message short, even inside a character.
     whole = [_CUT.sub(b"", line) if len(line) > _LONG_MESSAGE else line for line in lines]
     for wanted in (rb"IAREA\s+RECT|REGION CHAR", rb"TRIAL_VAR|\svar\s", b""):

@@ -93,7 +93,7 @@ def _index(table: Table, theirs: dict[str, str]) -> Floats | None:
 
 
 def _interrupted(person: Ints, trial: Ints, rows: Ints) -> Bools:
-    """(rows,) which go on with a trial after rows of the participant's other trials."""
+    """For each of `rows`, whether it goes on with a trial after its reader's other trials."""
     return ~ragged.run_starts(trial[rows]) & (
         np.diff(ragged.occurrence(person)[rows], prepend=0) > 1
     )
@@ -124,7 +124,7 @@ def _restarts(rows: Ints, trial: Ints, clock: Floats) -> bool:
 
 
 def _trials_in_order(rows: Ints, person: Ints, trial: Ints, labels: Any) -> Ints:
-    """Where rows were shuffled, the trials' numbers are all that is left of their order."""
+    """The rows with each reader's trials sorted by their numbers, if the table was shuffled."""
     if labels is None or ragged.run_starts(trial).sum() <= 2 * (trial.max() + 1):
         return rows
     number = pd.to_numeric(labels, errors="coerce").fillna(0).to_numpy(float)
@@ -132,9 +132,9 @@ def _trials_in_order(rows: Ints, person: Ints, trial: Ints, labels: Any) -> Ints
 
 
 def _one_row_each(rows: Ints, trial: Ints, screen: Ints, event: Ints, columns: Columns) -> Ints:
-    """Samples repeat their fixation: it begins at the first, and is complete at the last.
+    """The last row of each fixation, in a table of samples that repeat their fixation.
 
-    One that spans a change of screen is split there.
+    One that spans a change of screen is split there. Starts and durations are set in `columns`.
     """
     whole = ragged.run_starts(trial[rows], event[rows])
     edges = ragged.run_offsets(whole | ragged.run_starts(screen[rows]))

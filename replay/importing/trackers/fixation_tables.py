@@ -36,7 +36,10 @@ def records(
     log: ImportLog,
     unnamed: dict[Path, str],
 ) -> list[Record]:
-    """`unnamed` is what to call each file's participant if no column does."""
+    """A record for each screen in a table of fixations.
+
+    `unnamed` is what to call each file's participant if no column does.
+    """
     table = fixation_rows.select(table, vendor, theirs, options, log)
     if not len(table):
         log.warn("it has no fixations.", table.path)
@@ -106,7 +109,7 @@ def _keys(
 def _other_columns(
     table: Table, theirs: dict[str, str], runs: Runs, log: ImportLog
 ) -> tuple[Columns, Columns]:
-    """Those with one value for each screen, and those with one for each fixation."""
+    """The table's own columns: those with a value for each screen, and those for each fixation."""
     taken = {theirs[name] for name in _TAKEN if name in theirs}
     ours = {column: name for name, column in theirs.items() if name in ("choice", "confidence")}
     # Where rows are samples, a column's last value need not be the fixation's.

@@ -112,8 +112,11 @@ def _as_marked(stretch: Stretch) -> DetectedFixations:
 def fixation_table(
     file: SampleTable, options: ImportOptions, log: ImportLog, progress: Progress = silent
 ) -> Table:
-    """`x` and `y` in the file's unit, `start` and `duration` in ms, and the file's own keys and
-    variables. Where it has columns for both eyes, so has this, in rows marked by `eye`."""
+    """Detect the fixations in a table of gaze samples, and give them as a table.
+
+    It has `x` and `y` in the file's unit, `start` and `duration` in ms, and the file's own keys and
+    variables. Where the file has both eyes, so has this, in rows marked by `eye`.
+    """
     detection = _Detection(file.path, thresholds(options), file.theirs.get("fixation", ""))
     for stretch in file.stretches(progress, collect=True):
         detection.add(stretch)

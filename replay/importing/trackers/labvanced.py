@@ -18,7 +18,7 @@ _OURS = {"Exp_Subject_Id": "participant", "Task_Name": "block", "Trial_Nr": "tri
 
 
 def _cells(value: list[str]) -> list[str]:
-    """Some exports put the whole value in quotation marks, or in brackets."""
+    """The cells within one of Labvanced's values, which may be in quotes or in brackets."""
     filled = [cell.strip("[] ") for cell in value if cell.strip()]
     return filled[0].split(",") if len(filled) == 1 else filled
 

@@ -67,9 +67,9 @@ def _by_evidence(values: pd.DataFrame, path: Path, log: ImportLog) -> str:
         return rivals[0]
 
     def is_of_the_trial(name: str, reader: str) -> bool:
-        """It cuts across the readers, as a topic does, and would put several in one trial.
+        """Whether a column cuts across the readers, and would put several in one trial.
 
-        A column that merely groups another's values may be the person, and the other a session.
+        One that merely groups another's values may be the person, and the other a session.
         """
         crossed = splits(name, reader) and splits(reader, name)
         return crossed and splits(reader, name, _TRIAL) and not splits(name, reader, _TRIAL)

@@ -67,7 +67,7 @@ def _read(recording: TrackerRecording) -> tuple[Timed, Timed, Timed]:
 
 
 def _in_order(rows: list[tuple[float, ...]], width: int) -> Floats:
-    """(width, rows), by time."""
+    """Rows that begin with a time, sorted by it, as an array (width, rows)."""
     return np.array(sorted(rows, key=lambda row: row[0]), float).reshape(-1, width).T
 
 

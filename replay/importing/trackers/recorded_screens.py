@@ -174,7 +174,7 @@ def _keep_one_eye(
 def _onsets_and_offsets(
     path: Path, trials: list[Trial], options: ImportOptions, log: ImportLog
 ) -> tuple[list[list[float]] | None, list[list[float]]]:
-    """Their times in each trial."""
+    """The times of the onset messages and of the offset messages, in each trial."""
     once = _once_a_trial(trials)
     counts = Counter(_name(text) for trial in trials for _, text in trial.messages)
     names = [*once, *(name for name, _ in counts.most_common(_OFFERED))]
@@ -257,7 +257,7 @@ class _AreaFiles:
         self.lost: list[str] = []
 
     def sent(self, trial: Trial) -> list[Display]:
-        """One for each thing that the trial sent, with a file's rows at their own times."""
+        """A display for each thing that a trial sent, with a file's rows at their own times."""
         found = []
         for time, area, name, picture in trial.sent:
             if not name:

@@ -23,7 +23,7 @@ _MICROSECONDS = 1000  # in a millisecond
 
 
 def read(path: Path, text: str) -> TrackerRecording:
-    """Its tables are declared at the top, and their rows follow mixed together."""
+    """The recording in SMI's event file, whose tables are declared first and then mixed."""
     lines = text.replace("\xa0", " ").splitlines()
     header, separator = _header(path, lines)
     trials: dict[str, list[Event]] = {}

@@ -135,5 +135,5 @@ class TrackerRecording:
 
 
 def in_time_order(events: Iterable[Event]) -> list[Event]:
-    """For sources that are not written as they happen. Events of one time keep their order."""
+    """The events sorted by time, for sources that are not. Those of one time keep their order."""
     return sorted(events, key=lambda event: event.time)

@@ -65,9 +65,9 @@ class TrialTimeline:
         return time
 
     def _before_areas(self) -> list[Span]:
-        """With no onset message, fixations that were over before the first display are not on it.
+        """The span before a trial's first display, if no message marks the onset.
 
-        If most were, the experiment described the screen late.
+        There is none if most fixations were over by then: the screen was described late.
         """
         time = self.displays[0].time
         start, duration = self.fixations[:, START], self.fixations[:, DURATION]
@@ -111,7 +111,7 @@ class TrialTimeline:
         return (held[-1] if held else values[0]).text
 
     def screens(self) -> tuple[list[Screen], list[Span]]:
-        """Those that have fixations, and the spans that belong to none."""
+        """The trial's screens that have fixations, and the spans of time that belong to none."""
         changes = {value.time for value in self.names} | {self._begin(v.time) for v in self.names}
         edges = {time for gap in self.gaps for time in gap[:2]}
         screens, unshown, last = list[Screen](), list[Span](), None
@@ -136,7 +136,7 @@ class TrialTimeline:
 
 
 def within(fixations: Floats, span: Span) -> Floats:
-    """A fixation under way at either end keeps the part that lies inside."""
+    """The fixations in a span. One that is under way at either end keeps the part inside."""
     start, end = fixations[:, START], fixations[:, START] + fixations[:, DURATION]
     inside = (start < span.until) & ((start >= span.since) | (end > span.since))
     parts = fixations[inside]

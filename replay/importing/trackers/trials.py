@@ -239,7 +239,8 @@ class TrialParser:
             last.fixations += early
 
     def _move_early_variables(self) -> None:
-        """One that is sent before the first trial and between the others is for the next trial."""
+        """Give each variable that is sent before the first trial, and between others, to the next.
+        """
         before, *trials = self.trials
 
         def late(trial: Trial, name: str) -> list[Value]:

@@ -360,7 +360,8 @@ KNOWN_NAMES = frozenset(
 
 @lru_cache(maxsize=20_000)
 def plain(name: str) -> str:
-    """Without case, a unit in brackets, or the difference between a space and an underscore."""
+    """A column's name for loose matching: no case or unit in brackets, and spaces for _ and dots.
+    """
     return re.sub(r"[\s_.]+", " ", re.sub(r"\s*[\[(].*[\])]$", "", name)).lower()
 
 
@@ -423,7 +424,7 @@ def _has(table: Table, sign: str) -> bool:
 
 
 def _is_from_glasses(table: Table) -> bool:
-    """With no mapping to a snapshot, or with several, none of which is plainly the text's."""
+    """Whether a table is from Tobii's glasses, with gaze mapped to no snapshot or to several."""
     mapped = [name for name in table.columns if plain(name) == "mapped fixation x"]
     sensor = table.find("Sensor") if first_of(table, ["Eye movement type"]) else None
     worn = bool(sensor and (table.text(sensor) == "Gyroscope").any()) or "Gyro X" in table.columns
@@ -443,7 +444,7 @@ def _columns(table: Table, vendor: Vendor, mapping: dict[str, str]) -> dict[str,
 
 
 def _is_a_clock(table: Table, column: str) -> bool:
-    """A column that is just called time may hold a date, or a trial's reading time."""
+    """Whether a column can hold fixations' starts. “time” may be a date, or a reading time."""
     if plain(column) not in ("time", "timestamp", "time stamp"):
         return True
     cells = pd.Series(table.columns[column][:200], dtype="str").dropna()

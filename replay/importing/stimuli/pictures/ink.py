@@ -33,7 +33,7 @@ Grey = NDArray[np.int16]  # rows × columns, from 0 to 255
 
 
 def open_picture(path: Path) -> Image.Image:
-    """In RGBA."""
+    """Open a picture's file as an RGBA image."""
     try:
         with Image.open(path) as picture:
             if picture.width * picture.height > _MOST_PIXELS:
@@ -138,7 +138,7 @@ def _stands_alone(ink: Bools, place: tuple[slice, ...]) -> bool:
 
 
 def _middle(shape: Bools) -> Bools:
-    """Without a quarter of its shorter side at each edge."""
+    """A mask of a picture's middle: all but a quarter of its shorter side at each edge."""
     rows, columns = shape.shape
     edge = min(rows, columns) // 4
     return shape[edge : rows - edge, edge : columns - edge]

@@ -40,7 +40,10 @@ class PicturePlacer:
         self._astray: dict[Path, list[Bools]] = {}  # by fixation, where the place is only assumed
 
     def place(self, areas: Areas, record: Record, picture: Path | None) -> Areas:
-        """`areas` has a picture of its own only if its boxes are in that picture's pixels."""
+        """A screen's word boxes and picture, moved to where the picture stood on the screen.
+
+        `areas` has a picture of its own only if its boxes are in that picture's pixels.
+        """
         if picture is None:
             return areas
         if picture not in self._sizes:
@@ -80,7 +83,7 @@ class PicturePlacer:
             self._astray.setdefault(picture, []).append(astray)
 
     def check(self) -> None:
-        """With no screen size to compare, only the fixations can show that a picture was moved."""
+        """Check, by the fixations, for pictures that were moved on a screen of unknown size."""
         astray = [flags for screens in self._astray.values() for flags in screens]
         if astray and (share := np.concatenate(astray).mean()) > _MOST_ASTRAY:
             raise InputError(

@@ -180,7 +180,7 @@ def _spaced_boxes(page: _Page, words: list[str], options: ImportOptions) -> Floa
 
 
 def _widths(words: list[str], font_file: Path) -> Floats:
-    """Of each word's ink. A comma or a bracket leaves most of its place empty."""
+    """The width of each word's ink in a font. A comma leaves most of its place empty."""
     font = ImageFont.truetype(font_file, 100)
 
     @cache
@@ -240,7 +240,10 @@ def _marks(page: _Page, box: Floats, block: Ints) -> InkMarks:
 
 
 def _blanks_fit(words: list[str], marks: InkMarks, spans: Ints, space: float) -> bool:
-    """With a word missing or added, one word holds a space or two are parted by none."""
+    """Whether the picture's blanks fall between the words, and nowhere else.
+
+    With a word missing or added, one word holds a space or two are parted by none.
+    """
     spaces = marks.blank[spans[:, 0]]
     if not np.isfinite(spaces).any():
         return True
@@ -252,7 +255,7 @@ def _blanks_fit(words: list[str], marks: InkMarks, spans: Ints, space: float) ->
 
 
 def _widths_fit(words: list[str], fonts: list[Floats], box: Floats, close: Bools) -> bool:
-    """With a word missing or added, some box's width, in characters, is far from its word's.
+    """Whether each box is about as wide as its word, which fails if one is missing or added.
 
     `close` marks the words with no real space before them.
     """
@@ -283,7 +286,10 @@ def _widths_fit(words: list[str], fonts: list[Floats], box: Floats, close: Bools
 
 
 def _unspaced_boxes(page: _Page, texts: list[Text]) -> Floats | None:
-    """No blank marks a word, but the characters stand on a grid. Each typed line is a band."""
+    """The word boxes of a text without spaces, from the grid that its characters stand on.
+
+    Each typed line is one band of ink. None if no grid fits.
+    """
     typed = [line for text in texts for line in text.lines if line]
     bands = page.joined(np.inf)[0]
     for first in range(len(bands) - len(typed) + 1):

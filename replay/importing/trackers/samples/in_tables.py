@@ -72,7 +72,7 @@ class SampleTable:
 
     @classmethod
     def of(cls, table: Table, options: ImportOptions, held: bool = True) -> Self | None:
-        """None unless it has a time and positions, and is no table of another kind."""
+        """The table as gaze samples; None if it lacks a time or positions, or is another kind."""
         mapping = options.mapping()
         time = vendors.first_of(table, [mapping["time"]] if "time" in mapping else _TIMES)
         if not time or not (gaze := _gaze_columns(table, mapping)):
@@ -124,7 +124,7 @@ class SampleTable:
         return [name for name in self.head.columns if name not in taken]
 
     def stretches(self, progress: Progress, collect: bool = False) -> Iterator[Stretch]:
-        """With `collect`, it also fills `variables` and `unreadable`."""
+        """Yield the samples in stretches. `collect` also fills `variables` and `unreadable`."""
         if collect:
             self.variables, self.unreadable = {name: {} for name in self.other_columns}, []
         buffer = StretchBuffer(self.path)
@@ -164,7 +164,8 @@ class SampleTable:
         return table.text(self.theirs["valid"]).str.lower().isin(_NO).to_numpy()
 
     def _recordings(self, table: Table) -> Iterator[tuple[RecordingKey, Ints]]:
-        """Each key but its eye, with its rows."""
+        """Yield the key of each recording in a block, without its eye, and the block's rows of it.
+        """
         columns = [table.text(name).fillna("") for name in self.key_columns]
         group = ragged.group_ids(np.zeros(len(table), int), *columns)
         order = np.argsort(group, kind="stable")
@@ -207,7 +208,7 @@ def _messages(table: Table) -> Bools:
 
 
 def _rises(values: Floats) -> bool:
-    """As a clock does, though it may start again in each trial."""
+    """Whether values rise as a clock does, though it may start again in each trial."""
     steps = np.diff(values)
     return bool((steps > 0).sum() > _RISES_PER_FALL * (steps < 0).sum())
 
@@ -271,7 +272,7 @@ def _blocks(
 
 
 def _parsed(path: Path, data: bytes, lines_before: int) -> Table:
-    """With the line numbers of the whole file, in the table and in any complaint."""
+    """A block of a file as a table, whose line numbers and errors are those of the whole."""
     try:
         table = parse_table(path, data, _EXPECTED)
     except InputError as error:

@@ -57,8 +57,10 @@ class StretchBuffer:
         self._waiting: dict[RecordingKey, Floats] = {}
 
     def add(self, key: RecordingKey, rows: Floats) -> Iterator[Stretch]:
-        """`rows` is (samples, 4): time in ms, x, y and line, and perhaps a mark after those.
-        Gives the stretches that are full."""
+        """Add samples to a recording, and yield the stretches that are now full.
+
+        `rows` is (samples, 4): time in ms, x, y and line, and perhaps a mark after those.
+        """
         rows = np.vstack([self._waiting.get(key, rows[:0]), rows])
         while len(rows) > LONGEST:
             tail = rows[LONGEST - _CUT_WITHIN : LONGEST]
