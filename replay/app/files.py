@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from replay.analysis.analysis import Analysis
 from replay.analysis.moment import Moment, Scanpath
+from replay.analysis.plausibility.gate import Gate
 from replay.app.core.jobs import Work
 from replay.app.core.memory import Bookmark, Memory
 from replay.app.dialogs.make_space_dialog import MakeSpaceDialog
@@ -21,7 +22,6 @@ from replay.errors import InputError
 from replay.experiment import lab_script
 from replay.formats import limits, spaces
 from replay.formats.studies import glimpse, study_file, study_folder, study_writing
-from replay.formats.studies.plausibility import Gate
 from replay.formats.studies.study_folder import EXAMPLE, HOMES
 from replay.progress import Progress, part
 from replay.semantics.space import NO_SPACE

@@ -1,7 +1,6 @@
 """Replay's own space files, the two that are bundled, and the choice of a space for a study."""
 
 import hashlib
-import threading
 import zipfile
 import zlib
 from collections.abc import Iterable, Mapping
@@ -82,11 +81,6 @@ def read(path: Path, needed: set[str], progress: Progress = silent, first: int =
     with path.open("rb") as file:
         own = file.read(4) == b"PK\x03\x04"
     return _read_own(path) if own else vectors.read(path, needed, first, progress)
-
-
-def unpack_ahead() -> None:
-    """Nearly every study needs the English space, and unpacking it leaves Python free."""
-    threading.Thread(target=bundled, args=("en",)).start()
 
 
 @cache

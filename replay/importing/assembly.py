@@ -21,7 +21,7 @@ from replay.importing.import_options import ImportOptions
 from replay.importing.matching import Stimuli
 from replay.importing.records import Areas, ImportLog, Record
 from replay.importing.sources import Sources
-from replay.importing.tabulating import fixation_table, share_out_columns, word_table
+from replay.importing.tabulating import sessions_table, share_out_columns, stimuli_table
 from replay.importing.trackers import da1
 from replay.phrases import counted, quoted
 from replay.progress import Progress, part, silent
@@ -105,9 +105,9 @@ def assemble(
     copies = {path: stem + path.suffix.lower() for path, stem in zip(pictures, stems, strict=True)}
     of_words = share_out_columns(records, shown, log)
     trials = trials_of(records, options, log)
-    fixations = fixation_table(records, trials, shown)
+    fixations = sessions_table(records, trials, shown)
     fixations = quality_columns.added(fixations, log)
-    words = word_table(list(screens.values()), copies, of_words)
+    words = stimuli_table(list(screens.values()), copies, of_words)
     progress(0.9, "Checking the study")
     lost = left_out.by_trial(gathered, dict(zip(records, trials, strict=True)), log)
     tables = _through_the_gate(words, fixations, lost, records, [a for _, a in screens.values()])

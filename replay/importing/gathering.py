@@ -17,13 +17,13 @@ from replay.importing.notes import Note
 from replay.importing.records import GOAL_NAMES, ImportLog, Origin, Record, UnreadKind, name_of_file
 from replay.importing.sources import Sources
 from replay.importing.trackers import (
-    fixation_rows,
     fixation_tables,
     from_samples,
     json_files,
     participant_column,
     periods,
     recorded_screens,
+    row_selection,
     units,
     vendors,
 )
@@ -135,7 +135,7 @@ class Gatherer:
         kinds = {}
         for number, file in enumerate(files):
             report = part(progress, number / len(files), (number + 1) / len(files))
-            table = from_samples.fixation_table(file, options, self.log, report)
+            table = from_samples.detected_table(file, options, self.log, report)
             self.log.met |= set() if "fixation" in file.theirs else {"samples"}
             self.log.roles |= {"x", "y", "time", "fixation"}
             vendor, theirs = vendors.recognise(table, kept)
@@ -169,7 +169,7 @@ class Gatherer:
             kind = f"{vendor.name}{'' if renamed else ' (our own columns)'}."
             log.add(Note(kind, table.path.name, columns=renamed))
             log.met |= {"periods"} if "period" in theirs else set()
-            table = fixation_rows.one_period(table, theirs, self.options, log)
+            table = row_selection.one_period(table, theirs, self.options, log)
             if fixations:
                 yield from self._fixations(table, vendor, theirs, self.options)
             elif vendor.kind == "areas":

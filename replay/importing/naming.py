@@ -12,7 +12,7 @@ from replay.errors import InputError
 from replay.importing.import_options import ImportOptions, column_option
 from replay.importing.matching import Stimuli, stem
 from replay.importing.records import ImportLog, Record, name_of_file
-from replay.importing.tabulating import fixation_table, word_table
+from replay.importing.tabulating import sessions_table, stimuli_table
 from replay.phrases import listed, quoted
 from replay.reading.gaze_sample import GazeSample
 from replay.study.tables import Tables
@@ -132,7 +132,7 @@ def _misses(records: list[Record], stimuli: Stimuli) -> Floats:
         replace(record, participant=name, variables={})
         for name, record in zip(names, records, strict=True)
     ]
-    tables = Tables(word_table(screens, {}, []), fixation_table(own, names, names))
+    tables = Tables(stimuli_table(screens, {}, []), sessions_table(own, names, names))
     if sample := GazeSample.of(tables, np.ones(len(records), bool)):
         misses[sample.presentation] = sample.off_text(np.ones(len(sample.x), bool))
     return misses

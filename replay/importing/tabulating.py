@@ -15,7 +15,7 @@ _MEASURED = "x", "y", "duration", "start"
 _OURS = (*SCREEN_KEY, *_MEASURED)
 
 
-def fixation_table(records: list[Record], trials: list[str], screens: list[str]) -> pd.DataFrame:
+def sessions_table(records: list[Record], trials: list[str], screens: list[str]) -> pd.DataFrame:
     lengths = [len(record) for record in records]
     each = np.repeat(np.arange(len(records)), lengths)
 
@@ -70,7 +70,7 @@ def _varies(values: Any) -> bool:
     return values is not None and len(pd.unique(values)) > 1
 
 
-def word_table(
+def stimuli_table(
     screens: list[tuple[str, Areas]], pictures: dict[Path, str], others: list[str]
 ) -> pd.DataFrame:
     names, boxes = zip(*screens, strict=True)

@@ -249,7 +249,7 @@ def test_the_samples_are_never_all_held(tmp_path, monkeypatch):
         gaze(1, repeats).to_csv(tmp_path / "a.csv", index=False)
         file = from_samples.recognise(tmp_path / "a.csv", ImportOptions())
         tracemalloc.start()
-        from_samples.fixation_table(file, ImportOptions(), ImportLog())
+        from_samples.detected_table(file, ImportOptions(), ImportLog())
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 1.3 * peaks[0]

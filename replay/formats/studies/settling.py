@@ -85,7 +85,7 @@ class Sessions:
     def _only_fixations(self) -> None:
         frame = self.listed.frame
         others = {name: frame[name] for name in frame.columns if name not in FIXATION_COLUMNS}
-        if found := row_kinds.fixation_rows(others, lambda: self._screen):
+        if found := row_kinds.by_event_type(others, lambda: self._screen):
             note = f"Left out {{}} that “{found[0]}” calls no fixation."
             self._keep(found[1][self.rows], row_kinds.OTHER_EVENTS, note)
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 from replay.errors import InputError
 from replay.formats import decoding, limits, manifest
 from replay.formats.studies import left_out_file
-from replay.formats.studies.study_reading import read_fixations, read_words
+from replay.formats.studies.typed_columns import read_fixations, read_words
 from replay.formats.tables import many_files
 from replay.formats.tables.table import Table, read_tables
 from replay.phrases import quoted
@@ -82,8 +82,7 @@ class TableFolder:
         return read_tables(path, self.home.columns, most_rows=self.limit, encoding=self.encoding)
 
     def _fits(self, table: Table) -> bool:
-        """Whether a table has most of the columns that this folder needs, and so was meant for it.
-        """
+        """Whether a table has most of the columns that this folder needs, and so was meant for it."""
         names = {name.lower() for name in table.columns}
         return 2 * len(names.intersection(self.home.columns)) > len(self.home.columns)
 

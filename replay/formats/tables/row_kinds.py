@@ -32,7 +32,7 @@ _SIDES = dict.fromkeys(("l", "left", "left eye", "left_eye", "os", "0", "21"), "
 _SIDES |= dict.fromkeys(("r", "right", "right eye", "right_eye", "od", "1", "22"), "right")
 
 
-def fixation_rows(columns: dict[str, Any], screens: Callable[[], Ints]) -> tuple[str, Bools] | None:
+def by_event_type(columns: dict[str, Any], screens: Callable[[], Ints]) -> tuple[str, Bools] | None:
     """The column that tells fixations from saccades and blinks, if any, and which rows they are.
 
     `screens()` numbers each row's screen of a trial. Events take turns on a screen, whereas a

@@ -19,7 +19,8 @@ def by_clock(screen: Ints, clock: Floats, trial: Ints | None = None) -> Ints:
     `screen` numbers each screen of each trial. With `trial`, each trial's rows come together, and
     its screens are put in order too. Without it, each screen keeps the places that it has.
     """
-    listed = places = np.arange(len(screen))
+    listed = np.arange(len(screen))
+    places: Ints = listed
     sortable = (np.bincount(screen, np.isnan(clock)) == 0)[screen]
     if trial is not None:
         places, disordered = _screens_in_order(trial, screen, clock)
@@ -31,8 +32,8 @@ def by_clock(screen: Ints, clock: Floats, trial: Ints | None = None) -> Ints:
 def _screens_in_order(trial: Ints, screen: Ints, clock: Floats) -> tuple[Ints, Bools]:
     """The rows trial by trial with their screens in order, and which are of a disordered trial."""
 
-    def count(rows: Ints, flags: Bools) -> Floats:
-        return np.bincount(trial[rows], flags)
+    def count(rows: Ints, flags: Bools) -> Ints:
+        return np.bincount(trial[rows], flags).astype(int)
 
     rows, timed = np.argsort(trial, kind="stable"), ragged.order_in_groups(trial, clock)
     screens = np.bincount(trial[ragged.first_rows(screen)])

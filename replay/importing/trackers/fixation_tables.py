@@ -12,8 +12,8 @@ from replay.formats.tables.numbers import UNDEFINED
 from replay.formats.tables.table import Table
 from replay.importing.import_options import ImportOptions
 from replay.importing.records import ImportLog, Placement, Record
-from replay.importing.trackers import fixation_order, fixation_rows, vendors
-from replay.importing.trackers.fixation_order import Columns, Runs
+from replay.importing.trackers import row_selection, screen_runs, vendors
+from replay.importing.trackers.screen_runs import Columns, Runs
 from replay.importing.trackers.units import milliseconds, positions
 from replay.importing.trackers.vendors import Vendor, first_of
 
@@ -40,14 +40,14 @@ def records(
 
     `unnamed` is what to call each file's participant if no column does.
     """
-    table = fixation_rows.select(table, vendor, theirs, options, log)
+    table = row_selection.select(table, vendor, theirs, options, log)
     if not len(table):
         log.warn("it has no fixations.", table.path)
         return []
     columns = positions(table, vendor, theirs, options, log)
     columns |= milliseconds(table, vendor, theirs, options, log)
     keys = _keys(table, theirs, unnamed, log)
-    runs = fixation_order.arrange(table, keys, columns, theirs, log)
+    runs = screen_runs.arrange(table, keys, columns, theirs, log)
     if not len(runs.rows):
         return []
     variables, varying = _other_columns(table, theirs, runs, log)
@@ -61,7 +61,7 @@ def records(
     follows = ~ragged.run_starts(trial) & ("trial" in keys and "screen" in keys)
     placements, sizes = _media(table, theirs, runs)
     file, line = table.places
-    origins = fixation_rows.origins(table, theirs, runs.rows[runs.first])
+    origins = row_selection.origins(table, theirs, runs.rows[runs.first])
     alone = vendor.alone or bool(follows.any())
     return [
         Record(

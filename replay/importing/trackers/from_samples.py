@@ -109,7 +109,7 @@ def _as_marked(stretch: Stretch) -> DetectedFixations:
     return DetectedFixations(start=start, duration=last - start + gaze.interval, x=x, y=y)
 
 
-def fixation_table(
+def detected_table(
     file: SampleTable, options: ImportOptions, log: ImportLog, progress: Progress = silent
 ) -> Table:
     """Detect the fixations in a table of gaze samples, and give them as a table.

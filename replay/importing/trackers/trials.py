@@ -239,8 +239,7 @@ class TrialParser:
             last.fixations += early
 
     def _move_early_variables(self) -> None:
-        """Give each variable that is sent before the first trial, and between others, to the next.
-        """
+        """Give a variable that is sent before and between the trials to the trial after it."""
         before, *trials = self.trials
 
         def late(trial: Trial, name: str) -> list[Value]:

@@ -360,8 +360,7 @@ KNOWN_NAMES = frozenset(
 
 @lru_cache(maxsize=20_000)
 def plain(name: str) -> str:
-    """A column's name for loose matching: no case or unit in brackets, and spaces for _ and dots.
-    """
+    """A column's name in lower case, with no unit in brackets, and spaces for _ and dots."""
     return re.sub(r"[\s_.]+", " ", re.sub(r"\s*[\[(].*[\])]$", "", name)).lower()
 
 

@@ -88,7 +88,7 @@ def select(
         table = _keep(table, theirs, kept, reason, log, counted_as)
     elif not vendor.signs:
         others = {n: cells for n, cells in table.columns.items() if n not in theirs.values()}
-        if found := row_kinds.fixation_rows(others, partial(_screens, table, theirs)):
+        if found := row_kinds.by_event_type(others, partial(_screens, table, theirs)):
             reason = f"which “{found[0]}” calls no fixation"
             table = _keep(table, theirs, found[1], reason, log, row_kinds.OTHER_EVENTS)
     if "event" in theirs:

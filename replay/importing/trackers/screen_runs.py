@@ -11,7 +11,7 @@ from replay.arrays import Bools, Floats, Ints
 from replay.formats.tables import row_kinds, row_order
 from replay.formats.tables.table import Table
 from replay.importing.records import ImportLog
-from replay.importing.trackers.fixation_rows import count_left_out
+from replay.importing.trackers.row_selection import count_left_out
 
 Columns = dict[str, Any]
 
