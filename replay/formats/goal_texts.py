@@ -63,7 +63,7 @@ def _is_goal(line: str, has_lines_below: bool, first_goal: str) -> bool | None:
 
 
 def read(path: Path) -> Texts:
-    """Read goals and their paragraphs from plain text, or a table with the columns goal and text."""
+    """Read goals and paragraphs from plain text, or a table with the columns goal and text."""
     if path.suffix.lower() == ".txt":
         return parse(read_text(path), str(path))
     table = read_table(path, ("goal", "text"))

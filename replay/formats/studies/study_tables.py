@@ -82,7 +82,7 @@ class TableFolder:
         return read_tables(path, self.home.columns, most_rows=self.limit, encoding=self.encoding)
 
     def _fits(self, table: Table) -> bool:
-        """Whether a table has most of the columns that this folder needs, and so was meant for it."""
+        """Whether a table has most of the columns that this folder needs, so is meant for it."""
         names = {name.lower() for name in table.columns}
         return 2 * len(names.intersection(self.home.columns)) > len(self.home.columns)
 

@@ -164,7 +164,7 @@ class SampleTable:
         return table.text(self.theirs["valid"]).str.lower().isin(_NO).to_numpy()
 
     def _recordings(self, table: Table) -> Iterator[tuple[RecordingKey, Ints]]:
-        """Yield the key of each recording in a block, without its eye, and the block's rows of it."""
+        """Yield the key of each recording in a block, without its eye, and its rows there."""
         columns = [table.text(name).fillna("") for name in self.key_columns]
         group = ragged.group_ids(np.zeros(len(table), int), *columns)
         order = np.argsort(group, kind="stable")
