@@ -775,9 +775,9 @@ def write_experiment(
         Procedure: pairs shows two paragraphs and keeps the better; single shows one, and
         asks whether it is related.
     font_size : int, default 20
-        Font in the browser: the text's size in pixels.
+        Font in the browser (px): the text's size in a browser, in pixels.
     lab_font_size : int, default 28
-        Font in the lab: the text's size in pixels, under PsychoPy.
+        Font in the lab (px): the text's size in pixels, under PsychoPy.
 
     Returns
     -------

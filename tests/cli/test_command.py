@@ -95,7 +95,8 @@ def test_check_names_what_would_spoil_results(folder, run):
     )
     status, out, err = run("check", folder)
     assert status == 0
-    assert "2 problems" in out
+    assert "3 problems" in out
+    assert "y seems to run upwards" in err
     assert "off the text" in err
     assert "milliseconds" in err
 
