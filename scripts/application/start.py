@@ -29,6 +29,7 @@ def run_helper(words: list[str]) -> bool:
         main(int(words[1]), parent_pid=os.getppid())
     elif words[-2:-1] == ["-c"] and (tracker := _TRACKER.fullmatch(words[-1])):
         pkgutil.resolve_name(f"{tracker[1]}:main")(*ast.literal_eval(f"[{tracker[2]}]"))
+        os._exit(0)  # the tracker has closed stdout, which PyInstaller would try to flush
     else:
         return False
     return True
