@@ -102,6 +102,7 @@ def test_a_pygaze_log_with_its_columns_moved_keeps_its_trials(imported, tracker,
         rows += [sample(start + 10 * n, 100 + 100 * (n // 25)) for n in range(75)]
         rows += [message(start + 760, "stop_trial")]
     moved = pd.DataFrame(rows).sample(frac=1, axis=1, random_state=seed)
+    moved = moved.rename(columns=lambda name: name.replace("Point", " Point ") if seed else name)
     fixations = imported({"s.tsv": moved.to_csv(sep="\t", index=False)})[0].fixations
     assert fixations["x"].tolist() == [100, 200, 300] * 2
     assert fixations["item"].tolist() == list("aaabbb")

@@ -56,7 +56,7 @@ def is_log(head: bytes) -> bool:
 def _header(lines: list[str]) -> tuple[int, str, _Tracker] | None:
     """The header's line number, its separator and its tracker, if these lines begin a log."""
     for (number, line), separator in product(enumerate(lines, 1), "\t;,"):
-        names = _cells(line.lower(), separator)
+        names = _cells(_plain(line), separator)
         for tracker in _TRACKERS:
             as_written = tuple(names[: len(tracker.opening)]) == tracker.opening
             if as_written or {"timestamp", *tracker.message, tracker.sign} <= set(names):
@@ -67,6 +67,11 @@ def _header(lines: list[str]) -> tuple[int, str, _Tracker] | None:
             ):
                 return number, separator, tracker
     return None
+
+
+def _plain(names: str) -> str:
+    """Columns' names in lower case, and without whatever has been put between their words."""
+    return re.sub(r"[ _.]", "", names.lower())
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -87,11 +92,11 @@ def read(path: Path, text: str, mapping: dict[str, str]) -> TrackerRecording:
         raise InputError(f"{path}: its header cannot be read. Save the file in UTF-8.")
     above, separator, tracker = found
     header = _cells(lines[above - 1], separator)
-    known = [name.lower() for name in header]
+    known = list(map(_plain, header))
     names = [mapping.get(ours) or theirs for ours, theirs in tracker.samples.items()]
-    if missing := [name for name in names if name.lower() not in known]:
+    if missing := [name for name in names if _plain(name) not in known]:
         raise InputError(f"{path}: it has no column “{missing[0]}”. It has: {', '.join(header)}")
-    places = [known.index(name.lower()) for name in names]
+    places = [known.index(_plain(name)) for name in names]
     stamp, when, what = map(known.index, ("timestamp", *tracker.message))
     events, blocks, unreadable = list[Event](), [list[list[float]]()], []
     for number, line in enumerate(lines[above:], above + 1):
