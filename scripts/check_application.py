@@ -21,7 +21,7 @@ CHECKS = (
     ("share --out page.html", "page.html"),
     ("experiment texts.txt --out run", "run/fixation_detection.py"),
     ("simulate --out study --participants 1", "study/sessions/*"),
-    ("import study/sessions/fixations.csv study/stimuli/words.csv --out imported", "imported/sessions/*"),
+    ("import study/sessions/fixations.csv study/stimuli/words.csv --out new", "new/sessions/*"),
     ("fit --out fit", "fit/*.csv"),
     # The example has enough screens for worker processes to draw them.
     ("figure --all --panels page --format svg --out batch", "batch/*.svg"),
