@@ -135,7 +135,7 @@ def _why_not(moment: Moment, fit: Fit) -> str:
     if not fit.predictions:
         return verdict.headline(fit.comparison)
     if moment.visit is None:
-        return "No fixation on this screen is on the text."
+        return labels.no_gap(moment)
     if moment.visit in fit.sample.visit:
         return "No fixation of this visit has evidence before the end of the text."
     which = "" if fit.options.condition == "all" else f" {labels.CONDITIONS[fit.options.condition]}"

@@ -77,6 +77,8 @@ def line(settings: Settings) -> str:
 def no_gap(moment: Moment) -> str:
     """A sentence that says why the moment's visit has no Gap, or "" if it has one."""
     scanpath = moment.scanpath
+    if scanpath.analysis.study.tables.lacks_running_text[scanpath.screen]:
+        return "This screen is not running text, so it is not modelled."
     if moment.visit is None:
         return "No fixation on this screen is on the text."
     if not scanpath.goal:
