@@ -25,7 +25,7 @@ def words_in(path):
 
 @pytest.fixture(scope="module")
 def fit(analysed):
-    return replay.fit(analysed, draws=20, sensitivity=True)
+    return replay.fit(analysed, draws=20, sensitivity=True, condition="all", differs_by="condition")
 
 
 @pytest.mark.parametrize(
