@@ -24,9 +24,10 @@ def run_helper(words: list[str]) -> bool:
         del sys.argv[1:3]
         runpy.run_module(_WORKER, run_name="__main__")
     elif words[:1] == ["--multiprocessing-fork"]:
+        import psutil
         from loky.backend.popen_loky_win32 import main
 
-        main(int(words[1]), parent_pid=os.getppid())
+        main(int(words[1]), parent_pid=psutil.Process().ppid())  # Wine has no os.getppid
     elif words[-2:-1] == ["-c"] and (tracker := _TRACKER.fullmatch(words[-1])):
         pkgutil.resolve_name(f"{tracker[1]}:main")(*ast.literal_eval(f"[{tracker[2]}]"))
         os._exit(0)  # the tracker has closed stdout, which PyInstaller would try to flush
