@@ -4,6 +4,7 @@ import asyncio
 import base64
 import io
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -54,8 +55,10 @@ def test_the_notebook_goes_from_data_frames_to_a_fit_and_a_replay(page, tmp_path
     page.set_content(shared["text/html"])
     cell = page.frame_locator("iframe")
     cell.locator("#values span").first.wait_for()
+    assert "fixation 1/" in cell.locator("#place").inner_text()
     cell.locator("#play").click()
-    cell.locator("#place", has_text="fixation 3/").wait_for()
+    # Any later fixation will do, as a single one can pass between two looks.
+    cell.locator("#place", has_text=re.compile(r"fixation ([3-9]|\d\d+)/")).wait_for()
 
 
 @pytest.mark.filterwarnings("ignore::replay.StudyWarning")
