@@ -223,7 +223,9 @@ def test_too_few_stops_give_no_verdict_but_the_rest_is_written(data, run, qapp, 
 def test_nothing_is_credited_for_readers_who_had_not_seen_the_goal(data):
     found = compared(replay.analyze(replay.load(data / "studies" / "webqa-control")), "all")
     assert found.supported == "rank_only"
-    assert all(abs(t.effect.estimate) < 2 * t.effect.se for t in found.tests.values())
+    effects = {name: test.effect for name, test in found.tests.items()}
+    assert not effects.pop("prior_sim").bounded  # each trial has only one paragraph
+    assert all(abs(effect.estimate) < 2 * effect.se for effect in effects.values())
 
 
 def test_the_median_stop_is_that_of_the_simulated_chances(fit):
